@@ -8,7 +8,8 @@ from pathlib import Path
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, medians, print_table
 from bot.platforms.terminal.seat import Seat
-from core.jobs import Describe, Place
+from core.jobs import Place
+from core.jobs.figures import Describe
 
 
 async def main(paths: list[Path]) -> None:

@@ -15,7 +15,8 @@ from bot.commands.call import Services
 from bot.workers import Workers
 from core.corpora.catalog import SHARED
 from core.errors import Refusal
-from core.jobs import Place, Train, Upload
+from core.jobs import Place
+from core.jobs.changes import Train, Upload
 from core.settings import Settings
 from core.store.desk import Desk, Ticket
 

@@ -6,7 +6,6 @@ from bot.messages import Dialect, File, Post, Reply
 from core.config import Config
 from core.text.names import name_key
 from core.text.plain import plain
-from core.text.slurs import mask_slurs
 
 _GAP = "\u200b"  # invisible, but it breaks a pattern that a platform or a bot looks for
 _PING = re.compile(r"@(?=everyone|here|channel)|<(?=[@#!])", re.IGNORECASE)
@@ -38,10 +37,8 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
 
 
 def safe(text: str, config: Config = _DEFAULTS) -> str:
-    """Plain text without control characters, links, slurs or pings, and not yet escaped for a platform."""
-    text = plain(text)
-    if not config.slurs:
-        text = mask_slurs(text)
+    """Plain text without control characters, links, pings or what is blocked. It is not yet escaped."""
+    text = config.censor.masked(plain(text))
     return _PING.sub(rf"\g<0>{_GAP}", text).strip()
 
 

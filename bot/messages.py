@@ -1,7 +1,7 @@
 """The neutral shapes between a platform's adapter and the commands."""
 
 import re
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -15,6 +15,15 @@ class Attachment:
     name: str
     size: int
     chunks: Callable[[], AsyncIterator[bytes]]
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The message that another replies to."""
+
+    text: str  # as displayed, with mentions as names; of one of Bray's lines, without the voice's name or the note
+    voice: str | None = None  # the name that Bray posted it under, if not its own
+    again: str | None = None  # the token of its "again" button
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,7 @@ class Message:
     parent: str | None = None  # the channel that holds this one, if it is a thread with an id of its own
     direct: bool = False
     addressed: bool = False  # it began with "@Bray" or "/bray", which `text` no longer has
+    replied: Callable[[], Awaitable[Earlier | None]] | None = None  # fetches what it replies to
     # Only the terminal sets this: a path typed on any other platform is never opened.
     open_path: Callable[[str], Attachment] | None = None
 

@@ -17,7 +17,8 @@ from bot.turn import Turn
 from bot.workers import WorkerBug
 from core.config import Config
 from core.errors import Refusal
-from core.jobs import Place, Suggest
+from core.jobs import Place
+from core.jobs.listing import Suggest
 from core.text.names import nearest
 
 LookUp = tuple[Config, Exception | None]

@@ -12,7 +12,8 @@ from redis import RedisError
 
 from core.broker import celery_app
 from core.errors import Refusal
-from core.jobs import CANCELLED, TASK, AnyJob, AnyResult, Change, Crashed, Job, Order, Progress, R, Refused
+from core.jobs import CANCELLED, TASK, Change, Crashed, Job, Progress, R, Refused
+from core.jobs.orders import AnyJob, AnyResult, Order
 from core.store import codec
 from core.store.desk import Desk, Ticket
 

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from core.text.censor import Censor
+
 DEFAULT_PREFIX = "!"
 
 
@@ -13,6 +15,11 @@ class Config(Struct, frozen=True, omit_defaults=True):
     cooldown: float | None = None  # seconds; by default, the operator's
     avatars: dict[str, str] = {}  # URLs by the voice's name key
     slurs: bool = False  # whether they are allowed
+    blocked: tuple[str, ...] = ()  # phrases
+
+    @property
+    def censor(self) -> Censor:
+        return Censor(self.slurs, self.blocked)
 
     def cooldown_or(self, operators: float) -> float:
         return operators if self.cooldown is None else self.cooldown

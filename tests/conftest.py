@@ -22,7 +22,7 @@ loopback.refuse_other_hosts()
 for variable in list(os.environ):
     if variable.startswith("BRAY_") or variable.lower().endswith("_proxy"):
         del os.environ[variable]
-os.environ["PYTHONPATH"] = str(ROOT / "tests" / "support" / "child")
+os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests" / "support" / "child"), str(ROOT)])
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -13,14 +13,17 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from core.broker import celery_app
-from core.jobs import BUILD, RNN_SPEAK, RNN_TRAIN, SPEAK, TASK, Order, Place, Study
+from core.jobs import BUILD, RNN_SPEAK, RNN_TRAIN, SPEAK, TASK, TOOLS, Place
+from core.jobs.lessons import Study
+from core.jobs.orders import Order
 from core.store import codec
 from core.store.rota import Rota
 from core.store.store import Store
 from core.worker_setup import WorkerSetup
 from worker.context import Workshop
+from worker.handlers import warm_up
 from worker.pulse import Pulse
-from worker.tasks import load_handlers, run
+from worker.tasks import run
 
 # Speaking takes less time than handing a job to a child process would, and CUDA does not survive a fork.
 # Building can take minutes and gigabytes, so it runs in children that can be timed out and replaced.
@@ -36,12 +39,12 @@ _SOLO_POOL = {"pool_cls": "solo", "concurrency": 1}
 
 
 def serve(queue: str, setup: WorkerSetup) -> None:
-    if queue not in (SPEAK, RNN_SPEAK):
+    if queue not in (SPEAK, TOOLS, RNN_SPEAK):
         os.nice(5)  # on a busy machine, members' replies come first
     shop = Workshop(setup)
     shop.store.check_format()
     Pulse(Store(setup.redis_url), queue).start()
-    handlers = load_handlers(queue)
+    warm_up(queue)
     app = celery_app(setup.redis_url)
     app.conf.update(
         worker_prefetch_multiplier=1, worker_disable_prefetch=queue == BUILD, worker_pool_start_method="fork"
@@ -49,7 +52,7 @@ def serve(queue: str, setup: WorkerSetup) -> None:
 
     def task(encoded: bytes) -> None:
         with contextlib.suppress(RedisError):  # the bot says so, or sends the job again
-            run(shop, handlers, encoded)
+            run(shop, encoded)
 
     app.task(task, name=TASK)
     if queue == RNN_TRAIN:

@@ -1,5 +1,6 @@
 """Keeps what was used last, up to a size in bytes."""
 
+import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Protocol, TypeVar, cast
@@ -11,28 +12,39 @@ class Sized(Protocol):
 
 
 T = TypeVar("T", bound=Sized)
+Key = tuple[Hashable, ...]  # the blobs or the space that an entry comes from, and anything else that tells it apart
 
 
 class Cache:
     def __init__(self, capacity: int) -> None:
         self.capacity, self.size = capacity, 0
-        self._entries: OrderedDict[Hashable, tuple[object, Sized]] = OrderedDict()
-        self._in_use: set[Hashable] = set()
+        self.hits = self.misses = 0
+        self._entries: OrderedDict[Key, tuple[Sized, int]] = OrderedDict()
+        self._in_use: set[Key] = set()
+        self._lock = threading.Lock()  # another thread evicts
 
-    def next_job(self) -> None:
+    def release(self) -> None:
+        """What has been used so far may now make way."""
         self._in_use.clear()
 
-    def get(self, key: Hashable, version: object, load: Callable[[], T]) -> T:
-        """A key holds one version. What this job uses stays, however large, or each part would evict the last."""
+    def get(self, key: Key, load: Callable[[], T]) -> T:
+        """What is in use stays, however large, or each part of a job would evict the last."""
         self._in_use.add(key)
-        if key in self._entries:
-            if self._entries[key][0] == version:
+        with self._lock:
+            if entry := self._entries.get(key):
                 self._entries.move_to_end(key)
-                return cast(T, self._entries[key][1])
-            self.size -= self._entries.pop(key)[1].nbytes
+                self.hits += 1
+                return cast(T, entry[0])
         value = load()
-        self._entries[key] = (version, value)
-        self.size += value.nbytes
-        while self.size > self.capacity and next(iter(self._entries)) not in self._in_use:
-            self.size -= self._entries.pop(next(iter(self._entries)))[1].nbytes
+        with self._lock:
+            self.misses += 1
+            self._entries[key] = (value, value.nbytes)
+            self.size += value.nbytes
+            while self.size > self.capacity and next(iter(self._entries)) not in self._in_use:
+                self.size -= self._entries.popitem(last=False)[1][1]
         return value
+
+    def evict(self, doomed: Callable[[Key], bool]) -> None:
+        with self._lock:
+            for key in [key for key in self._entries if doomed(key)]:
+                self.size -= self._entries.pop(key)[1]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from core.corpora.catalog import SHARED, Catalog
 from core.corpora.voices import Directory, Stage
-from core.jobs import Answer, AnyResult, Order, Place
+from core.jobs import Place
+from core.jobs.orders import Answer, AnyResult, Order
 from core.limits import MB
 from core.store.store import Store
 from core.worker_setup import WorkerSetup
@@ -29,7 +30,7 @@ class Workshop:
     def _directory(self, space: str, revision: bytes | None) -> Directory:
         if revision is None:
             return _NO_VOICES
-        return self.cache.get(space, revision, lambda: Directory(self.store.catalog(space), space == SHARED))
+        return self.cache.get((space, revision), lambda: Directory(self.store.catalog(space), space == SHARED))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from core.corpora.catalog import Corpus, Source, Version, corpus_name
 from core.errors import Refusal
-from core.jobs import RNN_LOST, Alias, Change, Done, Forget, Rename, Rollback, Share
+from core.jobs import Change, Done
+from core.jobs.changes import RNN_LOST, Alias, Forget, Rename, Rollback, Share
 from core.text.cleaning import MAX_NAME_CHARS
 from core.text.names import did_you_mean, name_key, quoted
 from core.text.numbers import counted

@@ -4,7 +4,9 @@ import time
 
 from core.corpora.catalog import Catalog, Corpus, Lesson
 from core.errors import Refusal
-from core.jobs import CancelLesson, Done, Lessons, ListLessons, Train
+from core.jobs import Done
+from core.jobs.changes import Train
+from core.jobs.lessons import CancelLesson, Lessons, ListLessons
 from core.store.rota import Rota
 from core.text.names import name_key
 from core.text.numbers import counted

@@ -1,7 +1,8 @@
 """The jobs that only look at a catalog."""
 
 from core.corpora.catalog import Corpus
-from core.jobs import Corpora, CorpusSummary, FindVoice, ListSources, ListVoices, Names, Sources, Suggest
+from core.corpora.voices import Voice
+from core.jobs.listing import Corpora, CorpusSummary, FindVoice, Found, ListSources, ListVoices, Names, Sources, Suggest
 from core.text.names import name_key
 from worker.context import Context
 
@@ -10,7 +11,16 @@ _SUGGESTIONS = 25
 
 def summary(corpus: Corpus, *, shared: bool = False, default: bool = False, everyone: bool = False) -> CorpusSummary:
     speakers = list(corpus.speakers) if everyone else corpus.prominent
-    return CorpusSummary(corpus.name, shared, default, corpus.confined, corpus.lines, corpus.words, speakers)
+    return CorpusSummary(
+        corpus.name,
+        Voice(corpus, shared=shared).path,
+        shared,
+        default,
+        corpus.confined,
+        corpus.lines,
+        corpus.words,
+        speakers,
+    )
 
 
 def list_voices(job: ListVoices, context: Context) -> Corpora:
@@ -22,10 +32,10 @@ def list_voices(job: ListVoices, context: Context) -> Corpora:
     )
 
 
-def find_voice(job: FindVoice, context: Context) -> Names:
+def find_voice(job: FindVoice, context: Context) -> Found:
     stage = context.shop.stage(job.place)
     voice = stage.named(job.name)
-    return Names([voice.name, voice.path, stage.handle(voice)])
+    return Found(voice.name, voice.path, stage.handle(voice))
 
 
 def suggest(job: Suggest, context: Context) -> Names:

@@ -9,7 +9,8 @@ from redis import RedisError
 
 from core.corpora.catalog import Catalog, Lesson, Rnn
 from core.errors import Refusal, apology
-from core.jobs import Done, Status, Study
+from core.jobs import Done
+from core.jobs.lessons import Device, FindDevice, Status, Study
 from core.logs import log_bug
 from core.markov.model import Markov
 from core.rnn.curve import draw_curve
@@ -30,6 +31,10 @@ _MOST_ATTEMPTS = 5
 
 class _Withdrawn(Exception):
     """The lesson was cancelled or replaced, or another worker has it now."""
+
+
+def find_device(job: FindDevice, context: Context) -> Device:
+    return Device(find_hardware(context.shop.setup.device).name)
 
 
 def study(job: Study, context: Context) -> Done:

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from core.corpora.catalog import SHARED, Catalog, Corpus, Source, Version, corpus_name
 from core.corpora.speakers import likely_aliases, voices_of
 from core.errors import Refusal
-from core.jobs import FileReport, Progress, Train, Trained, Upload
+from core.jobs import Progress
+from core.jobs.changes import FileReport, Train, Trained, Upload
 from core.markov.casting import build_voices
 from core.readers.read import read_file
 from core.readers.reading import Reading

@@ -12,7 +12,8 @@ from bot.connection import open_desk
 from bot.platforms.platform import Finding
 from bot.processes.supervisor import Supervisor
 from core.errors import Refusal
-from core.jobs import QUEUES, RNN_SPEAK, FindDevice, Place
+from core.jobs import QUEUES, RNN_SPEAK, Place
+from core.jobs.lessons import FindDevice
 from core.settings import Settings, load_settings
 from core.text.plain import without_controls
 

@@ -16,7 +16,7 @@ from bot.cli.platforms import Configured, configured
 from bot.platforms.platform import Platform
 from bot.processes.supervisor import Supervisor
 from core.errors import Refusal
-from core.jobs import QUEUES
+from core.jobs import QUEUES, SPEAK, TOOLS
 from core.settings import Settings, load_settings
 from core.store.desk import Desk
 
@@ -51,6 +51,9 @@ def workers_only(parser: ArgumentParser, arguments: list[str], supervisor: Super
     )
     if not queues or not set(queues) <= set(QUEUES):
         parser.error(f"the queues are {', '.join(QUEUES)}")
+
+    if SPEAK in queues and TOOLS not in queues:
+        queues.append(TOOLS)
 
     async def work() -> None:
         async with stack.services(settings, supervisor):

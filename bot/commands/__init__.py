@@ -1,6 +1,6 @@
 """The commands, each written once for every platform. Replies spell them with "!", whatever the prefix."""
 
-from bot.commands import config, corpora, jobs, speak, stats, train, voices
+from bot.commands import config, corpora, jobs, predict, similar, speak, spin, stats, train, voices
 from bot.commands.definition import Command
 from bot.commands.help import help_command
 
@@ -9,6 +9,9 @@ COMMANDS.update(
     (command.name, command)
     for command in (
         speak.COMMAND,
+        *predict.COMMANDS,
+        *spin.COMMANDS,
+        *similar.COMMANDS,
         voices.COMMAND,
         stats.COMMAND,
         help_command(COMMANDS),

@@ -43,7 +43,7 @@ class Call:
 
     @property
     def place(self) -> Place:
-        return Place(self.message.space, self.message.channels, self.config.voice)
+        return Place(self.message.space, self.message.channels, self.config.voice, self.config.censor)
 
     @contextlib.asynccontextmanager
     async def ticket(self, label: str) -> AsyncIterator[Ticket]:

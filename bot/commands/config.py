@@ -13,7 +13,7 @@ from bot.commands.parsing import split_words, unquote
 from bot.messages import MENTION, Reply
 from core.config import Config
 from core.errors import Refusal
-from core.jobs import FindVoice
+from core.jobs.listing import FindVoice
 from core.text.names import did_you_mean, name_key, quoted
 
 Edit = Callable[[Config], Config]
@@ -64,7 +64,7 @@ async def _prefix(call: Call, value: str) -> Edit:
 async def _voice(call: Call, value: str) -> Edit:
     if value.lower() in _RESET:
         return _set(voice=None)
-    return _set(voice=(await call.services.workers.ask(FindVoice(call.place, unquote(value)))).names[1])
+    return _set(voice=(await call.services.workers.ask(FindVoice(call.place, unquote(value)))).path)
 
 
 def _ids(field: str, sigil: str, what: str) -> Callable[[Call, str], Awaitable[Edit]]:
@@ -104,7 +104,7 @@ async def _avatar(call: Call, value: str) -> Edit:
     if url.lower() in _RESET:
         gone = name_key(" ".join(name).rpartition("/")[2])
         return lambda config: replace(config, avatars={key: one for key, one in config.avatars.items() if key != gone})
-    key = name_key((await call.services.workers.ask(FindVoice(call.place, " ".join(name)))).names[0])
+    key = name_key((await call.services.workers.ask(FindVoice(call.place, " ".join(name)))).name)
     if len(call.config.avatars) >= _MOST_ENTRIES and key not in call.config.avatars:
         raise Refusal(f"A server can have {_MOST_ENTRIES} avatars. Remove one first.")
     return lambda config: replace(config, avatars={**config.avatars, key: url})

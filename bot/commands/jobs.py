@@ -7,7 +7,8 @@ from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.messages import Reply
 from core.errors import Refusal
-from core.jobs import RNN_TRAIN, CancelLesson, ListLessons
+from core.jobs import RNN_TRAIN
+from core.jobs.lessons import CancelLesson, ListLessons
 from core.text.names import name_key, quoted
 from core.text.numbers import span
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 from bot.commands.call import Call, bar
 from bot.commands.stats import rnn_report
 from bot.messages import Reply
-from core.jobs import RNN_TRAIN, Describe, ListLessons, Status
+from core.jobs import RNN_TRAIN
+from core.jobs.figures import Describe
+from core.jobs.lessons import ListLessons, Status
 
 _POLL_SECONDS = 0.5
 _OVER = "The RNN's training is over: it was cancelled or replaced, or its corpus is private to another channel."

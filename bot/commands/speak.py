@@ -1,21 +1,19 @@
 """`!speak`, and the two things that are like it: the "again" button, and answering talk."""
 
-import asyncio
-
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
+from bot.commands.engines import ENGINE, SEED, perform
 from bot.messages import Reply
-from bot.workers import WorkerBug
 from core.errors import Refusal
-from core.jobs import RNN_SPEAK, Speak, SpeakRnn, Spoken
+from core.jobs import Place
+from core.jobs.speaking import Speak, Spoken
 from core.store.desk import Reroll
 from core.style import SHORT_LINE, Style
 from core.text.names import quoted
 
 MAX_PROMPT = 4_000  # characters: the most that a chat message holds
-_RNN_SECONDS, _COLD_RNN_SECONDS = 1.5, 30
 _STYLE = Style()
 
 
@@ -30,13 +28,19 @@ async def run(call: Call) -> Reply:
         about=call.get("about", False),
     )
     job = Speak(
-        call.place, call.get("text", ""), call.get("voice"), style, call.get("count", 1), call.get("seed"), engine
+        call.place,
+        text=call.get("text", ""),
+        voice=call.get("voice"),
+        engine=engine,
+        style=style,
+        count=call.get("count", 1),
+        seed=call.get("seed"),
     )
     return await say(call, job, call.message.user_name)
 
 
 async def answer(call: Call) -> Reply:
-    return await say(call, Speak(call.place, call.get("text", ""), answer=True), call.message.user_name)
+    return await say(call, Speak(call.place, text=call.get("text", ""), voice="", answer=True), call.message.user_name)
 
 
 async def again(call: Call) -> Reply:
@@ -49,19 +53,19 @@ async def again(call: Call) -> Reply:
 async def say(call: Call, job: Speak, asker: str | None) -> Reply:
     if len(job.text) > MAX_PROMPT:
         raise Refusal(f"That is more than {MAX_PROMPT:,} characters. Give me the end of it.")
-    job, remark = replace(job, slurs=call.config.slurs), ""
-    spoken = await call.services.workers.ask(job)
-    if spoken.ask_rnn and (by_rnn := await ask_rnn(call, job)):
-        spoken = by_rnn
-    elif spoken.ask_rnn and (job.engine or job.seed is not None):
-        remark = "No RNN worker answered in time, so this is the Markov model."
-    elif job.engine == "rnn":
-        remark = "This voice has no RNN yet, so this is the Markov model. An admin can train one: !help train"
+    spoken, remark = await perform(call, job, seeded=job.seed is not None, extra_seconds=(job.count - 1) / 4)
     asked_by = asker if spoken.prompt and call.public else None
     token = None
     if call.public and job.style.temperature:
         style = replace(job.style, about=job.style.about or job.answer)
-        same = Speak(call.place, spoken.prompt, spoken.path, style, job.count, engine=job.engine)
+        same = Speak(
+            Place(call.message.space, ()),
+            text=spoken.prompt,
+            voice=spoken.path,
+            engine=job.engine,
+            style=style,
+            count=job.count,
+        )
         token = await call.services.desk.keep_reroll(call.message.space, Reroll(same, asked_by))
     return Reply(
         "\n".join(spoken.lines),
@@ -70,20 +74,6 @@ async def say(call: Call, job: Speak, asker: str | None) -> Reply:
         asked_by=asked_by,
         again=token,
     )
-
-
-async def ask_rnn(call: Call, job: Speak) -> Spoken | None:
-    """A first line means loading torch and the network. Only those who would notice another engine wait for that."""
-    workers = call.services.workers
-    if not await workers.available(RNN_SPEAK):
-        return None
-    try:
-        async with asyncio.timeout(
-            _RNN_SECONDS + job.count / 4 if job.engine is None and job.seed is None else _COLD_RNN_SECONDS
-        ):
-            return await workers.ask_or_none(SpeakRnn(**asdict(job)))
-    except (TimeoutError, WorkerBug):
-        return None
 
 
 def _remark(spoken: Spoken, job: Speak) -> str:
@@ -118,8 +108,8 @@ COMMAND = Command(
         Parameter("words", "The most words in a line", int, 1, 300),
         Parameter("temp", "0 takes the likeliest words, 1 is usual, more is wilder", float, 0, 10),
         Parameter("order", "Words of context: fewer is sillier, more is closer to the source", int, 1, 5),
-        Parameter("seed", "The same seed gives the same line", int, -(2**53) + 1, 2**53 - 1),
-        Parameter("engine", "Which model speaks; by default, the one that measures better", choices=("markov", "rnn")),
+        SEED,
+        ENGINE,
     ),
     verbatim=True,
 )

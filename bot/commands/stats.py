@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.commands.speak import ask_rnn
+from bot.commands.engines import ask_rnn
 from bot.commands.voices import main_speakers
 from bot.messages import File, Reply
-from core.corpora.catalog import SHARED
-from core.jobs import Describe, Figures, Speak
+from core.jobs.figures import Describe, Figures
+from core.jobs.speaking import Speak
 from core.text.numbers import counted, span
 
 
@@ -43,9 +43,8 @@ async def rnn_report(call: Call, figures: Figures) -> Reply:
     ]
     if not figures.current:
         rows.append(f"Text has been added since. To catch up: !train {corpus.name} --engine rnn")
-    speaker = figures.speaker or next(iter(corpus.speakers), None)
-    path = f"{SHARED + '/' if corpus.shared else ''}{corpus.name}/{speaker.name if speaker else ''}"
-    if spoken := await ask_rnn(call, Speak(call.place, voice=path, engine="rnn", slurs=call.config.slurs)):
+    path = corpus.path + figures.speaker.name if figures.speaker else corpus.lead
+    if spoken := await ask_rnn(call, Speak(call.place, voice=path, engine="rnn")):
         rows.append(f"{spoken.voice}: {spoken.lines[0]}")
     return Reply("\n".join(rows), files=(File("curve.png", figures.picture),))
 

@@ -16,7 +16,8 @@ from bot.commands.train_report import report
 from bot.messages import Attachment, Reply
 from core.corpora.catalog import corpus_name
 from core.errors import Refusal
-from core.jobs import Progress, Train, Upload
+from core.jobs import Progress
+from core.jobs.changes import Train, Upload
 from core.limits import MB
 from core.readers.options import ReadOptions
 from core.store.desk import WAITING, Ticket

@@ -3,7 +3,9 @@
 from bot.commands.call import Call
 from bot.commands.voices import main_speakers
 from bot.messages import Reply
-from core.jobs import RNN_LOST, FileReport, FindVoice, Speak, Trained
+from core.jobs.changes import RNN_LOST, FileReport, Trained
+from core.jobs.listing import FindVoice
+from core.jobs.speaking import Speak
 from core.text.numbers import counted
 
 _MOST_ROWS = 5  # of files, problems and aliases, each
@@ -53,11 +55,10 @@ def _some(rows: list[str]) -> list[str]:
 
 
 async def _sample(call: Call, trained: Trained) -> list[str]:
-    corpus = trained.corpus
-    path = f"{corpus.name}/{corpus.speakers[0].name if corpus.speakers else ''}"
+    path = trained.corpus.lead
     ask = call.services.workers.ask_or_none  # the training stands, whatever keeps it from speaking here and now
-    spoken = await ask(Speak(call.place, voice=path, slurs=call.config.slurs))
+    spoken = await ask(Speak(call.place, voice=path))
     found = spoken and await ask(FindVoice(call.place, path))
     if not (spoken and found):
         return [f"Try: !speak {path}"]
-    return [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {found.names[2]}"]
+    return [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {found.handle}"]

@@ -7,7 +7,7 @@ from bot.commands.definition import Command, Parameter
 from bot.commands.pages import PAGE, page_of
 from bot.messages import Reply
 from core.corpora.catalog import Speaker
-from core.jobs import CorpusSummary, ListVoices
+from core.jobs.listing import CorpusSummary, ListVoices
 from core.text.numbers import counted
 
 
@@ -22,9 +22,8 @@ async def run(call: Call) -> Reply:
         return Reply("\n".join([*rows, f"Try: !speak {example}"]))
     (corpus,) = corpora
     rows = [f"{one.name}: {counted(one.lines, 'line')}, {counted(one.words, 'word')}" for one in corpus.speakers]
-    example = f"{corpus.name}/{corpus.speakers[0].name if corpus.speakers else ''}"
     return Reply(
-        "\n".join([_heading(corpus), *page_of(rows, page, 20, f"voices {corpus.name}"), f"Try: !speak {example}"])
+        "\n".join([_heading(corpus), *page_of(rows, page, 20, f"voices {corpus.name}"), f"Try: !speak {corpus.lead}"])
     )
 
 

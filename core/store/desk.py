@@ -10,7 +10,9 @@ import redis.asyncio
 from msgspec import Struct
 
 from core.config import Config
-from core.jobs import Answer, Speak, Status
+from core.jobs.lessons import Status
+from core.jobs.orders import Answer
+from core.jobs.speaking import Speak
 from core.store import blobs, codec, keys
 from core.store.store import PULSE_SECONDS
 

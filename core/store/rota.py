@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from redis import RedisError
 
-from core.jobs import Status
+from core.jobs.lessons import Status
 from core.store import codec, keys
 from core.store.store import PULSE_SECONDS, Store
 

@@ -8,7 +8,7 @@ from typing import Any
 import redis
 
 from core.corpora.catalog import Catalog
-from core.jobs import Answer
+from core.jobs.orders import Answer
 from core.store import blobs, codec, keys
 
 PULSE_SECONDS = 5

@@ -3,6 +3,7 @@
 import codecs
 import re
 
+MASK = "▒▒▒"
 # ROT13, so that nobody has to read them in passing. Words with a common innocent sense are left out.
 _STEMS = codecs.decode(
     "(?:fnaq)?a[v1!]tt+(?:[r3]e|[n4]|nu|hu|yrg)|s[n4]tt+[b0v]g(?:el|l)?|snt|snttl|qlxr|genaal|genaavr|furznyr|"
@@ -19,4 +20,4 @@ def has_slur(text: str) -> bool:
 
 
 def mask_slurs(text: str) -> str:
-    return _SLUR.sub("▒▒▒", text)
+    return _SLUR.sub(MASK, text)

@@ -10,8 +10,8 @@ import regex
 from core.text.sentences import ABBREVIATIONS
 
 # In these scripts no space parts the words, so each character counts as one.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-_RUN = rf"[\w--[{_UNSPACED}\p{{M}}\u200c\u200d]][\w--[{_UNSPACED}]]*+"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_RUN = rf"[\w--[{UNSPACED}\p{{M}}\u200c\u200d]][\w--[{UNSPACED}]]*+"
 _TOKEN = regex.compile(
     rf"""[ ]?(?:
         [A-Za-z]++(?=[ ,;!?]|\.\ (?<=[a-z]{{4}}..)) | [,.;:!?](?=\ )   # the usual cases first, for speed
@@ -27,7 +27,7 @@ _TOKEN = regex.compile(
 )
 _SPACED_MARK = re.compile(r"\n (?![^\W_])")
 _BEGINNING = itemgetter(slice(3))  # all of a token that its traits depend on
-_UNSPACED_WORD = regex.compile(rf"(?=\p{{L}})[{_UNSPACED}]")
+_UNSPACED_WORD = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
 
 # What a token is, as bits.
 WORD = 1

@@ -1,0 +1,5 @@
+"""`!predict`."""
+
+from bot.commands.definition import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,5 @@
+"""`!similar`."""
+
+from bot.commands.definition import Command
+
+COMMANDS: tuple[Command, ...] = ()

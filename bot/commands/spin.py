@@ -1,0 +1,5 @@
+"""`!spin`."""
+
+from bot.commands.definition import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,102 @@
+"""What the bot asks of the workers, and what they answer: the shapes that all share, then a module for each kind."""
+
+from typing import ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from core.corpora.members import Member
+from core.text.censor import Censor
+
+SPEAK, TOOLS, BUILD, RNN_SPEAK, RNN_TRAIN = QUEUES = ("speak", "tools", "build", "rnn-speak", "rnn-train")
+TASK = "bray.run"
+CANCELLED = "That job was cancelled, and changed nothing."
+
+
+class Result(Struct, tag=True, omit_defaults=True):
+    pass
+
+
+class Progress(Result):
+    step: str
+    done: float  # from 0 to 1
+
+
+class Refused(Result):
+    message: str
+
+
+class Crashed(Result):
+    """A bug. The worker's log has it under the job's id."""
+
+
+class Unfit(Result):
+    """A model is damaged or out of date. The job can be sent again once it is rebuilt from its lines."""
+
+    space: str
+    corpus: str
+    model: str
+
+
+class Done(Result):
+    message: str
+    gone: bool = False  # the corpus is
+
+
+class Voiced(Result, kw_only=True):
+    """What a voice gave. `worker.roles` fills these fields in."""
+
+    voice: str = ""
+    path: str = ""
+    imitation: bool = False  # of a member
+    ask_rnn: bool = False  # this is the Markov model's answer, in case the RNN's does not come
+
+
+R = TypeVar("R", bound=Result)
+V = TypeVar("V", bound=Voiced)
+
+
+class Place(Struct, frozen=True, array_like=True):
+    space: str
+    channels: tuple[str, ...]  # the channel, then its parent if it is a thread
+    voice: str | None = None  # the default that an admin chose
+    censor: Censor = Censor()
+    members: tuple[Member, ...] = ()  # those named in the request who agree to be imitated
+
+
+class Job(Struct, Generic[R], tag=True, omit_defaults=True):
+    lane: ClassVar[str] = SPEAK
+    place: Place
+
+    @property
+    def queue(self) -> str:
+        return self.lane
+
+
+class Perform(Job[V], kw_only=True):
+    """A job for one voice. It goes to a Markov worker first, and then to an RNN worker if that would do better."""
+
+    imitates: ClassVar[bool] = False  # whether a member may be the voice
+    text: str = ""  # a voice, words or both; only words if `voice` is given
+    voice: str | None = None  # "" is the default voice
+    engine: str | None = None  # as asked for
+    by_rnn: bool = False
+
+    @property
+    def queue(self) -> str:
+        return RNN_SPEAK if self.by_rnn else self.lane
+
+    @property
+    def needs_words(self) -> bool:
+        """If so, a text that is only a voice's name is words for the default voice."""
+        return True
+
+
+class Change(Job[R]):
+    """A job that changes a space. It is listed by `!jobs`, and sent again if its worker dies."""
+
+    lane: ClassVar[str] = BUILD
+    corpus: str
+
+
+class Ping(Job[Done]):
+    """The empty task."""

@@ -1,0 +1,62 @@
+"""Looks at a catalog."""
+
+from msgspec import Struct
+
+from core.corpora.catalog import Speaker
+from core.jobs import Job, Result
+
+
+class CorpusSummary(Struct, frozen=True):
+    name: str
+    path: str
+    shared: bool
+    default: bool
+    confined: bool
+    lines: int
+    words: int
+    speakers: list[Speaker]
+
+    @property
+    def lead(self) -> str:
+        """The path of its largest speaker, or its own if it has none."""
+        return self.path + (self.speakers[0].name if self.speakers else "")
+
+
+class Corpora(Result):
+    corpora: list[CorpusSummary]
+
+
+class Found(Result):
+    name: str
+    path: str
+    handle: str  # the shorter of the two that is sure to find it
+
+
+class Names(Result):
+    names: list[str]
+
+
+class Sources(Result):
+    corpus: str
+    sources: list[tuple[str, str, int]]  # name, format, lines
+
+
+class ListVoices(Job[Corpora]):
+    corpus: str | None = None
+
+
+class FindVoice(Job[Found]):
+    name: str
+
+
+class Suggest(Job[Names]):
+    typed: str
+    corpora: bool
+
+
+class ListSources(Job[Sources]):
+    corpus: str
+
+
+Jobs = ListVoices | FindVoice | Suggest | ListSources
+Results = Corpora | Found | Names | Sources

@@ -1,0 +1,50 @@
+"""Jobs and results as they travel."""
+
+from msgspec import Struct
+
+from core.jobs import (
+    Crashed,
+    Done,
+    Ping,
+    Progress,
+    Refused,
+    Unfit,
+    changes,
+    figures,
+    lessons,
+    listing,
+    rewording,
+    speaking,
+)
+
+AnyJob = (
+    Ping
+    | changes.Jobs
+    | figures.Jobs
+    | lessons.Jobs
+    | listing.Jobs
+    | rewording.Jobs
+    | speaking.Jobs
+)  # fmt: skip
+AnyResult = (
+    Progress | Refused | Crashed | Unfit | Done
+    | changes.Results
+    | figures.Results
+    | lessons.Results
+    | listing.Results
+    | rewording.Results
+    | speaking.Results
+)  # fmt: skip
+
+
+class Order(Struct, array_like=True):
+    """A job as Celery carries it."""
+
+    id: str
+    inbox: str
+    job: AnyJob
+
+
+class Answer(Struct, array_like=True):
+    id: str
+    result: AnyResult
