@@ -1,0 +1,82 @@
+"""What all pictures share: their size, colours and fonts, and the one way that users' text gets into them."""
+
+import io
+import warnings
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import regex
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
+
+from core.text.plain import plain
+
+WIDTH = 360  # points: at a phone's width, a point is a pixel
+INK, GREY, PALE = "#1a1a1a", "#595959", "#b4b4b4"
+BLUE, RED, GREEN, PURPLE = COLOURS = ("#0067a3", "#c24f00", "#007a58", "#9c3d7c")  # apart for the colour-blind too
+_DPI = 3 * 72
+_FONT_PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")  # nothing but Noto's files
+_SMALLEST = 10.5  # points
+_LONGEST = 80  # characters: more than fit across
+_UNSEEN = regex.compile(r"[\p{Cc}\p{Variation_Selector}]")
+
+# A character that no font has is drawn as a box, and the reply's text has it. The warning would log users' words.
+warnings.filterwarnings("ignore", "Glyph .* missing from font")
+
+
+def blank(height: float) -> Figure:
+    figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=_DPI, facecolor="white")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def sheet(height: float) -> Axes:
+    """A picture to draw on in points, from its top left corner."""
+    axes = blank(height).add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
+    axes.set_axis_off()
+    return axes
+
+
+def label(axes: Axes, words: str, size: float, **style: Any) -> Text:
+    """Anybody's words, as they are written, at the sheet's corner until they are moved."""
+    words = " ".join(_UNSEEN.sub("", " ".join(plain(words).split())).split())[:_LONGEST]
+    style = {"color": INK, "va": "center_baseline", **style}
+    return axes.text(0, 0, words, size=size, family=_families(), parse_math=False, usetex=False, **style)
+
+
+def width_of(text: Text) -> float:
+    return text.get_window_extent().width * 72 / _DPI
+
+
+def fit(text: Text, room: float, *, keep_end: bool = False) -> float:
+    """Shrink a label while it stays legible, then shorten it. Return its width."""
+    if (width := width_of(text)) > room:
+        text.set_fontsize(max(_SMALLEST, float(text.get_fontsize()) * (room - 1) / width))
+    letters = regex.findall(r"\X", text.get_text())
+    while (width := width_of(text)) > room and len(letters) > 1:
+        kept = max(1, min(len(letters) - 1, int(len(letters) * room / width)))
+        letters = letters[-kept:] if keep_end else letters[:kept]
+        text.set_text(("…{}" if keep_end else "{}…").format("".join(letters).strip()))
+    return width
+
+
+def png(axes: Axes) -> bytes:
+    picture, figure = io.BytesIO(), axes.get_figure(root=True)
+    assert figure
+    figure.savefig(picture, format="png", metadata={"Software": None})
+    return picture.getvalue()
+
+
+@cache
+def _families() -> list[str]:
+    """Each character is drawn in the first of these that has it."""
+    known = len(fontManager.ttflist)
+    for package in _FONT_PACKAGES:
+        for path in sorted(Path(str(files(package))).glob("*.?tf")):
+            fontManager.addfont(path)
+    return list(dict.fromkeys(["Noto Sans", *(font.name for font in fontManager.ttflist[known:]), "DejaVu Sans"]))

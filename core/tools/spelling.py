@@ -1,0 +1,38 @@
+"""The corpus's words that are spelled like one that it lacks."""
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from core.markov.model import Markov
+from core.text.tokens import words_of
+from core.tools.words import commonest, written
+
+_MOST_WORDS = 100_000
+_LONGEST = 40  # characters
+_SUGGESTIONS = 3
+
+
+class Speller:
+    def __init__(self, model: Markov) -> None:
+        numbers = commonest(model, _MOST_WORDS)
+        spelled = written(model, numbers)
+        lengths = np.fromiter(map(len, folded := words_of(spelled)), int, len(spelled))
+        order = np.argsort(lengths, kind="stable").tolist()
+        # By length, since a near word is nearly as long.
+        self._written, self._folded = [spelled[at] for at in order], [folded[at] for at in order]
+        self._ranks = np.array(order)
+        self._starts = np.searchsorted(lengths[order], np.arange(_LONGEST + 4)).tolist()
+        self.nbytes = 150 * len(order)
+
+    def near(self, word: str) -> list[str]:
+        """The nearest first, and of those the commonest. They have not been past a censor."""
+        typed = words_of([word.strip()])[0]
+        if not 1 < len(typed) <= _LONGEST:  # any character is one slip from any other
+            return []
+        for slips in (1, 2) if len(typed) > 4 else (1,):
+            low, high = self._starts[len(typed) - slips], self._starts[len(typed) + slips + 1]
+            found = process.extract(typed, self._folded[low:high], scorer=OSA.distance, score_cutoff=slips, limit=None)
+            if places := [low + at for _, distance, at in found if distance]:
+                return [self._written[at] for at in sorted(places, key=self._ranks.__getitem__)[:_SUGGESTIONS]]
+        return []

@@ -1,0 +1,40 @@
+"""A model's words, to count and to show. Marks are left out."""
+
+import numpy as np
+import regex
+
+from core.markov.jit import Longs
+from core.markov.model import Markov
+from core.text.censor import Censor
+from core.text.plain import plain
+from core.text.tokens import WORD
+
+_EMOJI = regex.compile(r" ?[\p{Emoji_Presentation}\p{Extended_Pictographic}]")
+_SAMPLE = 8  # uses of a word, from which to tell how it is written
+
+
+def commonest(model: Markov, most: int | None = None, *, emoji: bool = False) -> Longs:
+    """The numbers of the words that the model has seen, commonest first."""
+    index, counts = model.index, model.word_counts()
+    wanted = np.zeros(len(counts), bool)
+    wanted[index.word_of[index.traits & WORD > 0]] = True
+    if emoji:  # a space before a mark makes it another word, so only those after one are taken
+        others = np.flatnonzero(~wanted[index.word_of] & (np.diff(index.spelling_at) > 3)).tolist()
+        wanted[index.word_of[[token for token in others if _EMOJI.match(model.token(token))]]] = True
+    numbers = np.flatnonzero(wanted & (counts > 0))
+    return numbers[np.argsort(-counts[numbers], kind="stable")[:most]]
+
+
+def written(model: Markov, words: Longs) -> list[str]:
+    """Each word as the corpus usually writes it inside a line, where a capital means a name."""
+    index, counts = model.index, model.word_counts()[words, None]
+    at = index.rows[index.first_row[words, None] + counts * np.arange(_SAMPLE) // _SAMPLE]  # (words, sample)
+    tokens = index.tokens[at]
+    inside = index.traits[index.tokens[np.maximum(at - 1, 0)]] & WORD > 0
+    votes = ((tokens[:, :, None] == tokens[:, None, :]) * (1 + _SAMPLE * inside[:, None, :]).astype(np.uint8)).sum(2)
+    return [model.token(token).strip() for token in tokens[np.arange(len(words)), votes.argmax(1)].tolist()]
+
+
+def showable(word: str, censor: Censor) -> bool:
+    """Whether Bray may list or draw this word of its own accord."""
+    return plain(word) == word and not censor.objects(word)
