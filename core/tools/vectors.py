@@ -4,25 +4,31 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from core.markov.jit import Longs
+from core.markov.jit import Ints
 from core.markov.model import Markov
-from core.tools.words import commonest
+from core.tools.vocabulary import NO_FAMILY, Vocabulary
 
 Vectors = NDArray[np.float32]
 
-_MOST_WORDS = 30_000
 _DIMENSIONS = 96
+_CONTEXTS = 3000  # the commonest, which alone are counted as company
+_BESIDE = (-2, -1, 1, 2)  # what stands in just these places tells a word's grammar
+_NEAR = (-4, -3, -2, -1, 1, 2, 3, 4)  # what stands in any of these, stop words aside, tells its subject
+_SUBJECT_WEIGHT = 0.8
+_MOST_USES = 300  # of one family; more tell nothing new
+_MOST_IN_ALL = 800_000  # uses, which bounds time and memory however large the corpus
+_PASSES = 3
 
 
 class WordVectors:
+    """A word's inflections share one vector, and one number in `vocabulary.family_of`."""
+
     def __init__(self, model: Markov) -> None:
-        counts = model.word_counts()
-        words = commonest(model, _MOST_WORDS, emoji=True)
-        words = words[counts[words] > 1]
-        reduced = _reduced(_weighted(_company(model, words)))
-        self.vectors: Vectors = np.zeros((len(counts), reduced.shape[1]), np.float32)  # by word number
-        self.vectors[words] = unit(reduced)
-        self.nbytes = self.vectors.nbytes
+        self.vocabulary = vocabulary = Vocabulary(model)
+        self.by_family = unit(_reduced(_company(model, vocabulary)))
+        self.vectors: Vectors = np.zeros((len(vocabulary.family_of), _DIMENSIONS), np.float32)  # by word number
+        self.vectors[vocabulary.words] = self.by_family[vocabulary.families]
+        self.nbytes = self.vectors.nbytes + self.by_family.nbytes + vocabulary.nbytes
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -31,38 +37,60 @@ def unit(vectors: Vectors) -> Vectors:
     return np.asarray(np.divide(vectors, lengths, np.zeros_like(vectors), where=lengths > 1e-6))
 
 
-def _company(model: Markov, words: Longs) -> sparse.csr_array:
-    index, counts = model.index, model.word_counts()
-    contexts = np.argsort(-counts, kind="stable")[:5000]
-    column_of = np.full(len(counts), len(contexts), np.int32)
-    column_of[contexts] = np.arange(len(contexts))
-    uses = np.minimum(counts[words], 500)
-    starts = np.concatenate(([0], np.cumsum(uses)))
-    nth = np.arange(starts[-1]) - np.repeat(starts[:-1], uses)
-    at = index.rows[np.repeat(index.first_row[words], uses) + (nth * np.repeat(counts[words] / uses, uses)).astype(int)]
-    offsets = np.array([-2, -1, 1, 2], np.int32)
-    columns = column_of[index.word_of][index.tokens[at[:, None] + offsets]] * 4 + np.arange(4, dtype=np.int32)
-    table = sparse.csr_array(
-        (np.ones(columns.size, np.float32), columns.ravel(), 4 * starts), (len(words), 4 * len(contexts) + 4)
-    )
-    table.sum_duplicates()
-    return table[:, :-4]
+def _company(model: Markov, vocabulary: Vocabulary) -> sparse.csr_array:
+    """(families, contexts) weights."""
+    index, counts, family = model.index, model.word_counts(), vocabulary.family_of
+    positions, starts = _sample(model, vocabulary)
+
+    def table(offsets: tuple[int, ...], columns: np.ndarray, *, placed: bool) -> sparse.csr_array:
+        """`columns` is by word number, and _CONTEXTS for a word that is not counted."""
+        places, by_token = len(offsets) if placed else 1, columns.astype(np.int32)[index.word_of]
+        seen = by_token[index.tokens[positions[:, None] + np.array(offsets, np.int32)]]  # (uses, offsets)
+        counted = seen < _CONTEXTS
+        ends = np.append(0, np.cumsum(counted.sum(1))).astype(np.int32)[starts]
+        cells = (seen * places + np.arange(places, dtype=np.int32))[counted]
+        found = sparse.csr_array((np.ones(len(cells), np.float32), cells, ends), (len(starts) - 1, _CONTEXTS * places))
+        found.sum_duplicates()
+        return _weighted(found)
+
+    common = np.argsort(-counts, kind="stable")[:_CONTEXTS]  # marks too
+    ranks = np.full(len(counts), _CONTEXTS)
+    ranks[common] = np.arange(len(common))
+    telling = (family != NO_FAMILY) & ~np.append(vocabulary.stop, True)[family]
+    subject = table(_NEAR, np.where(telling, family, _CONTEXTS), placed=False)
+    return sparse.hstack((table(_BESIDE, ranks, placed=True), _SUBJECT_WEIGHT * subject), "csr", np.float32)
 
 
-def _weighted(table: sparse.csr_array) -> sparse.csr_array:
-    """Positive pointwise mutual information."""
-    rows, columns = table.sum(1), table.sum(0) ** 0.75
-    expected = np.repeat(rows, np.diff(table.indptr)) * columns[table.indices] / columns.sum()
-    table.data = np.log(table.data / expected).clip(min=0).astype(np.float32)
-    table.eliminate_zeros()
-    return table
+def _sample(model: Markov, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
+    """Positions of each family's uses, evenly spread over its rows, and where each family's begin among them."""
+    most, uses = _MOST_USES, vocabulary.uses
+    while np.minimum(uses, most).sum() > _MOST_IN_ALL:
+        most = most * 4 // 5
+    order = np.argsort(vocabulary.families, kind="stable")
+    words, counts, families = vocabulary.words[order], vocabulary.counts[order], vocabulary.families[order]
+    taken = np.ceil(counts * np.minimum(1, most / uses)[families]).astype(np.int64)
+    firsts = np.cumsum(taken) - taken
+    nth = (np.arange(taken.sum()) - firsts.repeat(taken) + 0.5) * (counts / taken).repeat(taken)
+    positions = model.index.rows[model.index.first_row[words].repeat(taken) + nth.astype(np.int64)]
+    return positions, np.append(firsts[np.searchsorted(families, np.arange(len(uses)))], len(positions))
+
+
+def _weighted(counts: sparse.csr_array) -> sparse.csr_array:
+    """Positive pointwise mutual information, trusted more for a pair that is seen often."""
+    rows, columns = counts.sum(1), counts.sum(0) ** 0.75
+    expected = rows.repeat(np.diff(counts.indptr)) * columns[counts.indices] / (columns.sum() or 1)
+    counts.data = np.log(counts.data / expected).clip(min=0) * np.log1p(counts.data) ** 0.7
+    counts.eliminate_zeros()
+    return counts
 
 
 def _reduced(table: sparse.csr_array) -> Vectors:
-    """A randomized singular value decomposition."""
+    """Its rows along its strongest directions, which are found from a seeded random start."""
     basis = np.random.default_rng(0).standard_normal((table.shape[1], _DIMENSIONS), np.float32)
-    for _ in range(2):
+    for _ in range(_PASSES):
         basis = table.T @ (table @ basis)
-        values, turn = np.linalg.eigh((basis.T @ basis).astype(float))
-        basis = basis @ (turn / np.sqrt(values.clip(min=1e-6 * values[-1] + 1e-12))).astype(np.float32)
+        # Made orthonormal again. A tiny corpus has fewer directions than this, and the rest are dropped.
+        squares, turn = np.linalg.eigh(basis.T.astype(float) @ basis)
+        real = squares > 1e-10 * squares[-1]
+        basis = (basis @ (turn * real / np.sqrt(np.where(real, squares, 1)))).astype(np.float32)
     return np.asarray(table @ basis)

@@ -9,7 +9,9 @@ from core.text.censor import Censor
 from core.text.plain import plain
 from core.text.tokens import WORD
 
-_EMOJI = regex.compile(r" ?[\p{Emoji_Presentation}\p{Extended_Pictographic}]")
+_EMOJI = regex.compile(r" ?(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f)")
+_NAME = regex.compile(r"\p{Lu}\p{Ll}{2}")
+_STOP_SHARE, _STOP_USES = 0.004, 5  # of all words; and at least, or a short text would have no others
 _SAMPLE = 8  # uses of a word, from which to tell how it is written
 
 
@@ -18,8 +20,8 @@ def commonest(model: Markov, most: int | None = None, *, emoji: bool = False) ->
     index, counts = model.index, model.word_counts()
     wanted = np.zeros(len(counts), bool)
     wanted[index.word_of[index.traits & WORD > 0]] = True
-    if emoji:  # a space before a mark makes it another word, so only those after one are taken
-        others = np.flatnonzero(~wanted[index.word_of] & (np.diff(index.spelling_at) > 3)).tolist()
+    if emoji:
+        others = np.flatnonzero(~wanted[index.word_of] & (np.diff(index.spelling_at) > 2)).tolist()
         wanted[index.word_of[[token for token in others if _EMOJI.match(model.token(token))]]] = True
     numbers = np.flatnonzero(wanted & (counts > 0))
     return numbers[np.argsort(-counts[numbers], kind="stable")[:most]]
@@ -33,6 +35,13 @@ def written(model: Markov, words: Longs) -> list[str]:
     inside = index.traits[index.tokens[np.maximum(at - 1, 0)]] & WORD > 0
     votes = ((tokens[:, :, None] == tokens[:, None, :]) * (1 + _SAMPLE * inside[:, None, :]).astype(np.uint8)).sum(2)
     return [model.token(token).strip() for token in tokens[np.arange(len(words)), votes.argmax(1)].tolist()]
+
+
+def stop_words(spelled: list[str], counts: np.ndarray) -> np.ndarray:
+    """Which words are too common to say much, in any language. A hero's name is as common, but has a capital."""
+    stop = counts > max(_STOP_SHARE * counts.sum(), _STOP_USES)
+    stop[stop] = [not _NAME.match(spelled[at]) for at in np.flatnonzero(stop)]
+    return np.asarray(stop)
 
 
 def showable(word: str, censor: Censor) -> bool:
