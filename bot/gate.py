@@ -33,7 +33,23 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
             text, labelled = _render(safe(_beginning(body, size), config), note, voice, dialect)
             size //= 2
     avatar = config.avatars.get(name_key(reply.voice)) if reply.voice else None
-    return Post(text, labelled, body, note, reply.ok, voice or None, avatar, files, reply.private, reply.again)
+    if reply.link:
+        text, labelled, body = (f"{form}\n{reply.link}" for form in (text, labelled, body))
+    private = reply.private or reply.confidential
+    return Post(
+        text,
+        labelled,
+        body,
+        note,
+        reply.ok,
+        voice or None,
+        avatar,
+        files,
+        private,
+        reply.again,
+        reply.confidential,
+        reply.owner,
+    )
 
 
 def safe(text: str, config: Config = _DEFAULTS) -> str:

@@ -41,6 +41,8 @@ class Message:
     parent: str | None = None  # the channel that holds this one, if it is a thread with an id of its own
     direct: bool = False
     addressed: bool = False  # it began with "@Bray" or "/bray", which `text` no longer has
+    called: bool = False  # it mentions Bray later on, or replies to one of its lines; `text` has no such mention
+    handle: str = ""  # the sender's unique user name, where exports go by that
     replied: Callable[[], Awaitable[Earlier | None]] | None = None  # fetches what it replies to
     # Only the terminal sets this: a path typed on any other platform is never opened.
     open_path: Callable[[str], Attachment] | None = None
@@ -71,6 +73,10 @@ class Reply:
     files: tuple[File, ...] = ()
     private: bool = False
     again: str | None = None  # the token of its "again" button
+    confidential: bool = False  # see Post
+    generated: bool = False  # `text` is a voice's own, even with no `voice` to send it under
+    link: str | None = None  # the operator's, which alone may pass the gate
+    owner: str | None = None  # see Post
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,10 @@ class Post:
     files: tuple[File, ...]
     private: bool  # show it to the asker alone, where the platform allows
     again: str | None
+    confidential: bool = (
+        False  # for the asker alone, files too, by direct message if need be; failing that, only say so
+    )
+    owner: str | None = None  # it gets a "remove" button, for the member with this id and for moderators
 
 
 @dataclass(frozen=True)

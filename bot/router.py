@@ -1,17 +1,22 @@
-"""Decides what a message asks for and whether its sender may have it, then runs the command."""
+"""Where adapters hand in all that happens. It runs the command, if its sender may have it, and notes that down."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import replace
+import contextlib
+import time
 
 from redis import RedisError
 
-from bot.commands import COMMANDS, speak
-from bot.commands.call import Call, Services
-from bot.commands.definition import Command, Completion, Rank, Value
-from bot.commands.parsing import check, parse
+from bot.commands import COMMANDS
+from bot.commands.call import Call
+from bot.commands.definition import Completion, Rank, Value
+from bot.commands.parsing import check
 from bot.gate import prepare, safe
+from bot.learning.listener import Listener
 from bot.messages import Chat, Dialect, Message, Post, Reply
+from bot.presence import Presence
+from bot.requests import AGAIN, ANSWER, CHATTER, Request, request_in, typed
+from bot.rights import MUTED, denial, silence
+from bot.services import Services
 from bot.throttle import Throttle
 from bot.turn import Turn
 from bot.workers import WorkerBug
@@ -19,49 +24,48 @@ from core.config import Config
 from core.errors import Refusal
 from core.jobs import Place
 from core.jobs.listing import Suggest
-from core.text.names import nearest
+from core.store.records import Entry
 
-LookUp = tuple[Config, Exception | None]
-Values = Callable[[], dict[str, Value]]
 _GREETING = (
     "Hello! I am Bray, and I do voices. Try !speak Donkey, or mention me with the words: speak Donkey. "
     "An admin can teach me any script, subtitles or book by attaching it to !train. For the rest: !help"
 )
-_ANSWER = replace(speak.COMMAND, run=speak.answer)
-_AGAIN = replace(speak.COMMAND, run=speak.again)
+_NOT_YOURS = "Only the member who asked for that, or a moderator, can remove it."
+_NOTED_CHARS = 120
 
 
 class Router:
     def __init__(self, services: Services) -> None:
         self.services = services
+        self.listener, self.presence = Listener(services), Presence(services)
         self._throttle = Throttle(services.settings.channel_replies_per_minute)
 
-    async def on_message(self, message: Message, chat: Chat, looked_up: LookUp | None = None) -> None:
-        config, failure = looked_up or await self._config(message)
-        if not (request := _request(message, config)):
-            return
-        command, rest = request
-        if command is _ANSWER:
-            await self._serve(_ANSWER, lambda: _talk(message.readable(rest)), message, chat, config, failure)
-            return
-        text = rest if command.name == "config" else message.readable(rest)  # only settings have a use for ids
-        await self._serve(command, lambda: check(command, parse(command, text)), message, chat, config, failure)
+    async def concerns(self, message: Message) -> Request | None:
+        """None if `on_message` would stay silent. For an adapter that has more to look up before it calls that."""
+        return request_in(message, *await self._config(message))
+
+    async def on_message(self, message: Message, chat: Chat, request: Request | None = None) -> None:
+        """Only for messages from people."""
+        request = request or await self.concerns(message)
+        if request and request.command is CHATTER:
+            await self._chatter(request, message, chat)
+        elif request:
+            await self._serve(request, message, chat)
 
     async def on_slash(self, name: str, values: dict[str, Value], message: Message, chat: Chat) -> None:
         command = COMMANDS[name]
-        if name != "config":
-            values = {key: message.readable(one) if isinstance(one, str) else one for key, one in values.items()}
-        await self._serve(
-            command, lambda: check(command, values), message, chat, *await self._config(message), owed=True
-        )
+        values = {key: typed(command, message, one) if isinstance(one, str) else one for key, one in values.items()}
+        request = Request(command, lambda _: check(command, values), *await self._config(message), owed=True)
+        await self._serve(request, message, chat)
 
     async def on_again(self, token: str, message: Message, chat: Chat) -> None:
-        await self._serve(_AGAIN, lambda: {"token": token}, message, chat, *await self._config(message), owed=True)
+        await self._serve(Request(AGAIN, lambda _: {"token": token}, *await self._config(message), True), message, chat)
 
-    async def concerns(self, message: Message) -> LookUp | None:
-        """None if `on_message` would stay silent. Passing it the result saves a second look at the settings."""
-        looked_up = await self._config(message)
-        return looked_up if _request(message, looked_up[0]) else None
+    async def on_remove(self, asker: str, message: Message, chat: Chat, *, moderator: bool = False) -> Post | None:
+        """A press on a post's "remove" button. None means that the post is to go; otherwise show the presser this."""
+        allowed = message.user == asker or moderator or await chat.is_admin()
+        await self._note(message, "remove", "", Reply("", ok=allowed), admin=message.user != asker)
+        return None if allowed else prepare(Reply(_NOT_YOURS, ok=False, private=True), chat.dialect)
 
     async def suggest(self, completion: Completion, typed: str, message: Message) -> list[str]:
         try:
@@ -82,80 +86,73 @@ class Router:
     async def greeting(self, space: str, dialect: Dialect) -> Post | None:
         return prepare(Reply(_GREETING), dialect) if await self.services.desk.first_meeting(space) else None
 
-    async def _config(self, message: Message) -> LookUp:
+    async def _config(self, message: Message) -> tuple[Config, Exception | None]:
         """A failure is reported only if the message turns out to be meant for Bray."""
         try:
             return await self.services.desk.config(message.space), None
         except (RedisError, Refusal) as error:
             return Config(), error
 
-    async def _serve(
-        self,
-        command: Command,
-        values: Values,
-        message: Message,
-        chat: Chat,
-        config: Config,
-        failure: Exception | None,
-        owed: bool = False,  # the platform shows an error unless something is sent
-    ) -> None:
-        turn = Turn(chat, config, message.user_name)
+    async def _serve(self, request: Request, message: Message, chat: Chat) -> None:
+        command, config = request.command, request.config
+        turn = Turn(chat, config, message, self.services.desk)
+        values: dict[str, Value] | None = None  # until it gets past the throttle
 
         async def work() -> Reply | None:
-            denial = await _denial(command, message, chat, config)
+            nonlocal values
+            denied = await denial(command, message, chat, config)
             # Admins' own commands are never held up, so that they can always put a stop to something.
-            if (denial or command.rank == Rank.MEMBER) and (
-                objection := self._objection(command, message, chat, config)
-            ):
-                return Reply(objection, ok=False, private=True) if owed or self._notifies(message, chat) else None
-            if failure:
-                raise failure
-            if denial:
-                return Reply(denial, ok=False, private=True)
-            return await command.run(Call(self.services, message, config, values(), turn.show, chat.dialect.public))
+            if (denied or command.rank == Rank.MEMBER) and (objection := self._objection(request, message, chat)):
+                told = (
+                    request.owed
+                    or not chat.dialect.public
+                    or (objection != MUTED and self._throttle.may_notify(message))
+                )
+                return Reply(objection, ok=False, private=True) if told else None
+            if request.failure:
+                raise request.failure
+            values = {}
+            if denied:
+                return Reply(denied, ok=False, private=True)
+            values = request.values(message)
+            return await command.run(Call(self.services, message, config, values, turn.show, chat.dialect.public))
 
-        await turn.answer(work(), private=command.private)
+        reply = await turn.answer(work(), command)
+        if reply and values is not None and not message.direct:
+            name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
+            words = "" if command in (ANSWER, AGAIN) else message.readable(_as_typed(request, values))
+            await self._note(message, name, words, reply, admin=command.rank != Rank.MEMBER)
 
-    def _objection(self, command: Command, message: Message, chat: Chat, config: Config) -> str | None:
-        if command.rank == Rank.MEMBER and config.channels and not config.channels.keys() & message.channels:
-            return f"I only talk in {', '.join(config.channels.values())}. Ask me there."
-        if not chat.dialect.public:
-            return None
-        return self._throttle.objection(
-            message, command.name, config.cooldown_or(self.services.settings.cooldown_seconds)
-        )
+    async def _chatter(self, request: Request, message: Message, chat: Chat) -> None:
+        """Nobody asked, so nobody is told if it fails."""
+        config, gap = request.config, self.services.settings.chatter_gap_seconds
+        if silence(CHATTER, message, config) or not self._throttle.may_chatter(message, gap):
+            return
+        turn = Turn(chat, config, message, self.services.desk)
+        with contextlib.suppress(Refusal, RedisError, WorkerBug):
+            reply = await CHATTER.run(
+                Call(self.services, message, config, request.values(message), turn.show, chat.dialect.public)
+            )
+            await turn.send(reply, CHATTER)
 
-    def _notifies(self, message: Message, chat: Chat) -> bool:
-        return not chat.dialect.public or self._throttle.may_notify(message)
+    def _objection(self, request: Request, message: Message, chat: Chat) -> str | None:
+        command, config = request.command, request.config
+        if (objection := silence(command, message, config)) or not chat.dialect.public:
+            return objection
+        cooldown = config.cooldown_or(self.services.settings.cooldown_seconds)
+        return self._throttle.objection(message, command.name, cooldown, a_right=command.a_right)
 
-
-def _request(message: Message, config: Config) -> tuple[Command, str] | None:
-    """The command that a message asks for, and the text after its name."""
-    text = message.text.strip()
-    prefixed = text[: len(config.prefix)].casefold() == config.prefix.casefold()
-    if not (prefixed or message.addressed):
-        return None
-    body = text[len(config.prefix) :] if prefixed else text
-    name, *rest = body.split(maxsplit=1) or ["help" if message.addressed else ""]
-    if name.lower() in COMMANDS and not body[:1].isspace():
-        return COMMANDS[name.lower()], "".join(rest)
-    return (_ANSWER, body) if message.addressed else None  # an unknown "!word" may be another bot's
-
-
-def _talk(text: str) -> dict[str, Value]:
-    words = text.split()
-    if len(words) <= 2 and (meant := nearest(words[0], COMMANDS, cutoff=0.8)):
-        raise Refusal(f"Did you mean !{' '.join([meant, *words[1:]])}?")
-    return {"text": text}
+    async def _note(self, message: Message, command: str, words: str, reply: Reply, *, admin: bool) -> None:
+        who = (message.user, message.user_name, message.channel)
+        entry = Entry(time.time(), *who, command, words[:_NOTED_CHARS], reply.voice, admin, reply.ok)
+        with contextlib.suppress(RedisError):
+            await self.services.desk.registry.note(message.space, entry)
 
 
-async def _denial(command: Command, message: Message, chat: Chat, config: Config) -> str | None:
-    if command.rank == Rank.MEMBER:
-        return None
-    if message.direct:
-        return f"!{command.name} works only in a server. Here I have just the starter voices: see !voices"
-    trainer = not config.trainers.keys().isdisjoint({message.user, *message.roles})
-    if (trainer and command.rank == Rank.TRAINER) or await chat.is_admin():
-        return None
-    who = "admins and trainers" if command.rank == Rank.TRAINER else "admins"
-    return f"!{command.name} is for {who}. Ask one of them, or see what you can do with !help"
+def _as_typed(request: Request, values: dict[str, Value]) -> str:
+    options = {option.name for option in request.command.options}
+    words = (
+        str(value) if name not in options else f"--{name}" if value is True else f"--{name} {value}"
+        for name, value in values.items()
+    )
+    return " ".join(sorted(words, key=lambda word: word.startswith("--")))

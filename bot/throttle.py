@@ -16,12 +16,12 @@ class Throttle:
         self._until: dict[Hashable, deque[float]] = {}  # when each recent use stops counting
         self._sweep_at = _SWEEP_AT
 
-    def objection(self, message: Message, command: str, cooldown: float) -> str | None:
+    def objection(self, message: Message, command: str, cooldown: float, *, a_right: bool = False) -> str | None:
         """Count a request, or say why it must wait."""
         member, channel = (message.space, message.user, command), (message.space, message.channel)
         if wait := self._wait(member, 1):
             return f"Easy there. Try again in {wait + 0.5:.0f} s."
-        if wait := self._wait(channel, self._budget):
+        if not a_right and (wait := self._wait(channel, self._budget)):
             return f"I have talked a lot in this channel. Try again in {wait + 0.5:.0f} s."
         self._use(member, cooldown)
         self._use(channel, 60)
@@ -29,10 +29,15 @@ class Throttle:
 
     def may_notify(self, message: Message) -> bool:
         """Notices about a flood must not become one."""
-        key = ("notice", message.space, message.channel, None)
+        return self._once(("notice", message.space, message.channel, None), _NOTICE_SECONDS)
+
+    def may_chatter(self, message: Message, gap: float) -> bool:
+        return self._once(("chatter", message.space, message.channels[-1], None), gap)
+
+    def _once(self, key: Hashable, seconds: float) -> bool:
         if self._wait(key, 1):
             return False
-        self._use(key, _NOTICE_SECONDS)
+        self._use(key, seconds)
         return True
 
     def _wait(self, key: Hashable, allowed: int) -> float:

@@ -1,8 +1,8 @@
 """One request's dealings with its chat: typing, progress, and the boundary where errors become words."""
 
 import asyncio
+import contextlib
 import logging
-import re
 import secrets
 import time
 from collections.abc import Awaitable
@@ -11,43 +11,55 @@ from dataclasses import replace
 from redis import RedisError
 from redis.exceptions import OutOfMemoryError
 
-from bot.commands import COMMANDS
+from bot.commands.definition import Command, Rank
 from bot.gate import prepare
-from bot.messages import Chat, Post, Reply
+from bot.messages import Chat, Message, Post, Reply
+from bot.rights import silence
 from bot.workers import WorkerBug
-from core.config import DEFAULT_PREFIX, Config
+from core.config import Config
 from core.errors import Refusal, apology
 from core.logs import log_bug
+from core.store.desk import Desk
 
 log = logging.getLogger(__name__)
 NO_REDIS = "I cannot reach Redis, where I keep everything. Try again shortly; the operator can run: bray doctor"
 _PATIENCE_SECONDS = 0.3
 _PROGRESS_SECONDS = 1.5  # platforms limit how often a message is edited
-_COMMAND = re.compile(rf"(?<!\S)!(?=(?:{'|'.join(COMMANDS)})\b)")
 
 
 class Turn:
-    def __init__(self, chat: Chat, config: Config, asker: str) -> None:
-        self.chat, self.config, self.asker = chat, config, asker
-        self._next_progress = time.monotonic() + _PATIENCE_SECONDS
+    def __init__(self, chat: Chat, config: Config, message: Message, desk: Desk) -> None:
+        self.chat, self.config, self.message, self._desk = chat, config, message, desk
+        self._began = time.monotonic()
+        self._next_progress = self._began + _PATIENCE_SECONDS
         self._typing: asyncio.Task[None] | None = None
 
-    async def answer(self, work: Awaitable[Reply | None], *, private: bool = False) -> None:
+    async def answer(self, work: Awaitable[Reply | None], command: Command) -> Reply | None:
         timer = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._start_typing)
         try:
             reply = await work
         except Exception as error:
             text = _explain(error)
-            echoes = "“" in text and self.chat.dialect.public and not private  # see `quoted`
-            reply = Reply(text, ok=False, asked_by=self.asker if echoes else None)
+            echoes = "“" in text and self.chat.dialect.public and not command.private  # see `quoted`
+            reply = Reply(text, ok=False, asked_by=self.message.user_name if echoes else None)
         finally:
             timer.cancel()
         if self._typing:
             await self._typing  # or it would show after the answer
         if reply:
-            await self.send(replace(reply, private=True) if private else reply)
+            await self.send(reply, command)
+        return reply
 
-    async def send(self, reply: Reply) -> None:
+    async def send(self, reply: Reply, command: Command) -> None:
+        if time.monotonic() - self._began > _PATIENCE_SECONDS:  # a moderator may have acted meanwhile
+            with contextlib.suppress(RedisError, Refusal):
+                self.config = await self._desk.config(self.message.space)
+            if command.rank == Rank.MEMBER and reply.ok and (why := silence(command, self.message, self.config)):
+                reply = Reply(why, ok=False, private=True)
+        if command.private:
+            reply = replace(reply, private=True)
+        elif command.rank == Rank.MEMBER and not (reply.private or self.message.direct):
+            reply = replace(reply, owner=self.message.user)
         await _logged(self.chat.send(self.post(reply)))
 
     async def show(self, progress: str) -> None:
@@ -56,13 +68,10 @@ class Turn:
             await _logged(self.chat.progress(self.post(Reply(progress))))
 
     def post(self, reply: Reply) -> Post:
-        if self.config.prefix != DEFAULT_PREFIX:
-            text = reply.text if reply.voice else self._with_prefix(reply.text)
-            reply = replace(reply, text=text, note=self._with_prefix(reply.note))
-        return prepare(reply, self.chat.dialect, self.config)
-
-    def _with_prefix(self, text: str) -> str:
-        return _COMMAND.sub(lambda _: self.config.prefix, text)
+        text = reply.text if reply.voice or reply.generated else self.config.with_prefix(reply.text)
+        return prepare(
+            replace(reply, text=text, note=self.config.with_prefix(reply.note)), self.chat.dialect, self.config
+        )
 
     def _start_typing(self) -> None:
         self._typing = asyncio.create_task(_logged(self.chat.typing()))

@@ -12,16 +12,19 @@ from redis import RedisError
 
 from core.broker import celery_app
 from core.errors import Refusal
-from core.jobs import CANCELLED, TASK, Change, Crashed, Job, Progress, R, Refused
+from core.jobs import BUILD, CANCELLED, TASK, Crashed, Job, Place, Progress, R, Refused, Unfit
+from core.jobs.changes import Repair
 from core.jobs.orders import AnyJob, AnyResult, Order
-from core.store import codec
-from core.store.desk import Desk, Ticket
+from core.store.codec import Damaged
+from core.store.desk import Desk
+from core.store.records import Ticket
 
 OnProgress = Callable[[Progress], Awaitable[None]]
 _POLL_SECONDS = 1.0
 _POLLS_TO_BE_SURE = 3  # a worker's signs of life come once a second
 _ATTEMPTS = 3
-_LONGEST_LOOK = 120  # seconds to wait for a job that changes nothing
+_MOST_REPAIRS = 20  # for one job
+_LONGEST_LOOK = 120  # seconds to wait for a job that builds nothing
 
 
 class WorkerBug(Exception):
@@ -31,7 +34,7 @@ class WorkerBug(Exception):
 class Workers:
     def __init__(self, url: str, desk: Desk, summon: Callable[[str], bool] = lambda queue: False) -> None:
         """`summon` starts a worker for a queue, if this process may, and says whether one is on its way."""
-        self._app, self._desk, self._summon = celery_app(url), desk, summon
+        self._app, self._desk, self.summon = celery_app(url), desk, summon
         self._sender = ThreadPoolExecutor(1, "celery")  # Celery's client blocks
         self._producer: Any = None
         self._inbox = secrets.token_hex(8)
@@ -45,13 +48,22 @@ class Workers:
         self._sender.shutdown()
 
     async def available(self, queue: str) -> bool:
-        return self._summon(queue) or await self._desk.alive(queue)
+        return self.summon(queue) or await self._desk.alive(queue)
 
     async def ask(self, job: Job[R], ticket: Ticket | None = None, on_progress: OnProgress | None = None) -> R:
         """A Change needs a ticket, which is kept listed until the answer comes."""
+        repaired: set[str] = set()
+        while isinstance(result := await self._ask(job, ticket, on_progress), Unfit):
+            if result.model in repaired or len(repaired) == _MOST_REPAIRS:
+                raise Damaged
+            repaired.add(result.model)
+            await self.ask(Repair(Place(result.space, ()), result.model))
+        return result
+
+    async def _ask(self, job: Job[R], ticket: Ticket | None, on_progress: OnProgress | None) -> R | Unfit:
         order = Order(ticket.id if ticket else secrets.token_hex(6), self._inbox, cast(AnyJob, job))
         results = self._waiting[order.id] = asyncio.Queue()
-        self._summon(job.queue)
+        self.summon(job.queue)
         try:
             await self._send(order, ticket)
             result = await self._follow(order, results, ticket, on_progress)
@@ -98,13 +110,13 @@ class Workers:
             if signs.cancelled and results.empty():
                 raise Refusal(CANCELLED)
             taken = taken or signs.held
-            unserved = 0 if signs.served or self._summon(job.queue) else unserved + 1
+            unserved = 0 if signs.served or self.summon(job.queue) else unserved + 1
             lost = lost + 1 if not signs.held and (taken or not signs.waiting) else 0
             if unserved >= _POLLS_TO_BE_SURE:
                 raise Refusal(
                     f"No worker is serving the {job.queue} queue. The operator can start one with: bray worker"
                 )
-            if not isinstance(job, Change) and time.monotonic() - began > _LONGEST_LOOK:
+            if job.queue != BUILD and time.monotonic() - began > _LONGEST_LOOK:
                 raise Refusal("The workers are too busy to answer. Try again in a minute.")
             if lost >= _POLLS_TO_BE_SURE:
                 if attempts == _ATTEMPTS:
@@ -125,7 +137,7 @@ class Workers:
                 self._producer = self._producer or self._app.amqp.Producer(self._app.connection_for_write())
                 self._app.send_task(
                     TASK,
-                    (codec.dump(order),),
+                    (self._desk.codec.dump(order),),
                     task_id=order.id,
                     queue=order.job.queue,
                     producer=self._producer,

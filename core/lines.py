@@ -12,3 +12,4 @@ class Line(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     author: str | None = None
     message: str | None = None  # the platform's message id
     time: float | None = None  # seconds since 1970
+    thread: str | None = None  # its id, for a line from a learned channel

@@ -1,5 +1,7 @@
 """The operator's settings: `BRAY_*` variables, or a `.env` file in the current folder."""
 
+import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +15,8 @@ from core.limits import Limits
 from core.worker_setup import WorkerSetup
 
 _LIMITS = Limits()
+_SHORTEST_KEY = 16
+_MAKE_KEY = "Put the output of `openssl rand -hex 32` in .env, and keep a copy: nothing opens without it."
 
 
 class Settings(BaseSettings):
@@ -25,9 +29,16 @@ class Settings(BaseSettings):
     slack_app_token: SecretStr | None = None
     device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
 
+    learn_from_chat: bool = False
+    encryption_key: SecretStr | None = None
+    retention_days: PositiveInt | None = None
+    grace_days: NonNegativeFloat = 7
+    privacy_url: str | None = Field(default=None, pattern=r"^https://[^\s<>]+$")
+
     cache_mb: PositiveInt = 512
     cooldown_seconds: NonNegativeFloat = 2
     channel_replies_per_minute: PositiveInt = 40
+    chatter_gap_seconds: NonNegativeFloat = 120
     max_queued_jobs: PositiveInt = 8
 
     max_upload_mb: PositiveInt = _LIMITS.max_upload_mb
@@ -40,8 +51,14 @@ class Settings(BaseSettings):
     def limits(self) -> Limits:
         return msgspec.convert(self, Limits, from_attributes=True)
 
+    @property
+    def key(self) -> bytes | None:
+        return _stretched(self.encryption_key.get_secret_value()) if self.encryption_key else None
+
     def for_worker(self, redis_url: str) -> WorkerSetup:
-        return WorkerSetup(redis_url, self.limits, self.cache_mb, self.device, self.max_queued_jobs)
+        return WorkerSetup(
+            redis_url, self.limits, self.cache_mb, self.device, self.max_queued_jobs, self.key, self.retention_days
+        )
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
@@ -52,7 +69,19 @@ class Settings(BaseSettings):
             raise Refusal("BRAY_SLACK_APP_TOKEN is set but BRAY_SLACK_BOT_TOKEN is not. Add the xoxb- token to .env.")
         if self.redis_url and not self.redis_url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
             raise Refusal("BRAY_REDIS_URL must begin with redis://, rediss:// or unix://. Correct it or unset it.")
+        if self.learn_from_chat and not self.encryption_key:
+            raise Refusal(
+                f"BRAY_LEARN_FROM_CHAT needs BRAY_ENCRYPTION_KEY, so that messages are stored encrypted. {_MAKE_KEY}"
+            )
+        if self.encryption_key and len(self.encryption_key) < _SHORTEST_KEY:
+            raise Refusal(f"BRAY_ENCRYPTION_KEY has fewer than {_SHORTEST_KEY} characters. {_MAKE_KEY}")
         return self
+
+
+@cache
+def _stretched(secret: str) -> bytes:
+    """The salt is fixed, so that the same setting opens a backup on any host."""
+    return hashlib.scrypt(secret.encode(), salt=b"bray store", n=2**14, r=8, p=1, dklen=32)
 
 
 def load_settings() -> Settings:

@@ -11,3 +11,5 @@ class WorkerSetup(Struct, frozen=True):
     cache_mb: int
     device: str
     max_queued_jobs: int
+    key: bytes | None = None
+    retention_days: int | None = None

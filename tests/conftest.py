@@ -46,7 +46,8 @@ def stack(tmp_path_factory):
 
 @pytest.fixture
 def settings(stack):
-    return stack.settings.model_copy()
+    """Learning is on without a key, so that a test can search all that is stored."""
+    return stack.settings.model_copy(update={"learn_from_chat": True})
 
 
 @pytest.fixture

@@ -4,22 +4,16 @@ import contextlib
 import gc
 import logging
 import os
-import threading
-import time
 
-from celery import Celery, signals
-from celery.worker import state
-from kombu.exceptions import OperationalError
+from celery import signals
 from redis import RedisError
 
 from core.broker import celery_app
-from core.jobs import BUILD, RNN_SPEAK, RNN_TRAIN, SPEAK, TASK, TOOLS, Place
-from core.jobs.lessons import Study
-from core.jobs.orders import Order
-from core.store import codec
-from core.store.rota import Rota
+from core.jobs import BUILD, RNN_SPEAK, SPEAK, TASK, TOOLS
+from core.store.opening import check_store
 from core.store.store import Store
 from core.worker_setup import WorkerSetup
+from worker.background import start_background
 from worker.context import Workshop
 from worker.handlers import warm_up
 from worker.pulse import Pulse
@@ -30,7 +24,6 @@ from worker.tasks import run
 _BUILD_POOL = {
     "pool_cls": "prefork",
     "concurrency": 2,
-    "disable_prefetch": True,
     "max_memory_per_child": 400_000,  # KiB, checked between jobs
     "soft_time_limit": 1800,
     "time_limit": 1830,
@@ -42,7 +35,7 @@ def serve(queue: str, setup: WorkerSetup) -> None:
     if queue not in (SPEAK, TOOLS, RNN_SPEAK):
         os.nice(5)  # on a busy machine, members' replies come first
     shop = Workshop(setup)
-    shop.store.check_format()
+    check_store(shop.store.redis, shop.store.codec)
     Pulse(Store(setup.redis_url), queue).start()
     warm_up(queue)
     app = celery_app(setup.redis_url)
@@ -55,8 +48,7 @@ def serve(queue: str, setup: WorkerSetup) -> None:
             run(shop, encoded)
 
     app.task(task, name=TASK)
-    if queue == RNN_TRAIN:
-        threading.Thread(target=_nudge, args=(app, Store(setup.redis_url)), daemon=True).start()
+    start_background(queue, app, shop)
     signals.setup_logging.connect(_keep_logging)
     logging.getLogger("celery.worker.consumer").setLevel(logging.CRITICAL)  # it reconnects, and Pulse tells of it
     pool = _BUILD_POOL if queue == BUILD else _SOLO_POOL
@@ -69,13 +61,3 @@ def serve(queue: str, setup: WorkerSetup) -> None:
 
 def _keep_logging(**_: object) -> None:
     """Celery sets up no logging of its own if this signal has a receiver."""
-
-
-def _nudge(app: Celery, store: Store) -> None:
-    """Lessons live in the store, not in messages, so no crash can lose one. An idle worker goes to look."""
-    order = codec.dump(Order("study", "", Study(Place("", ()))))
-    while True:
-        with contextlib.suppress(RedisError, OperationalError):
-            if not state.reserved_requests and Rota(store).waiting() and not store.queued(RNN_TRAIN):
-                app.send_task(TASK, (order,), queue=RNN_TRAIN, ignore_result=True)
-        time.sleep(0.25)

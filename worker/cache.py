@@ -1,7 +1,7 @@
 """Keeps what was used last, up to a size in bytes."""
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
 from typing import Protocol, TypeVar, cast
 
@@ -21,11 +21,14 @@ class Cache:
         self.hits = self.misses = 0
         self._entries: OrderedDict[Key, tuple[Sized, int]] = OrderedDict()
         self._in_use: set[Key] = set()
+        self._meanwhile: deque[Callable[[Key], bool]] = deque(maxlen=64)  # evictions since the job began
         self._lock = threading.Lock()  # another thread evicts
 
     def release(self) -> None:
         """What has been used so far may now make way."""
         self._in_use.clear()
+        with self._lock:
+            self._meanwhile.clear()
 
     def get(self, key: Key, load: Callable[[], T]) -> T:
         """What is in use stays, however large, or each part of a job would evict the last."""
@@ -38,6 +41,8 @@ class Cache:
         value = load()
         with self._lock:
             self.misses += 1
+            if any(doomed(key) for doomed in self._meanwhile):
+                return value
             self._entries[key] = (value, value.nbytes)
             self.size += value.nbytes
             while self.size > self.capacity and next(iter(self._entries)) not in self._in_use:
@@ -46,5 +51,6 @@ class Cache:
 
     def evict(self, doomed: Callable[[Key], bool]) -> None:
         with self._lock:
+            self._meanwhile.append(doomed)
             for key in [key for key in self._entries if doomed(key)]:
                 self.size -= self._entries.pop(key)[1]

@@ -19,13 +19,13 @@ class Workshop:
 
     def __init__(self, setup: WorkerSetup) -> None:
         self.setup = setup
-        self.store = Store(setup.redis_url)
+        self.store = Store(setup.redis_url, setup.key)
         self.cache = Cache(setup.cache_mb * MB)
 
     def stage(self, place: Place) -> Stage:
         own, shared = self.store.revisions(place.space, SHARED)
         starters = _NO_VOICES if place.space == SHARED else self._directory(SHARED, shared)
-        return Stage(self._directory(place.space, own), starters, place.channels, place.voice)
+        return Stage(self._directory(place.space, own), starters, place.channels, place.voice, place.members)
 
     def _directory(self, space: str, revision: bytes | None) -> Directory:
         if revision is None:

@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from core.corpora.catalog import Corpus, Source, Version, corpus_name
+from core.corpora.catalog import Corpus, Source, corpus_name
+from core.corpora.channels import Channel
 from core.errors import Refusal
 from core.jobs import Change, Done
-from core.jobs.changes import RNN_LOST, Alias, Forget, Rename, Rollback, Share
+from core.jobs.changes import Alias, Forget, Rename, Rollback, Share
 from core.text.cleaning import MAX_NAME_CHARS
 from core.text.names import did_you_mean, name_key, quoted
 from core.text.numbers import counted
 from worker.context import Context
+from worker.forgetting import with_sources
 from worker.publishing import Publisher
 
 
@@ -20,33 +22,25 @@ def forget(job: Forget, context: Context) -> Done:
         if job.source is None:
             if not job.sure:
                 raise Refusal(
-                    f"This removes {corpus.name} and its {counted(corpus.lines, 'line')} for good. "
+                    f"This removes {corpus.name} and its {counted(corpus.all_lines, 'line')} for good. "
                     f"If you are sure, send !forget {corpus.name} --yes"
                 )
-            return replace(corpus, sources=())
+            return replace(corpus, sources=(), channels=())
         gone = _source(corpus, job.source)
-
-        def without(sources: tuple[Source, ...]) -> tuple[Source, ...]:
-            return tuple(
-                one for one in sources if one.file_digest != gone.file_digest and one.lines_digest != gone.lines_digest
-            )
-
-        sources = without(corpus.sources)
-        if not sources and len(corpus.kept) > 1 and not job.sure:
+        if isinstance(gone, Channel):
+            return corpus.with_channel(gone.room.id, None)
+        digests = {gone.file_digest, gone.lines_digest}
+        left = with_sources(corpus, lambda one: None if digests & {one.file_digest, one.lines_digest} else one)
+        if not left.exists and len(corpus.kept) > 1 and not job.sure:
             raise Refusal(
                 f"That is the last source of {corpus.name}, so its earlier versions go too. Add --yes to confirm."
             )
-        # No rollback may bring it back, and one that would now change nothing is no step to take.
-        history: list[Version] = []
-        for version in reversed(corpus.history):
-            if without(version.sources) != (history[0].sources if history else sources):
-                history.insert(0, replace(version, sources=without(version.sources)))
-        return replace(corpus, sources=sources, history=tuple(history))
+        return left
 
     corpus, remark = _edit(job, context, change)
-    if not corpus.sources:
+    if not corpus.exists:
         return Done(f"I have forgotten {corpus.name}.", gone=True)
-    return Done(f"I have forgotten that source. {corpus.name} now has {counted(corpus.lines, 'line')}.{remark}")
+    return Done(f"I have forgotten that source. {corpus.name} now has {counted(corpus.all_lines, 'line')}.{remark}")
 
 
 def rollback(job: Rollback, context: Context) -> Done:
@@ -66,9 +60,9 @@ def rollback(job: Rollback, context: Context) -> Done:
         )
 
     corpus, remark = _edit(job, context, change)
-    if not corpus.sources:
+    if not corpus.exists:
         return Done(f"I have undone the training that made {corpus.name}, so it is gone.", gone=True)
-    size = f"{counted(len(corpus.sources), 'source')} and {counted(corpus.lines, 'line')}"
+    size = f"{counted(len(corpus.sources), 'source')} and {counted(corpus.all_lines, 'line')}"
     return Done(f"{corpus.name} is back to its previous version, with {size}.{remark}")
 
 
@@ -105,7 +99,9 @@ def rename(job: Rename, context: Context) -> Done:
 
 def share(job: Share, context: Context) -> Done:
     def change(corpus: Corpus) -> Corpus:
-        if not corpus.chat:
+        if corpus.private:
+            raise Refusal("That corpus was learned in a private or age-restricted channel, and speaks only there.")
+        if not corpus.exports:
             raise Refusal(f"{corpus.name} holds no chat export, so it always speaks in every channel.")
         return replace(corpus, open=job.open)
 
@@ -116,18 +112,22 @@ def share(job: Share, context: Context) -> Done:
 def _edit(job: Change[Done], context: Context, change: Callable[[Corpus], Corpus]) -> tuple[Corpus, str]:
     """Return the corpus as it now is, and a remark if it lost its RNN."""
     with Publisher(context) as publisher:
-        corpus = publisher.publish(job.corpus, lambda catalog: change(catalog.require(job.corpus)))
-    return corpus, f" {RNN_LOST.format(corpus=corpus.name)}" if publisher.lost_rnn else ""
+        corpus = publisher.publish(
+            job.corpus, lambda catalog: change(catalog.require(job.corpus)), forgets=isinstance(job, Forget)
+        )
+    return corpus, f" {publisher.remark}".rstrip()
 
 
-def _source(corpus: Corpus, typed: str) -> Source:
+def _source(corpus: Corpus, typed: str) -> Source | Channel:
     """By its name, its number in `!sources`, or its name without the ending."""
+    named: list[tuple[str, Source | Channel]] = [(source.name, source) for source in corpus.sources]
+    named += [(f"#{channel.room.name}", channel) for channel in corpus.channels]
     for matches in (
-        [source for source in corpus.sources if source.name.casefold() == typed.casefold()],
-        [source for number, source in enumerate(corpus.sources, 1) if str(number) == typed],
-        [source for source in corpus.sources if name_key(source.name.rpartition(".")[0]) == name_key(typed)],
+        [source for name, source in named if name.casefold() == typed.casefold()],
+        [source for number, (_, source) in enumerate(named, 1) if str(number) == typed],
+        [source for name, source in named if name_key(name.rpartition(".")[0] or name) == name_key(typed)],
     ):
         if len(matches) == 1:
             return matches[0]
-    hint = did_you_mean(typed, (source.name for source in corpus.sources), f"!sources {corpus.name} lists them.")
+    hint = did_you_mean(typed, (name for name, _ in named), f"!sources {corpus.name} lists them.")
     raise Refusal(f"{corpus.name} has no source called {quoted(typed)}. {hint}")

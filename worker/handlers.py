@@ -5,7 +5,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any, cast
 
-from core.jobs import BUILD, SPEAK, Done, Ping, changes, figures, lessons, listing, rewording, speaking
+from core.jobs import BUILD, SPEAK, Done, Ping, changes, community, figures, lessons, listing, rewording, speaking
 from core.jobs.orders import AnyResult
 from worker.context import Context
 
@@ -19,6 +19,10 @@ _HANDLERS: dict[type, str] = {
     changes.Alias: "editing:alias",
     changes.Rename: "editing:rename",
     changes.Share: "editing:share",
+    changes.Repair: "repairing:repair",
+    community.Learn: "following:learn",
+    community.Tend: "tending:tend",
+    community.Export: "exporting:export",
     figures.Describe: "figures:describe",
     figures.Similar: "meanings:similar",
     lessons.ListLessons: "lessons:list_lessons",
@@ -27,6 +31,8 @@ _HANDLERS: dict[type, str] = {
     lessons.FindDevice: "studying:find_device",
     listing.ListVoices: "listing:list_voices",
     listing.FindVoice: "listing:find_voice",
+    listing.FindCast: "listing:find_cast",
+    listing.ListChannels: "listing:list_channels",
     listing.Suggest: "listing:suggest",
     listing.ListSources: "listing:list_sources",
     rewording.Predict: "predicting:predict",

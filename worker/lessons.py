@@ -1,25 +1,21 @@
 """Begins, lists and cancels the training of RNNs. `studying` does the training."""
 
-import time
-
-from core.corpora.catalog import Catalog, Corpus, Lesson
+from core.corpora.catalog import FEWEST_WORDS, Catalog, Corpus, Lesson
 from core.errors import Refusal
 from core.jobs import Done
 from core.jobs.changes import Train
 from core.jobs.lessons import CancelLesson, Lessons, ListLessons
-from core.store.rota import Rota
+from core.store.timetable import Timetable
 from core.text.names import name_key
 from core.text.numbers import counted
 from worker.context import Context
 
-FEWEST_WORDS = 1_000
-
 
 def enrol(job: Train, corpus: Corpus, context: Context) -> str:
     """Return the lesson's id. One already under way on the same text goes on, and is not begun twice."""
-    if corpus.words < FEWEST_WORDS:
+    if corpus.all_words < FEWEST_WORDS:
         raise Refusal(
-            f"An RNN needs {FEWEST_WORDS:,} words, and {corpus.name} has {corpus.words:,}. Add more text first."
+            f"An RNN needs {FEWEST_WORDS:,} words, and {corpus.name} has {corpus.all_words:,}. Add more text first."
         )
     key, chosen = name_key(corpus.name), context.order.id
 
@@ -31,16 +27,15 @@ def enrol(job: Train, corpus: Corpus, context: Context) -> str:
             return
         if not running and len(catalog.lessons) >= (most := context.shop.setup.max_queued_jobs):
             raise Refusal(f"This server already has {counted(most, 'RNN')} waiting. Try again when !jobs shows fewer.")
-        speakers = tuple(speaker.name for speaker in latest.speakers)
         chosen = context.order.id
-        catalog.lessons[key] = Lesson(chosen, time.time(), job.minutes, latest.model, latest.fingerprints, speakers)
+        catalog.lessons[key] = Lesson.of(latest, job.minutes, chosen)
 
     context.shop.store.update(job.place.space, change)
     return chosen
 
 
 def list_lessons(job: ListLessons, context: Context) -> Lessons:
-    catalog, rota = context.shop.stage(job.place).own.catalog, Rota(context.shop.store)
+    catalog, rota = context.shop.stage(job.place).own.catalog, Timetable(context.shop.store)
     return Lessons(
         [
             (lesson.id, catalog.corpora[key].name, lesson.began, rota.status(job.place.space, lesson.id))

@@ -2,7 +2,21 @@
 
 from core.corpora.catalog import Corpus
 from core.corpora.voices import Voice
-from core.jobs.listing import Corpora, CorpusSummary, FindVoice, Found, ListSources, ListVoices, Names, Sources, Suggest
+from core.jobs.listing import (
+    Cast,
+    Channels,
+    Corpora,
+    CorpusSummary,
+    FindCast,
+    FindVoice,
+    Found,
+    ListChannels,
+    ListSources,
+    ListVoices,
+    Names,
+    Sources,
+    Suggest,
+)
 from core.text.names import name_key
 from worker.context import Context
 
@@ -17,8 +31,8 @@ def summary(corpus: Corpus, *, shared: bool = False, default: bool = False, ever
         shared,
         default,
         corpus.confined,
-        corpus.lines,
-        corpus.words,
+        corpus.all_lines,
+        corpus.all_words,
         speakers,
     )
 
@@ -26,7 +40,7 @@ def summary(corpus: Corpus, *, shared: bool = False, default: bool = False, ever
 def list_voices(job: ListVoices, context: Context) -> Corpora:
     stage = context.shop.stage(job.place)
     wholes = [stage.named(job.corpus.rstrip("/") + "/")] if job.corpus else [v for v in stage if v.speaker is None]
-    default = stage.default.corpus if any(not voice.corpus.chat for voice in stage) else None
+    default = stage.default.corpus if stage.has_default else None
     return Corpora(
         [summary(v.corpus, shared=v.shared, default=v.corpus is default, everyone=bool(job.corpus)) for v in wholes]
     )
@@ -36,6 +50,10 @@ def find_voice(job: FindVoice, context: Context) -> Found:
     stage = context.shop.stage(job.place)
     voice = stage.named(job.name)
     return Found(voice.name, voice.path, stage.handle(voice))
+
+
+def find_cast(job: FindCast, context: Context) -> Cast:
+    return Cast([voice.path for voice in context.shop.stage(job.place).several(job.text)])
 
 
 def suggest(job: Suggest, context: Context) -> Names:
@@ -50,4 +68,12 @@ def suggest(job: Suggest, context: Context) -> Names:
 
 def list_sources(job: ListSources, context: Context) -> Sources:
     corpus = context.shop.store.catalog(job.place.space).require(job.corpus)
-    return Sources(corpus.name, [(source.name, source.format, source.lines) for source in corpus.sources])
+    files = [(source.name, source.format, source.lines) for source in corpus.sources]
+    return Sources(corpus.name, files + [(f"#{one.room.name}", "channel", one.lines) for one in corpus.channels])
+
+
+def list_channels(job: ListChannels, context: Context) -> Channels:
+    """A private channel is listed only in itself."""
+    corpora = context.shop.stage(job.place).own.corpora
+    visible = (corpus for corpus in corpora if not corpus.private or corpus.heard_in(job.place.channels))
+    return Channels([(corpus.name, channel) for corpus in visible for channel in corpus.channels])

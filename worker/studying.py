@@ -2,7 +2,9 @@
 
 import logging
 import time
+from bisect import bisect_left
 from collections.abc import Callable
+from itertools import accumulate
 
 from msgspec.structs import replace
 from redis import RedisError
@@ -18,8 +20,10 @@ from core.rnn.hardware import find_hardware
 from core.rnn.recipe import default_seconds
 from core.rnn.texts import Text, hold_out
 from core.rnn.trainer import Trainer
-from core.store.rota import Rota
+from core.store.blobs import Missing
+from core.store.timetable import Timetable
 from core.text.numbers import span
+from worker.building import Builder
 from worker.context import Context, Workshop
 
 log = logging.getLogger(__name__)
@@ -27,6 +31,7 @@ _STEP_SECONDS = 0.5  # between looks at whether to stop
 _TURN_SECONDS = 15  # at least, before a waiting space gets its turn; also the least time between checkpoints
 _OVERHEAD = 20  # learning goes on for this many times as long as it takes to load or save
 _MOST_ATTEMPTS = 5
+_MOST_MESSAGES = 500_000  # from channels
 
 
 class _Withdrawn(Exception):
@@ -38,16 +43,17 @@ def find_device(job: FindDevice, context: Context) -> Device:
 
 
 def study(job: Study, context: Context) -> Done:
-    rota = Rota(context.shop.store)
+    rota = Timetable(context.shop.store)
     with rota.turn() as space:
         lessons = context.shop.store.catalog(space).lessons.values() if space else ()
         if space and lessons:
             _Turn(context.shop, rota, space, min(lessons, key=lambda lesson: lesson.began)).take()
+            rota.send_back(space)
     return Done("")
 
 
 class _Turn:
-    def __init__(self, shop: Workshop, rota: Rota, space: str, lesson: Lesson) -> None:
+    def __init__(self, shop: Workshop, rota: Timetable, space: str, lesson: Lesson) -> None:
         self.shop, self.store, self.rota, self.space, self.lesson = shop, shop.store, rota, space, lesson
         self._revision: bytes | None = None
 
@@ -57,6 +63,8 @@ class _Turn:
                 self._train()
             except (_Withdrawn, RedisError):
                 raise
+            except Missing:  # its text changed while it was being read, and the next turn takes it as it is then
+                raise _Withdrawn from None
             except Refusal as refusal:
                 self._give_up(str(refusal))
             except Exception as error:
@@ -73,6 +81,8 @@ class _Turn:
         self._save(replace(self.lesson, attempts=self.lesson.attempts + 1))
         self.rota.report(self.lesson.id, Status("Preparing the RNN"))
         began = time.monotonic()
+        if not self.lesson.model:
+            self._gather()
         trainer = self._trainer()
         saved, pause = time.monotonic(), max(_TURN_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4)
         while not trainer.finished:
@@ -91,6 +101,19 @@ class _Turn:
                 saved, pause = time.monotonic(), max(pause, _OVERHEAD * (time.monotonic() - began))
         self._publish(trainer)
 
+    def _gather(self) -> None:
+        """Make one model of a corpus that has several: its sources, and the newest lines of its channels."""
+        catalog, seen = self.store.catalog(self.space), self.lesson.seen
+        corpus = catalog.corpora[self._key_in(catalog)]
+        sources = [source for source in corpus.sources if source.fingerprint in seen]
+        segments = [one for channel in corpus.channels if channel.fingerprint in seen for one in channel.segments]
+        segments.sort(key=lambda segment: -segment.last)
+        segments = segments[: 1 + bisect_left(list(accumulate(segment.lines for segment in segments)), _MOST_MESSAGES)]
+        with Builder(self.store) as builder:
+            model, speakers, _ = builder.model(corpus, [*sources, *segments])
+            names, until = tuple(speaker.name for speaker in speakers), segments[0].last if segments else 0
+            self._save(replace(self.lesson, model=builder.stage(model.to_bytes()), speakers=names, until=until))
+
     def _trainer(self) -> Trainer:
         lesson, hardware = self.lesson, find_hardware(self.shop.setup.device)
         learned, held = hold_out(Markov.from_bytes(self.store.read(lesson.model)))
@@ -104,7 +127,7 @@ class _Turn:
         def publish(weights: str, picture: str) -> None:
             assert books.best
             figures = (books.best, trainer.n_gram_perplexity, books.seconds, trainer.hardware.name)
-            self._save(None, Rnn(lesson.id, weights, picture, lesson.seen, *figures))
+            self._save(None, Rnn(lesson.id, weights, picture, lesson.seen, *figures, lesson.minutes, lesson.until))
 
         self._with_blobs(
             [trainer.result(list(lesson.speakers)), draw_curve(books.curve, trainer.n_gram_perplexity)], publish

@@ -8,16 +8,16 @@ from core import jobs
 from core.errors import Refusal
 from core.jobs.orders import AnyResult, Order
 from core.logs import log_bug
-from core.store import codec
 from core.store.blobs import Missing
 from worker.context import Context, Workshop
 from worker.handlers import handler_for
+from worker.loading import UnfitModel
 
 log = logging.getLogger(__name__)
 
 
 def run(shop: Workshop, encoded: bytes) -> None:
-    order = codec.load(encoded, Order)
+    order = shop.store.codec.load(encoded, Order)
     if isinstance(order.job, jobs.Change) and not shop.store.wanted(order.id):
         return  # whoever asked has given up, and must not be surprised by it later
     shop.cache.release()
@@ -26,6 +26,8 @@ def run(shop: Workshop, encoded: bytes) -> None:
         result = _result(context)
     except Refusal as refusal:
         result = jobs.Refused(str(refusal))
+    except UnfitModel as unfit:
+        result = unfit.result
     except (ConnectionError, TimeoutError):
         raise
     except MemoryError:

@@ -4,10 +4,10 @@ import hashlib
 import time
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from core.corpora.catalog import SHARED, Catalog, Corpus, Source, Version, corpus_name
+from core.corpora.events import Withheld
 from core.corpora.speakers import likely_aliases, voices_of
 from core.errors import Refusal
 from core.jobs import Progress
@@ -15,6 +15,7 @@ from core.jobs.changes import FileReport, Train, Trained, Upload
 from core.markov.casting import build_voices
 from core.readers.read import read_file
 from core.readers.reading import Reading
+from core.readers.synonyms import read_synonyms
 from core.text.names import did_you_mean
 from worker.context import Context
 from worker.lessons import enrol
@@ -32,7 +33,7 @@ def train(job: Train, context: Context) -> Trained:
             training.read(upload)
         if job.uploads and not training.sources:
             raise Refusal(" ".join(training.problems[:3]))
-        corpus = publisher.publish(training.name, training.change, rebuild=not job.uploads)
+        corpus = publisher.publish(training.name, training.change, rebuild=not (job.uploads or job.rnn))
     report = training.report(corpus)
     if job.rnn:
         try:
@@ -57,11 +58,12 @@ class _Training:
         self.problems: list[str] = []
         self.anonymous = False
         self.before = Corpus(self.name)
+        self.withheld = self._withheld(publisher.store.catalog(job.place.space))
 
     def read(self, upload: Upload) -> None:
         data = self.publisher.store.read(upload.blob)
         try:
-            reading = read_file(upload.name, data, self.job.options, self.publisher.context.shop.setup.limits)
+            reading = self._reading(upload.name, data)
         except Refusal as refusal:
             if self.job.replace:  # the rest must not take the place of what this file was meant to
                 raise
@@ -74,27 +76,40 @@ class _Training:
             named = zip(reading.lines, voices_of(reading.lines, source), strict=True)
             self.anonymous |= any(line.author and not voice for line, voice in named)
 
+    def _reading(self, name: str, data: bytes) -> Reading:
+        limits = self.publisher.context.shop.setup.limits
+        reading = (
+            read_synonyms(name, data, limits) if self.job.synonyms else read_file(name, data, self.job.options, limits)
+        )
+        kept = self.withheld.sift(reading.lines)
+        if not kept:
+            raise Refusal(f"All of {name} is by members who opted out, or was purged, so I learned nothing from it.")
+        if len(kept) < len(reading.lines):
+            reading.skipped["opted-out or purged lines"] = len(reading.lines) - len(kept)
+        reading.lines = kept
+        return reading
+
     def _store(self, name: str, file_digest: str, reading: Reading) -> Source:
         chat = any(line.author for line in reading.lines)
         if chat and self.job.place.space == SHARED:
             raise Refusal(
                 f"{name} holds real people's messages, so it cannot go to every server. Train it in one space."
             )
-        encoded = msgspec.json.encode(reading.lines)
-        self.publisher.check_room(len(encoded))
-        blob = self.publisher.stage(encoded, compress=True)
-        self.publisher.at_hand[blob] = reading.lines
-        return Source(
-            name=name,
-            format=", ".join(label for label, _ in reading.formats.most_common(3)),
-            file_digest=file_digest,
-            lines_digest=hashlib.sha256(encoded).hexdigest(),
-            blob=blob,
-            lines=len(reading.lines),
-            size=len(encoded),
-            chat=chat,
-            people=chat and self.job.people,
-        )
+        formats = ", ".join(label for label, _ in reading.formats.most_common(3))
+        like = Source(name, formats, file_digest, "", "", 0, 0, chat, chat and self.job.people, self.job.synonyms)
+        source = self.publisher.source(like, reading.lines, at_hand=True)
+        self.publisher.check_room(source.size)
+        return source
+
+    def _withheld(self, catalog: Catalog) -> Withheld:
+        corpus = catalog.get(self.name) or Corpus(self.name)
+        return Withheld.by(self.publisher.store.choices(self.job.place.space), corpus.purges)
+
+    def _admitted(self, catalog: Catalog) -> list[Source]:
+        """The new sources, less the lines of anyone who has said no while they were being read."""
+        late = [] if (now := self._withheld(catalog)) == self.withheld else [now]
+        sifted = (self.publisher.sifted(source, late if source.chat else [])[0] for source, _ in self.sources)
+        return list(filter(None, sifted))
 
     def change(self, catalog: Catalog) -> Corpus:
         if not self.sources:
@@ -107,10 +122,14 @@ class _Training:
             return self.before
         old = self.before = catalog.get(self.name) or Corpus(self.name)
         sources = [] if self.job.replace else list(old.sources)
-        for source, _ in self.sources:
+        if old.private:
+            raise Refusal(f"A private channel never shares a corpus, and {old.name} is in use. Name a new one.")
+        for source in self._admitted(catalog):
             _add(sources, _twin(source, [*sources, *old.sources]) or source)
         if set(sources) == set(old.sources):
             return old
+        if not old.channels and all(source.synonyms for source in sources):
+            raise Refusal(f"Synonyms go with a corpus that has text. Train {old.name} first, or name another.")
         history = (*old.history, Version(old.sources, old.trained))[-_HISTORY:]
         new = replace(old, sources=tuple(sources), trained=time.time(), history=history)
         if not any(source.chat and source not in old.sources for source in sources):
@@ -136,13 +155,13 @@ class _Training:
             chat=any(source.chat for source, _ in self.sources),
             anonymous=self.anonymous,
             dropped=len(set(self.before.sources) - set(corpus.sources)) if self.job.replace else 0,
-            lost_rnn=self.publisher.lost_rnn,
+            remark=self.publisher.remark,
         )
 
 
 def _twin(source: Source, among: Sequence[Source]) -> Source | None:
     """One that gives the very same lines, whatever its file was called or encoded in."""
-    return next((one for one in among if (one.lines_digest, one.people) == (source.lines_digest, source.people)), None)
+    return next((one for one in among if one.fingerprint == source.fingerprint), None)
 
 
 def _add(sources: list[Source], new: Source) -> None:

@@ -7,10 +7,10 @@ from argparse import ArgumentParser
 from bot.cli import stack
 from bot.cli.platforms import configured
 from bot.cli.serve import BOT
-from bot.commands.call import Services
 from bot.connection import open_desk
 from bot.platforms.platform import Finding
 from bot.processes.supervisor import Supervisor
+from bot.services import Services
 from core.errors import Refusal
 from core.jobs import QUEUES, RNN_SPEAK, Place
 from core.jobs.lessons import FindDevice
@@ -36,7 +36,7 @@ def health(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor)
 
     async def missing() -> list[str]:
         with stack.redis_url(settings) as url:
-            async with contextlib.aclosing(await open_desk(url)) as desk:
+            async with contextlib.aclosing(await open_desk(url, settings.key)) as desk:
                 return [role for role in roles if not await desk.alive(role, here=True)]
 
     if absent := asyncio.run(missing()):

@@ -9,15 +9,17 @@ from collections.abc import AsyncIterator, Iterator
 import msgspec
 from redis import RedisError
 
-from bot.commands.call import Services
 from bot.connection import connect, load_starters
 from bot.processes.local_redis import local_redis
 from bot.processes.supervisor import Supervisor
 from bot.router import Router
+from bot.services import Services
 from core.errors import Refusal
 from core.jobs import BUILD, RNN_TRAIN, SPEAK
 from core.logs import start_logging
 from core.settings import Settings
+from core.store.scrubbing import SOON, scrub_if_due
+from core.store.store import Store
 
 log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2
@@ -30,7 +32,11 @@ def redis_url(settings: Settings) -> Iterator[str]:
         yield settings.redis_url.get_secret_value()
         return
     with local_redis(settings.data_dir) as url:
-        yield url
+        try:
+            yield url
+        finally:  # it may stop now, and must not stop with removed text in its file
+            with contextlib.suppress(RedisError), Store(url).redis as redis:
+                scrub_if_due(redis, ahead=SOON)
 
 
 @contextlib.asynccontextmanager

@@ -1,6 +1,23 @@
 """The commands, each written once for every platform. Replies spell them with "!", whatever the prefix."""
 
-from bot.commands import config, corpora, jobs, predict, similar, speak, spin, stats, train, voices
+from bot.commands import (
+    audit,
+    config,
+    conversation,
+    corpora,
+    jobs,
+    learn,
+    moderation,
+    predict,
+    privacy,
+    purge,
+    similar,
+    speak,
+    spin,
+    stats,
+    train,
+    voices,
+)
 from bot.commands.definition import Command
 from bot.commands.help import help_command
 
@@ -9,15 +26,21 @@ COMMANDS.update(
     (command.name, command)
     for command in (
         speak.COMMAND,
+        conversation.COMMAND,
         *predict.COMMANDS,
         *spin.COMMANDS,
         *similar.COMMANDS,
         voices.COMMAND,
         stats.COMMAND,
+        privacy.COMMAND,
         help_command(COMMANDS),
         train.COMMAND,
         *jobs.COMMANDS,
         *corpora.COMMANDS,
+        learn.COMMAND,
+        purge.COMMAND,
+        *moderation.COMMANDS,
+        audit.COMMAND,
         config.COMMAND,
     )
 )

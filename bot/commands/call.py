@@ -1,32 +1,22 @@
 """One use of a command: who asked for what, and the means to do it."""
 
-import contextlib
-import secrets
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
-from redis import RedisError
+from msgspec.structs import replace
 
 from bot.commands.definition import Value
 from bot.messages import Message
-from bot.workers import Workers
+from bot.services import Services
 from core.config import Config
-from core.errors import Refusal
+from core.corpora.members import Member
 from core.jobs import Change, Place, Progress, R
-from core.settings import Settings
-from core.store.desk import Desk, Ticket
-from core.text.numbers import counted
+from core.store.records import Ticket
 
 _BAR = 10
-
-
-@dataclass(frozen=True)
-class Services:
-    settings: Settings
-    desk: Desk
-    workers: Workers
+_MOST_MENTIONS = 10
 
 
 @dataclass(frozen=True)
@@ -45,22 +35,19 @@ class Call:
     def place(self) -> Place:
         return Place(self.message.space, self.message.channels, self.config.voice, self.config.censor)
 
-    @contextlib.asynccontextmanager
-    async def ticket(self, label: str) -> AsyncIterator[Ticket]:
-        """A place among the space's queued changes, of which there are only so many."""
-        desk, space = self.services.desk, self.message.space
-        ticket = Ticket(secrets.token_hex(6), label, time.time())
-        try:
-            await desk.want(space, ticket)
-            limit = self.services.settings.max_queued_jobs
-            if ticket.id not in [one.id for one in await desk.tickets(space)][:limit]:
-                raise Refusal(
-                    f"This server already has {counted(limit, 'job')} waiting. Try again when !jobs shows fewer."
-                )
-            yield ticket
-        finally:
-            with contextlib.suppress(RedisError):  # it lapses by itself
-                await desk.unwant(space, ticket.id)
+    @property
+    def mentioned(self) -> list[Member]:
+        message = self.message
+        return [Member(id, name, id == message.user) for id, name in islice(message.names.items(), _MOST_MENTIONS)]
+
+    async def place_with(self, members: Iterable[Member]) -> Place:
+        """With those of them who agree, as of now, to be imitated."""
+        named = list(members)
+        choices = await self.services.desk.registry.choices(self.message.space, (member.id for member in named))
+        return replace(self.place, members=tuple(member for member in named if choices[member.id].voice))
+
+    async def configure(self, change: Callable[[Config], Config]) -> None:
+        await self.services.desk.configure(self.message.space, change)
 
     async def advance(self, ticket: Ticket, progress: Progress) -> None:
         ticket.step = progress.step
@@ -68,10 +55,12 @@ class Call:
         await self.show(f"{bar(progress.done)} {progress.step}…")
 
     async def follow(self, job: Change[R], ticket: Ticket) -> R:
-        return await self.services.workers.ask(job, ticket, lambda progress: self.advance(ticket, progress))
+        result = await self.services.workers.ask(job, ticket, lambda progress: self.advance(ticket, progress))
+        await self.services.wake_lessons()
+        return result
 
     async def change(self, job: Change[R]) -> R:
-        async with self.ticket(f"{type(job).__name__.lower()} {job.corpus}") as ticket:
+        async with self.services.ticket(self.message.space, f"{type(job).__name__.lower()} {job.corpus}") as ticket:
             return await self.follow(job, ticket)
 
 

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
+from bot.commands.mentions import channel_in
 from bot.commands.parsing import split_words, unquote
 from bot.messages import MENTION, Reply
 from core.config import Config
 from core.errors import Refusal
 from core.jobs.listing import FindVoice
 from core.text.names import did_you_mean, name_key, quoted
+from core.text.numbers import counted
 
 Edit = Callable[[Config], Config]
 _RESET = ("default", "reset", "none", "off")
@@ -44,7 +46,7 @@ async def run(call: Call) -> Reply:
             f"{key}: {setting.show(call, call.config)}\n{setting.help}. Example: !config {key} {setting.example}"
         )
     edit = _set(**{key: getattr(_DEFAULTS, key)}) if value.lower() == "default" else await setting.read(call, value)
-    await call.services.desk.configure(call.message.space, edit)
+    await call.configure(edit)
     return Reply(f"{key}: {setting.show(call, edit(call.config))}")
 
 
@@ -117,6 +119,40 @@ async def _slurs(call: Call, value: str) -> Edit:
     return _set(slurs=allowed)
 
 
+async def _chatter(call: Call, value: str) -> Edit:
+    named, typed = channel_in(call.message, value)
+    match = re.fullmatch(r"(\d{0,3}[.,]?\d{1,6}) ?%?", "0" if typed.lower() in _RESET else typed)
+    if not match or (chance := float(match[1].replace(",", "."))) > 100:
+        raise Refusal("The chance is a percentage from 0 to 100. Try: !config chatter 0.5")
+    channel = named or call.message.channels[-1]
+    return lambda config: replace(
+        config, chatter={id: one for id, one in {**config.chatter, channel: chance}.items() if one}
+    )
+
+
+def _chances(call: Call, config: Config) -> str:
+    named = channel_in(call.message, call.get("value", ""))[0] if call.get("key", "").lower() == "chatter" else None
+    channel = named or call.message.channels[-1]
+    others = len(config.chatter.keys() - {channel})
+    chance = f"{config.chatter[channel]:g}%" if channel in config.chatter else "off"
+    return f"{chance} {'there' if named else 'here'}" + (
+        f", and on in {counted(others, 'other channel')}" if others else ""
+    )
+
+
+async def _retention(call: Call, value: str) -> Edit:
+    if value.lower() in (*_RESET, "forever"):
+        return _set(retention=None)
+    if not (match := re.fullmatch(r"([1-9]\d{0,4}) ?(?:d|days?)?", value.lower())):
+        raise Refusal("The retention is a whole number of days, or the word forever. Try: !config retention 90")
+    return _set(retention=int(match[1]))
+
+
+def _days(call: Call, config: Config) -> str:
+    days = config.retention_within(call.services.settings.retention_days)
+    return counted(days, "day") if days else "until they are removed"
+
+
 SETTINGS = {
     "prefix": Setting("What commands begin with", "?", lambda call, config: config.prefix, _prefix),
     "voice": Setting(
@@ -143,6 +179,10 @@ SETTINGS = {
         lambda call, config: f"{config.cooldown_or(call.services.settings.cooldown_seconds):g} s",
         _cooldown,
     ),
+    "chatter": Setting(
+        "The chance, in percent, that a message in a channel gets a line unasked", "#general 0.5", _chances, _chatter
+    ),
+    "retention": Setting("Days that a learned channel's messages are kept", "90", _days, _retention),
     "avatars": Setting(
         "The picture beside a voice",
         "Donkey (and the https address of a picture)",
@@ -174,5 +214,6 @@ COMMAND = Command(
     ),
     rank=Rank.ADMIN,
     private=True,
+    takes_ids=True,
     verbatim=True,
 )

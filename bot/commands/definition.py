@@ -43,5 +43,7 @@ class Command:
     options: tuple[Parameter, ...] = ()  # `--name value`, anywhere in the text
     rank: Rank = Rank.MEMBER
     takes_files: bool = False
+    takes_ids: bool = False  # mentions reach it as ids, and not as names
+    a_right: bool = False  # no mute or choice of channels keeps a member from it
     private: bool = False  # its replies are for the asker alone, where the platform allows
     verbatim: bool = False  # the last argument keeps its quotes, which mean something to it

@@ -61,6 +61,8 @@ def check(command: Command, values: dict[str, Value]) -> dict[str, Value]:
                     f"{command.name} needs {parameter.help[0].lower()}{parameter.help[1:]}. Try: !{command.examples[0]}"
                 )
             continue
+        if isinstance(value, str) and parameter.kind is not str:
+            value = _convert(parameter, value)
         if parameter.choices:
             value = str(value).lower()
             if value not in parameter.choices:

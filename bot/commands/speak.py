@@ -1,4 +1,4 @@
-"""`!speak`, and the two things that are like it: the "again" button, and answering talk."""
+"""`!speak`, and the "again" button."""
 
 from msgspec.structs import replace
 
@@ -9,11 +9,12 @@ from bot.messages import Reply
 from core.errors import Refusal
 from core.jobs import Place
 from core.jobs.speaking import Speak, Spoken
-from core.store.desk import Reroll
+from core.store.records import Reroll
 from core.style import SHORT_LINE, Style
 from core.text.names import quoted
 
 MAX_PROMPT = 4_000  # characters: the most that a chat message holds
+_REMEMBERED_CHANNELS = 5_000
 _STYLE = Style()
 
 
@@ -28,7 +29,7 @@ async def run(call: Call) -> Reply:
         about=call.get("about", False),
     )
     job = Speak(
-        call.place,
+        await call.place_with(call.mentioned),
         text=call.get("text", ""),
         voice=call.get("voice"),
         engine=engine,
@@ -36,44 +37,46 @@ async def run(call: Call) -> Reply:
         count=call.get("count", 1),
         seed=call.get("seed"),
     )
-    return await say(call, job, call.message.user_name)
-
-
-async def answer(call: Call) -> Reply:
-    return await say(call, Speak(call.place, text=call.get("text", ""), voice="", answer=True), call.message.user_name)
+    return await say(call, job, call.message.user_name, call.message.user)
 
 
 async def again(call: Call) -> Reply:
     reroll = await call.services.desk.reroll(call.message.space, call.get("token"))
     if not reroll:
         raise Refusal("That button has expired. Send !speak for a new line.")
-    return await say(call, replace(reroll.job, place=call.place), reroll.asked_by)
+    job = replace(reroll.job, place=await call.place_with(reroll.job.place.members))
+    return await say(call, job, reroll.asked_by, reroll.user)
 
 
-async def say(call: Call, job: Speak, asker: str | None) -> Reply:
+async def say(call: Call, job: Speak, asker: str | None = None, user: str | None = None) -> Reply:
+    """`asker` and `user` are the name and id of the member whose words the job may carry."""
     if len(job.text) > MAX_PROMPT:
         raise Refusal(f"That is more than {MAX_PROMPT:,} characters. Give me the end of it.")
-    spoken, remark = await perform(call, job, seeded=job.seed is not None, extra_seconds=(job.count - 1) / 4)
-    asked_by = asker if spoken.prompt and call.public else None
+    spoken, remark = await draw(call, job)
+    asked_by = asker if (spoken.prompt or spoken.imitation) and call.public else None
     token = None
     if call.public and job.style.temperature:
         style = replace(job.style, about=job.style.about or job.answer)
-        same = Speak(
-            Place(call.message.space, ()),
-            text=spoken.prompt,
-            voice=spoken.path,
-            engine=job.engine,
-            style=style,
-            count=job.count,
-        )
-        token = await call.services.desk.keep_reroll(call.message.space, Reroll(same, asked_by))
-    return Reply(
-        "\n".join(spoken.lines),
-        note=f"{_remark(spoken, job)} {remark}",
-        voice=spoken.voice,
-        asked_by=asked_by,
-        again=token,
+        place = Place(call.message.space, (), members=job.place.members if spoken.imitation else ())
+        same = Speak(place, text=spoken.prompt, voice=spoken.path, engine=job.engine, style=style, count=job.count)
+        token = await call.services.desk.keep_reroll(call.message.space, Reroll(same, asked_by, asked_by and user))
+    note = f"{_remark(spoken, job)} {remark}"
+    return Reply("\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token)
+
+
+async def draw(call: Call, job: Speak) -> tuple[Spoken, str]:
+    """Lines unlike those said lately in the channel, unless they are to be repeatable. See `perform`."""
+    if job.seed is not None or not job.style.temperature:
+        return await perform(call, job, seeded=job.seed is not None, extra_seconds=(job.count - 1) / 4)
+    lately, channel = call.services.lately, (call.message.space, call.message.channel)
+    spoken, remark = await perform(
+        call, replace(job, lately=lately.get(channel, b"")), extra_seconds=(job.count - 1) / 4
     )
+    lately[channel] = spoken.lately
+    lately.move_to_end(channel)
+    if len(lately) > _REMEMBERED_CHANNELS:
+        lately.popitem(last=False)
+    return spoken, remark
 
 
 def _remark(spoken: Spoken, job: Speak) -> str:

@@ -20,7 +20,7 @@ from core.jobs import Progress
 from core.jobs.changes import Train, Upload
 from core.limits import MB
 from core.readers.options import ReadOptions
-from core.store.desk import WAITING, Ticket
+from core.store.records import WAITING, Ticket
 from core.text.names import quoted
 from core.text.plain import plain
 
@@ -40,11 +40,11 @@ async def run(call: Call) -> Reply:
         raise Refusal("--minutes is the RNN's time, and the Markov model takes seconds. Leave out one or the other.")
     name, files = _corpus_and_files(call)
     options = ReadOptions(call.get("format"), call.get("text-column"), call.get("speaker-column"))
-    if not files and (call.get("replace") or call.get("people") or options != ReadOptions()):
+    if not files and (call.get("replace") or call.get("people") or call.get("synonyms") or options != ReadOptions()):
         raise Refusal("Those options say how to take in a file, so send the file with them.")
     uploads = tuple(Upload(_file_name(file), secrets.token_hex(12)) for file in files)
     try:
-        async with call.ticket(f"train {name}") as ticket:
+        async with call.services.ticket(call.message.space, f"train {name}") as ticket:
             for file, upload in zip(files, uploads, strict=True):
                 await call.services.desk.upload(upload.blob, _download(call, ticket, file))
             ticket.step = WAITING
@@ -57,11 +57,14 @@ async def run(call: Call) -> Reply:
                 call.get("people", False),
                 rnn,
                 call.get("minutes"),
+                call.get("synonyms", False),
             )
             trained = await call.follow(job, ticket)
     finally:
         with contextlib.suppress(RedisError):  # they expire by themselves
             await call.services.desk.discard(upload.blob for upload in uploads)
+    if trained.chat:  # the file as sent may hold lines that must not be kept
+        await call.services.desk.scrub()
     reply = await report(call, trained)
     return await follow(call, trained.lesson, trained.corpus.name, reply) if trained.lesson else reply
 
@@ -119,6 +122,7 @@ COMMAND = Command(
         Parameter("replace", "Drop the corpus's other sources", bool),
         *READ_OPTIONS,
         Parameter("people", "Confirm that the people in this chat export agree to become voices", bool),
+        Parameter("synonyms", "The files list synonyms for !spin, a group to a row", bool),
         Parameter("engine", "With rnn, a neural network is trained as well", choices=("markov", "rnn")),
         Parameter("minutes", "The most time that the RNN may train", float, 0.01, 240),
     ),

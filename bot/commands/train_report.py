@@ -3,7 +3,7 @@
 from bot.commands.call import Call
 from bot.commands.voices import main_speakers
 from bot.messages import Reply
-from core.jobs.changes import RNN_LOST, FileReport, Trained
+from core.jobs.changes import FileReport, Trained
 from core.jobs.listing import FindVoice
 from core.jobs.speaking import Speak
 from core.text.numbers import counted
@@ -25,8 +25,8 @@ async def report(call: Call, trained: Trained) -> Reply:
     rows += _some(trained.problems)
     if trained.dropped:
         rows.append(f"Dropped {counted(trained.dropped, 'earlier source')}. To undo: !rollback {corpus.name}")
-    if trained.lost_rnn and not trained.lesson:
-        rows.append(RNN_LOST.format(corpus=corpus.name))
+    if trained.remark and not trained.lesson:
+        rows.append(trained.remark)
     if corpus.speakers:
         rows.append(main_speakers(corpus.speakers))
     elif not trained.anonymous and not corpus.confined:
@@ -34,8 +34,8 @@ async def report(call: Call, trained: Trained) -> Reply:
     rows += _some([f'One person? !alias {corpus.name} "{old}" "{new}"' for old, new in trained.aliases])
     if trained.anonymous:
         rows.append(
-            "Real people wrote this, so they are one anonymous voice. People from outside Discord and Slack "
-            "become voices if they agree and you send it again with --people."
+            "Real people wrote this, so they are one anonymous voice. A member of Discord or Slack gets their own "
+            "with !privacy voice on. Others do if they agree and you send it again with --people."
         )
     if corpus.confined:
         rows.append(f"It speaks only in the channel it was uploaded to. To open it to all: !share {corpus.name}")

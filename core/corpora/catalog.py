@@ -1,14 +1,20 @@
 """A space's corpora, as stored. Lines and models lie apart, in blobs that these records name."""
 
 import re
+import secrets
+import time
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from core.corpora.channels import Channel, Segment
+from core.corpora.events import Purged
 from core.errors import Refusal
 from core.text.names import did_you_mean, name_key, quoted
 
 SHARED = "shared"  # the operator's space, which every other may read
 MAX_NAME = 40
+FEWEST_WORDS = 1_000  # for an RNN
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -21,6 +27,12 @@ class Source(Struct, frozen=True, omit_defaults=True):
     size: int  # of its lines, in bytes
     chat: bool = False  # real people wrote it
     people: bool = False  # an admin confirmed that they agree to be voices
+    synonyms: bool = False  # each line is a group of them, and none is speech
+
+    @property
+    def fingerprint(self) -> str:
+        """Its lines, and whether their writers are named."""
+        return f"{self.lines_digest}{'+people' if self.people else ''}"
 
 
 class Speaker(Struct, frozen=True, array_like=True):
@@ -53,22 +65,66 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
     aliases: dict[str, str] = {}  # from a speaker's name key to the name that it goes by
     home: str | None = None  # the channel that its chat exports were uploaded to
     open: bool = False  # whether they may be heard outside that channel
-    # The rest is derived from the sources.
+    channels: tuple[Channel, ...] = ()  # those that it learns from
+    purges: tuple[Purged, ...] = ()  # they also hold for what comes in later
+    # The rest is derived from the sources, and leaves the channels out.
     model: str = ""
     lines: int = 0
     words: int = 0
     speakers: tuple[Speaker, ...] = ()  # most words first; a speaker's place is its number in the model
 
     @property
-    def chat(self) -> bool:
+    def exists(self) -> bool:
+        return bool(self.sources or self.channels)
+
+    @property
+    def segments(self) -> list[Segment]:
+        return [segment for channel in self.channels for segment in channel.segments]
+
+    @property
+    def models(self) -> list[tuple[str, int]]:
+        """Each blob with its number of words, the largest first: the sources' model, and one for each segment."""
+        models = [(self.model, self.words), *((segment.model, segment.words) for segment in self.segments)]
+        return sorted((model for model in models if model[0]), key=lambda model: -model[1])
+
+    @property
+    def all_lines(self) -> int:
+        return self.lines + sum(channel.lines for channel in self.channels)
+
+    @property
+    def all_words(self) -> int:
+        return self.words + sum(segment.words for segment in self.segments)
+
+    @property
+    def exports(self) -> bool:
         return any(source.chat for source in self.sources)
 
     @property
+    def chat(self) -> bool:
+        """Real people wrote some of it."""
+        return bool(self.channels) or self.exports
+
+    @property
+    def private(self) -> Channel | None:
+        """A corpus with such a channel holds nothing else."""
+        return next((channel for channel in self.channels if channel.room.private), None)
+
+    @property
     def confined(self) -> bool:
-        return self.chat and not self.open
+        return bool(self.private) or (self.exports and not self.open)
 
     def heard_in(self, channels: tuple[str, ...]) -> bool:
+        if private := self.private:
+            return private.room.id in channels
         return not self.confined or self.home in channels
+
+    def channel(self, id: str) -> Channel | None:
+        return next((channel for channel in self.channels if channel.room.id == id), None)
+
+    def with_channel(self, id: str, channel: Channel | None) -> "Corpus":
+        """Added, replaced or removed."""
+        by_id = {one.room.id: one for one in self.channels} | {id: channel}
+        return replace(self, channels=tuple(filter(None, by_id.values())))
 
     @property
     def prominent(self) -> list[Speaker]:
@@ -77,8 +133,9 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
 
     @property
     def fingerprints(self) -> tuple[str, ...]:
-        """What an RNN learns of each source: its lines, and whether their writers were named."""
-        return tuple(f"{source.lines_digest}{'+people' if source.people else ''}" for source in self.sources)
+        """Of all that an RNN would learn."""
+        files = (source.fingerprint for source in self.sources if not source.synonyms)
+        return (*files, *(channel.fingerprint for channel in self.channels))
 
     @property
     def kept(self) -> set[Source]:
@@ -91,11 +148,17 @@ class Lesson(Struct, frozen=True, omit_defaults=True):
     id: str
     began: float
     minutes: float | None
-    model: str  # the Markov model as it was then, which holds the text
+    model: str  # the Markov model as it was then, which holds the text; with channels, its worker makes one
     seen: tuple[str, ...]  # see Corpus.fingerprints
     speakers: tuple[str, ...]
     checkpoint: str | None = None
     attempts: int = 0  # since that checkpoint
+    until: float | None = None  # when the last of its lines from channels was written, once `model` is there
+
+    @classmethod
+    def of(cls, corpus: Corpus, minutes: float | None, id: str = "") -> "Lesson":
+        model, speakers = "" if corpus.channels else corpus.model, tuple(speaker.name for speaker in corpus.speakers)
+        return cls(id or secrets.token_hex(6), time.time(), minutes, model, corpus.fingerprints, speakers)
 
 
 class Rnn(Struct, frozen=True):
@@ -107,6 +170,9 @@ class Rnn(Struct, frozen=True):
     n_gram: float  # perplexity on the same held-out text
     seconds: float
     device: str
+    minutes: float | None = None  # see Lesson, also for the next
+    until: float | None = None
+    due: float | None = None  # when it must go, having seen messages that were since deleted
 
     @property
     def better(self) -> bool:
@@ -129,22 +195,56 @@ class Catalog(Struct, omit_defaults=True):
         hint = did_you_mean(name, (corpus.name for corpus in self.corpora.values()), "!voices lists them.")
         raise Refusal(f"There is no corpus called {quoted(name)} here. {hint}")
 
+    @property
+    def channel_ids(self) -> set[str]:
+        return {channel.room.id for corpus in self.corpora.values() for channel in corpus.channels}
+
+    def free_name(self, like: str) -> str:
+        try:
+            base = corpus_name(like)[: MAX_NAME - 4]
+        except Refusal:
+            base = "channel"
+        return next(
+            name for name in (base, *(f"{base}-{n}" for n in range(2, len(self.corpora) + 2))) if not self.get(name)
+        )
+
+    def learning(self, channel: str) -> tuple[Corpus, Channel] | None:
+        return next(((corpus, found) for corpus in self.corpora.values() if (found := corpus.channel(channel))), None)
+
     def put(self, name: str, corpus: Corpus) -> None:
-        """Replace a corpus, or remove it if it has no sources. An RNN that saw text which is gone goes too."""
+        """Replace a corpus, or remove it if nothing is left. An RNN that saw text which is gone is trained again."""
         old, new, kept = name_key(name), name_key(corpus.name), set(corpus.fingerprints)
         self.corpora.pop(old, None)
         lesson, rnn = self.lessons.pop(old, None), self.rnns.pop(old, None)
-        if corpus.sources:
-            self.corpora[new] = corpus
-        if lesson and kept.issuperset(lesson.seen):
+        if not corpus.exists:
+            return
+        self.corpora[new] = corpus
+        if lesson:
             self.lessons[new] = lesson
-        if rnn and kept.issuperset(rnn.seen):
+        if rnn:
             self.rnns[new] = rnn
+        if lesson and not kept.issuperset(lesson.seen):
+            self.restart_lesson(new)
+        if rnn and not kept.issuperset(rnn.seen):
+            self.retire_rnn(new)
+
+    def restart_lesson(self, key: str) -> None:
+        self._enrol(key, self.lessons.pop(key).minutes)
+
+    def retire_rnn(self, key: str) -> None:
+        rnn = self.rnns.pop(key)
+        if key not in self.lessons:
+            self._enrol(key, rnn.minutes)
+
+    def _enrol(self, key: str, minutes: float | None) -> None:
+        if self.corpora[key].all_words >= FEWEST_WORDS:
+            self.lessons[key] = Lesson.of(self.corpora[key], minutes)
 
     @property
     def blobs(self) -> set[str]:
         return {
-            *(corpus.model for corpus in self.corpora.values()),
+            *(blob for corpus in self.corpora.values() for blob, _ in corpus.models),
+            *(segment.blob for corpus in self.corpora.values() for segment in corpus.segments),
             *(source.blob for corpus in self.corpora.values() for source in corpus.kept),
             *(blob for lesson in self.lessons.values() for blob in (lesson.model, lesson.checkpoint) if blob),
             *(blob for rnn in self.rnns.values() for blob in (rnn.weights, rnn.picture)),
@@ -152,7 +252,10 @@ class Catalog(Struct, omit_defaults=True):
 
     @property
     def size(self) -> int:
-        return sum({source.blob: source.size for c in self.corpora.values() for source in c.kept}.values())
+        files = {source.blob: source.size for corpus in self.corpora.values() for source in corpus.kept}
+        return sum(files.values()) + sum(
+            segment.size for corpus in self.corpora.values() for segment in corpus.segments
+        )
 
 
 def corpus_name(typed: str) -> str:

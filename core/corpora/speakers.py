@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from core.corpora.catalog import Source, Speaker
+from core.corpora.members import member_of
 from core.lines import Line
 from core.text.names import name_key, nearest
 
 MAX_SPEAKERS = 5_000  # the rest speak only as part of the whole corpus
-_OWN_CONSENT = ("discord:", "slack:")  # members can speak for themselves, so no admin may do it for them
 _TITLE = re.compile(
     "aunt|captain|coach|count|doctor|dr|father|general|king|lord|mayor|mr|nurse|officer|prince|princess|"
     "principal|professor|queen|sergeant|sheriff|sir|the|uncle"
@@ -17,10 +17,12 @@ _TITLE = re.compile(
 
 
 def voices_of(lines: Iterable[Line], source: Source) -> list[str | None]:
-    """The speaker that each line may be heard as. A real person is nobody, unless they have agreed."""
+    """The speaker that each line may be heard as. A real person is nobody, unless they have agreed.
+
+    Members can agree for themselves, so no admin may do it for them.
+    """
     return [
-        line.speaker if not line.author or (source.people and not line.author.startswith(_OWN_CONSENT)) else None
-        for line in lines
+        line.speaker if not line.author or (source.people and not member_of(line.author)) else None for line in lines
     ]
 
 

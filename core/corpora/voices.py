@@ -7,12 +7,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.corpora.catalog import SHARED, Catalog, Corpus, Rnn
+from core.corpora.members import Member
 from core.errors import Refusal
 from core.text.names import did_you_mean, name_key, nearest, quoted
 
 _LONGEST_NAME = 8  # words
+_LONGEST_MEMBER = 32  # characters, so that no platform cuts the label off
 _COMMON_WORD = 10  # uses
 _NAME_WORD = re.compile(r'(?!["“„])\W*\w')  # neither a lone mark nor the start of quoted words
+_MENTION = re.compile(r"\s*@(?!(?:everyone|here|channel)\b)\w")
+_NO_CONSENT = "I imitate a member only if you pick them with @, and they have sent !privacy voice on themselves."
+_BETWEEN = re.compile(r"\A(?:[\s,&+]|(?:and|vs\.?)(?=\s))+", re.IGNORECASE)
 _QUOTED = re.compile(r'["“”„]([^"“”„]*)["“”]')
 
 
@@ -22,18 +27,23 @@ class Voice:
     speaker: int | None = None
     shared: bool = False
     rnn: Rnn | None = None
+    member: Member | None = None  # if so, `corpus` is only the first of the chats that their lines may be in
 
     @property
     def name(self) -> str:
+        if self.member:
+            return f"{self.member.name[:_LONGEST_MEMBER]} (imitation)"
         return self.corpus.name if self.speaker is None else self.corpus.speakers[self.speaker].name
 
     @property
     def words(self) -> int:
-        return self.corpus.words if self.speaker is None else self.corpus.speakers[self.speaker].words
+        return self.corpus.all_words if self.speaker is None else self.corpus.speakers[self.speaker].words
 
     @property
     def path(self) -> str:
         """What to type to be sure of this voice."""
+        if self.member:
+            return f"@{self.member.name}"
         speaker = "" if self.speaker is None else self.name
         return f"{SHARED + '/' if self.shared else ''}{self.corpus.name}/{speaker}"
 
@@ -79,7 +89,7 @@ class Directory:
             self.voice(corpus, speaker) for corpus in self.corpora for speaker in (*range(len(corpus.prominent)), None)
         ]
         self._casts: dict[str, Names] = {}
-        records = sum(1 + len(corpus.speakers) + len(corpus.kept) for corpus in self.corpora)
+        records = sum(1 + len(corpus.speakers) + len(corpus.kept) + len(corpus.segments) for corpus in self.corpora)
         self.nbytes = 1000 * (1 + records)  # roughly, for the cache
 
     @cached_property
@@ -99,8 +109,16 @@ class Directory:
 class Stage:
     """The voices that can be heard in one channel."""
 
-    def __init__(self, own: Directory, shared: Directory, channels: tuple[str, ...], chosen: str | None) -> None:
-        self.own, self.shared, self.channels, self.chosen = own, shared, channels, chosen
+    def __init__(
+        self,
+        own: Directory,
+        shared: Directory,
+        channels: tuple[str, ...],
+        chosen: str | None,
+        members: tuple[Member, ...] = (),
+    ) -> None:
+        """`members` are those who agree to be imitated."""
+        self.own, self.shared, self.channels, self.chosen, self.members = own, shared, channels, chosen, members
 
     def __iter__(self) -> Iterator[Voice]:
         voices = (*self.own.prominent, *self.shared.prominent)
@@ -115,16 +133,29 @@ class Stage:
         except Refusal:
             pass  # it is gone, or confined to another channel
         for directory in (self.own, self.shared):
-            for corpus in directory.corpora:
-                if not corpus.chat:
-                    return directory.voice(corpus)
+            if corpus := next(self._eligible(directory), None):
+                return directory.voice(corpus)
         raise Refusal("I have no voice to speak in yet. An admin can send !train with a script or a book.")
+
+    @property
+    def has_default(self) -> bool:
+        return any(next(self._eligible(directory), None) for directory in (self.own, self.shared))
+
+    @property
+    def chats(self) -> list[Corpus]:
+        return [corpus for corpus in self.own.corpora if corpus.chat and corpus.heard_in(self.channels)]
 
     def resolve(self, text: str, uses: Callable[[Voice, str], int]) -> tuple[Voice, str]:
         """Split what follows `!speak` into a voice and words. `uses` counts a word in a voice's corpus."""
+        voice, words = self._split(text, uses)
+        return voice, unquoted(words)
+
+    def _split(self, text: str, uses: Callable[[Voice, str], int]) -> tuple[Voice, str]:
         words = text.split()
         if not words or _QUOTED.match(text):
-            return self.default, unquoted(text)
+            return self.default, text
+        if imitated := self._member(text):
+            return imitated
         if "/" in words[0]:
             return self._at_path(text)
         found, rest = self.own.names.match(words, self.channels)
@@ -132,10 +163,14 @@ class Stage:
             if corpus := self.own.catalog.get(words[0]):
                 raise _elsewhere(corpus)
             found, rest = self.shared.names.match(words, self.channels)
-        return self._best(found) if found else self.default, unquoted(" ".join(rest))
+        if not found and _MENTION.match(text):
+            raise Refusal(_NO_CONSENT)
+        return self._best(found) if found else self.default, _last(text, rest)
 
     def named(self, name: str) -> Voice:
         """The voice with this whole name or path."""
+        if (imitated := self._member(name)) and not imitated[1]:
+            return imitated[0]
         if "/" in name:
             voice, rest = self._at_path(name)
             if not rest:
@@ -146,7 +181,18 @@ class Stage:
                 return self._best(found)
         if corpus := self.own.catalog.get(name):
             raise _elsewhere(corpus)
-        raise _no_voice(name, [voice.name for voice in self])
+        raise Refusal(_NO_CONSENT) if _MENTION.match(name) else _no_voice(name, [voice.name for voice in self])
+
+    def several(self, text: str) -> list[Voice]:
+        """Voices named one after another, with or without quotes, commas or "and" between them."""
+        voices: list[Voice] = []
+        while text := _BETWEEN.sub("", text):
+            if match := _QUOTED.match(text):
+                voice, text = self.named(match[1]), text[match.end() :]
+            else:
+                voice, text = self._first(text)
+            voices.append(voice)
+        return voices
 
     def handle(self, voice: Voice) -> str:
         """Its name, if that is enough to find it, else its path."""
@@ -158,15 +204,38 @@ class Stage:
         names = [voice.name for voice in self]
         return nearest(word, [*names, *(name.split()[-1] for name in names)], cutoff=0.75)
 
+    def _first(self, text: str) -> tuple[Voice, str]:
+        """The voice that `text` begins with, and the rest of it."""
+        if found := self._member(text) or ("/" in text.split()[0] and self._at_path(text)):
+            return found
+        words = text.replace(",", " , ").split()
+        for directory in (self.own, self.shared):
+            voices, rest = directory.names.match(words, self.channels)
+            if voices:
+                return self._best(voices), " ".join(rest)
+        return self.named(words[0]), " ".join(words[1:])
+
+    def _eligible(self, directory: Directory) -> Iterator[Corpus]:
+        """Those that may be the default without an admin's say."""
+        return (one for one in directory.corpora if not one.exports and one.heard_in(self.channels) and one.models)
+
+    def _member(self, text: str) -> tuple[Voice, str] | None:
+        for member in sorted(self.members, key=lambda member: -len(member.name)):
+            if match := re.match(rf"\s*@{re.escape(member.name)}(?!\w)[,:]?", text, re.IGNORECASE):
+                if not self.chats:
+                    raise Refusal(f"I have no messages by {member.name} that may be heard here.")
+                return Voice(self.chats[0], member=member), text[match.end() :].strip()
+        return None
+
     def _own_word(self, word: str, uses: Callable[[Voice, str], int]) -> bool:
-        if not (self.chosen or any(not corpus.chat for corpus in self.own.corpora)):
+        if not (self.chosen or next(self._eligible(self.own), None)):
             return False
         return not self.default.shared and uses(self.default, word) >= _COMMON_WORD
 
     def _best(self, found: list[Voice], ties: bool = True) -> Voice:
         if len(found) == 1:
             return found[0]
-        home = self.default.corpus if ties and not all(voice.corpus.chat for voice in found) else None
+        home = self.default.corpus if ties and self.has_default else None
         return max(found, key=lambda voice: (voice.speaker is not None, voice.corpus is home, voice.words))
 
     def _at_path(self, text: str, ties: bool = True) -> tuple[Voice, str]:
@@ -187,19 +256,24 @@ class Stage:
         if not corpus.heard_in(self.channels):
             raise _elsewhere(corpus)
         if not tail[:1].strip():
-            return directory.voice(corpus), unquoted(tail)
+            return directory.voice(corpus), tail.strip()
         found, rest = directory.cast(corpus).match(tail.split(), self.channels)
         if not found:
             raise _no_voice(tail.split()[0], [speaker.name for speaker in corpus.speakers])
-        return found[0], unquoted(" ".join(rest))
+        return found[0], _last(tail, rest)
 
     def _starter(self, directory: Directory, tail: str, ties: bool) -> tuple[Voice, str]:
         if not tail[:1].strip() and directory.corpora:
-            return directory.voice(directory.corpora[0]), unquoted(tail)
+            return directory.voice(directory.corpora[0]), tail.strip()
         found, rest = directory.names.match(tail.split(), self.channels)
         if not found:
             raise _no_voice(tail.partition(" ")[0], [voice.name for voice in directory.prominent])
-        return self._best(found, ties), unquoted(" ".join(rest))
+        return self._best(found, ties), _last(tail, rest)
+
+
+def _last(text: str, words: list[str]) -> str:
+    """The end of `text` that holds these words, spaced as it is there."""
+    return text.split(maxsplit=len(text.split()) - len(words))[-1].rstrip() if words else ""
 
 
 def unquoted(text: str) -> str:
@@ -213,6 +287,8 @@ def _no_voice(name: str, names: list[str]) -> Refusal:
 
 
 def _elsewhere(corpus: Corpus) -> Refusal:
+    if corpus.private:
+        return Refusal("That corpus was learned in a private or age-restricted channel, and speaks only there.")
     return Refusal(
         f"That corpus speaks only in the channel it was uploaded to, until an admin sends !share {corpus.name}."
     )

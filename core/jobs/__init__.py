@@ -33,7 +33,6 @@ class Unfit(Result):
     """A model is damaged or out of date. The job can be sent again once it is rebuilt from its lines."""
 
     space: str
-    corpus: str
     model: str
 
 
@@ -75,10 +74,11 @@ class Job(Struct, Generic[R], tag=True, omit_defaults=True):
 class Perform(Job[V], kw_only=True):
     """A job for one voice. It goes to a Markov worker first, and then to an RNN worker if that would do better."""
 
-    imitates: ClassVar[bool] = False  # whether a member may be the voice
+    speaks: ClassVar[bool] = False  # it makes new lines: a member may be the voice, and any segment will do
     text: str = ""  # a voice, words or both; only words if `voice` is given
     voice: str | None = None  # "" is the default voice
     engine: str | None = None  # as asked for
+    seed: int | None = None
     by_rnn: bool = False
 
     @property

@@ -1,12 +1,12 @@
 """Changes to a corpus."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
-from core.jobs import Change, Done, Result
+from core.jobs import BUILD, Change, Done, Job, Result
 from core.jobs.listing import CorpusSummary
 from core.readers.options import ReadOptions
-
-RNN_LOST = "Its RNN had seen what is gone, so that went too. For a new one: !train {corpus} --engine rnn"
 
 
 class FileReport(Struct, frozen=True):
@@ -26,7 +26,7 @@ class Trained(Result):
     chat: bool
     anonymous: bool  # real people's names were withheld
     dropped: int  # sources, by --replace
-    lost_rnn: bool
+    remark: str  # on what became of the RNN
     lesson: str | None = None  # the id of the RNN training that this began or joined
 
 
@@ -42,6 +42,7 @@ class Train(Change[Trained]):
     people: bool = False
     rnn: bool = False
     minutes: float | None = None
+    synonyms: bool = False
 
 
 class Forget(Change[Done]):
@@ -66,5 +67,10 @@ class Share(Change[Done]):
     open: bool
 
 
-Jobs = Train | Forget | Rollback | Alias | Rename | Share
+class Repair(Job[Done]):
+    lane: ClassVar[str] = BUILD
+    model: str  # a blob
+
+
+Jobs = Repair | Train | Forget | Rollback | Alias | Rename | Share
 Results = Trained

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from core.corpora.catalog import Speaker
+from core.corpora.channels import Channel
 from core.jobs import Job, Result
 
 
@@ -32,6 +33,10 @@ class Found(Result):
     handle: str  # the shorter of the two that is sure to find it
 
 
+class Cast(Result):
+    paths: list[str]
+
+
 class Names(Result):
     names: list[str]
 
@@ -41,8 +46,16 @@ class Sources(Result):
     sources: list[tuple[str, str, int]]  # name, format, lines
 
 
+class Channels(Result):
+    channels: list[tuple[str, Channel]]  # each with its corpus
+
+
 class ListVoices(Job[Corpora]):
     corpus: str | None = None
+
+
+class FindCast(Job[Cast]):
+    text: str  # several voices, one after another
 
 
 class FindVoice(Job[Found]):
@@ -58,5 +71,9 @@ class ListSources(Job[Sources]):
     corpus: str
 
 
-Jobs = ListVoices | FindVoice | Suggest | ListSources
-Results = Corpora | Found | Names | Sources
+class ListChannels(Job[Channels]):
+    pass
+
+
+Jobs = ListChannels | FindCast | ListVoices | FindVoice | Suggest | ListSources
+Results = Cast | Corpora | Channels | Found | Names | Sources

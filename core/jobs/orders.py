@@ -10,6 +10,7 @@ from core.jobs import (
     Refused,
     Unfit,
     changes,
+    community,
     figures,
     lessons,
     listing,
@@ -20,6 +21,7 @@ from core.jobs import (
 AnyJob = (
     Ping
     | changes.Jobs
+    | community.Jobs
     | figures.Jobs
     | lessons.Jobs
     | listing.Jobs
@@ -29,6 +31,7 @@ AnyJob = (
 AnyResult = (
     Progress | Refused | Crashed | Unfit | Done
     | changes.Results
+    | community.Results
     | figures.Results
     | lessons.Results
     | listing.Results

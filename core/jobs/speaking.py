@@ -16,7 +16,7 @@ class Spoken(Voiced):
 
 
 class Speak(Perform[Spoken], kw_only=True):
-    imitates: ClassVar[bool] = True
+    speaks: ClassVar[bool] = True
     style: Style = Style()
     count: int = 1
     seed: int | None = None

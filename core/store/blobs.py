@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from core.errors import Refusal
-from core.store import codec, keys
+from core.store import keys
 
 CHUNK = 1 << 20
 STAGED_SECONDS = 6 * 3600
@@ -20,15 +20,19 @@ class Missing(Refusal):
         super().__init__("Something that I needed was removed while I worked. Send that again.")
 
 
-def append(redis: Any, blob: str, chunk: bytes | memoryview, compress: bool = False) -> Any:
+def append(redis: Any, blob: str, encoded: bytes) -> Any:
     """Add a chunk to a staged blob. With an asynchronous client, await the result."""
     key = keys.blob(blob)
-    return redis.pipeline().rpush(key, codec.encode(chunk, compress)).expire(key, STAGED_SECONDS).execute()
+    return redis.pipeline().rpush(key, encoded).expire(key, STAGED_SECONDS).execute()
+
+
+def has_room(memory: Mapping[str, Any], size: int) -> bool:
+    """`memory` is Redis's INFO on it."""
+    return bool(not memory["maxmemory"] or memory["used_memory"] + size <= _FULL * memory["maxmemory"])
 
 
 def check_room(memory: Mapping[str, Any], size: int) -> None:
-    """`memory` is Redis's INFO on it."""
-    if memory["maxmemory"] and memory["used_memory"] + size > _FULL * memory["maxmemory"]:
+    if not has_room(memory, size):
         raise Refusal(
             "My storage is nearly full. Make room with !forget, or ask the operator to give Redis more memory."
         )

@@ -1,22 +1,33 @@
 """The one way that text, models and jobs become stored bytes: a version, flags, a checksum, the payload."""
 
+import os
 import struct
 import zlib
-from typing import TypeVar
+from typing import Any, TypeVar, overload
 
 import msgspec
 
 from core.errors import Refusal
 
-FORMAT = 1
+FORMAT = 2
 _HEADER = struct.Struct(">BBI")
-_COMPRESSED = 1
+_COMPRESSED, _ENCRYPTED = 1, 2
+_NONCE = 12  # bytes
 T = TypeVar("T")
 
 
 class Damaged(Refusal):
     def __init__(self) -> None:
         super().__init__("Something that I stored is damaged. The operator should check the disk that Redis uses.")
+
+
+class Locked(Refusal):
+    def __init__(self, has_key: bool) -> None:
+        state = "is not the key" if has_key else "is not set, but there is a key"
+        super().__init__(
+            f"BRAY_ENCRYPTION_KEY {state} that this data was encrypted with. Nothing has been changed. "
+            "The operator must set the same key for the bot and every worker."
+        )
 
 
 def check_format(found: int) -> None:
@@ -27,26 +38,62 @@ def check_format(found: int) -> None:
         )
 
 
-def encode(payload: bytes | memoryview, compress: bool = False) -> bytes:
-    if compress:
-        payload = zlib.compress(payload, 1)
-    return _HEADER.pack(FORMAT, _COMPRESSED if compress else 0, zlib.crc32(payload)) + payload
+def is_encrypted(stored: bytes) -> bool:
+    return len(stored) >= _HEADER.size and bool(stored[1] & _ENCRYPTED)
 
 
-def decode(stored: bytes) -> bytes | memoryview:
-    if len(stored) < _HEADER.size:
-        raise Damaged
-    version, flags, checksum = _HEADER.unpack_from(stored)
-    payload = memoryview(stored)[_HEADER.size :]
-    if zlib.crc32(payload) != checksum:
-        raise Damaged
-    check_format(version)
-    return zlib.decompress(payload) if flags & _COMPRESSED else payload
+class Codec:
+    """With a key, all that it writes is encrypted with AES-256-GCM. It still reads what was written without one."""
 
+    def __init__(self, key: bytes | None = None) -> None:
+        self.key = key
+        if key:
+            from cryptography.hazmat.primitives.ciphers.aead import AESGCM  # 50 ms that most launches can skip
 
-def dump(value: object) -> bytes:
-    return encode(msgspec.json.encode(value))
+            self._cipher = AESGCM(key)
 
+    def encode(self, payload: bytes | memoryview, compress: bool = False) -> bytes:
+        return self._wrap(zlib.compress(payload, 1), _COMPRESSED) if compress else self._wrap(payload, 0)
 
-def load(stored: bytes, kind: type[T]) -> T:
-    return msgspec.json.decode(decode(stored), type=kind)
+    def decode(self, stored: bytes) -> bytes | memoryview:
+        payload, flags = self._unwrap(stored)
+        return zlib.decompress(payload) if flags & _COMPRESSED else payload
+
+    def recode(self, stored: bytes) -> bytes:
+        """The same value, as this codec would have written it."""
+        return self._wrap(*self._unwrap(stored))
+
+    def dump(self, value: object) -> bytes:
+        return self.encode(msgspec.json.encode(value))
+
+    @overload
+    def load(self, stored: bytes, kind: type[T]) -> T: ...
+    @overload
+    def load(self, stored: bytes, kind: Any) -> Any: ...
+    def load(self, stored: bytes, kind: Any) -> Any:
+        return msgspec.json.decode(self.decode(stored), type=kind)
+
+    def _wrap(self, payload: bytes | memoryview, flags: int) -> bytes:
+        if self.key:
+            flags, nonce = flags | _ENCRYPTED, os.urandom(_NONCE)
+            payload = nonce + self._cipher.encrypt(nonce, payload, bytes([flags]))
+        return _HEADER.pack(FORMAT, flags, zlib.crc32(payload)) + payload
+
+    def _unwrap(self, stored: bytes) -> tuple[bytes | memoryview, int]:
+        if len(stored) < _HEADER.size:
+            raise Damaged
+        version, flags, checksum = _HEADER.unpack_from(stored)
+        payload = memoryview(stored)[_HEADER.size :]
+        if zlib.crc32(payload) != checksum:
+            raise Damaged
+        check_format(version)
+        if not flags & _ENCRYPTED:
+            return payload, flags
+        if not self.key:
+            raise Locked(has_key=False)
+        from cryptography.exceptions import InvalidTag
+
+        try:
+            return self._cipher.decrypt(payload[:_NONCE], payload[_NONCE:], bytes([flags])), flags & ~_ENCRYPTED
+        except InvalidTag:  # the checksum held, so it is not the bytes that are wrong
+            raise Locked(has_key=True) from None

@@ -3,41 +3,28 @@
 import asyncio
 import hashlib
 import socket
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from typing import Any, NamedTuple
 
+import msgspec
 import redis.asyncio
-from msgspec import Struct
 
 from core.config import Config
 from core.jobs.lessons import Status
 from core.jobs.orders import Answer
-from core.jobs.speaking import Speak
-from core.store import blobs, codec, keys
+from core.store import blobs, keys
+from core.store.codec import Codec
+from core.store.records import Reroll, Ticket
+from core.store.registry import Registry
+from core.store.scrubbing import ask_for_scrub
 from core.store.store import PULSE_SECONDS
 
-WAITING = "Waiting for a worker"
 _PATIENCE_SECONDS = 8
 _WANTED_SECONDS = 15
 _AGAIN_SECONDS = 7 * 24 * 3600
 _SEEN_SECONDS = 15 * 60  # Slack's last retry comes after five minutes
 _STARTS_SECONDS = 3600
-
-
-class Ticket(Struct):
-    """A change that somebody is waiting for."""
-
-    id: str
-    label: str
-    began: float
-    step: str = WAITING
-
-
-class Reroll(Struct):
-    """What an "again" button asks for."""
-
-    job: Speak
-    asked_by: str | None
 
 
 class Signs(NamedTuple):
@@ -48,37 +35,33 @@ class Signs(NamedTuple):
 
 
 class Desk:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, key: bytes | None = None) -> None:
         # A socket timeout would go through asyncio.wait_for, which on Python 3.11 can swallow a cancellation.
         pool = redis.asyncio.BlockingConnectionPool.from_url(url, socket_connect_timeout=3, socket_timeout=None)
         self.redis: Any = redis.asyncio.Redis.from_pool(pool)
-
-    async def open(self) -> None:
-        """Mark a new store with its format, or refuse a newer one."""
-        found = await _in_time(self.redis.get(keys.FORMAT))
-        if found is None:
-            await self.redis.set(keys.FORMAT, codec.FORMAT, nx=True)
-        codec.check_format(int(found or 0))
+        self.codec = Codec(key)
+        self.registry = Registry(self.redis, self.codec)
 
     async def aclose(self) -> None:
         await self.redis.aclose()
 
     async def config(self, space: str) -> Config:
         stored = await _in_time(self.redis.get(keys.config(space)))
-        return codec.load(stored, Config) if stored else Config()
+        return self.codec.load(stored, Config) if stored else Config()
 
     async def configure(self, space: str, change: Callable[[Config], Config]) -> None:
         async def attempt(pipe: Any) -> None:
             changed = change(await self.config(space))
             pipe.multi()
-            pipe.set(keys.config(space), codec.dump(changed))
+            pipe.set(keys.config(space), self.codec.dump(changed))
+            pipe.zadd(keys.CHORES, {space: time.time()}, xx=True, lt=True)  # its retention may be shorter now
 
         await self.redis.transaction(attempt, keys.config(space))
 
     async def upload(self, blob: str, pieces: AsyncIterator[bytes]) -> None:
         async def push(chunk: bytes | bytearray) -> None:
             blobs.check_room(await self.redis.info("memory"), len(chunk))
-            await blobs.append(self.redis, blob, bytes(chunk))
+            await blobs.append(self.redis, blob, self.codec.encode(bytes(chunk)))
 
         pending = bytearray()
         async for piece in pieces:
@@ -92,9 +75,12 @@ class Desk:
         for blob in uploads:
             await _in_time(self.redis.unlink(keys.blob(blob)))
 
+    async def scrub(self) -> None:
+        await ask_for_scrub(self.redis)
+
     async def next_answer(self, inbox: str) -> Answer | None:
         popped = await _in_time(self.redis.blpop([keys.inbox(inbox)], timeout=_PATIENCE_SECONDS / 2))
-        return codec.load(popped[1], Answer) if popped else None
+        return self.codec.load(popped[1], Answer) if popped else None
 
     async def signs(self, queue: str, job_id: str) -> Signs:
         pipe = self.redis.pipeline(transaction=False)
@@ -105,7 +91,7 @@ class Desk:
 
     async def want(self, space: str, ticket: Ticket) -> None:
         """List a change, or keep it listed. Workers skip one that nobody has wanted lately."""
-        pipe = self.redis.pipeline().set(keys.wanted(ticket.id), codec.dump(ticket), ex=_WANTED_SECONDS)
+        pipe = self.redis.pipeline().set(keys.wanted(ticket.id), self.codec.dump(ticket), ex=_WANTED_SECONDS)
         await _in_time(pipe.sadd(keys.jobs(space), ticket.id).expire(keys.jobs(space), _WANTED_SECONDS).execute())
 
     async def unwant(self, space: str, job_id: str) -> None:
@@ -114,28 +100,30 @@ class Desk:
     async def cancel(self, job_id: str) -> None:
         await self.redis.set(keys.cancelled(job_id), 1, ex=blobs.STAGED_SECONDS)
 
+    async def cancelled(self, job_id: str) -> bool:
+        return bool(await self.redis.exists(keys.cancelled(job_id)))
+
     async def has_lessons(self) -> bool:
         return bool(await self.redis.exists(keys.ROTA))
 
     async def status(self, lesson_id: str) -> Status | None:
         stored = await self.redis.get(keys.status(lesson_id))
-        return codec.load(stored, Status) if stored else None
+        return self.codec.load(stored, Status) if stored else None
 
     async def tickets(self, space: str) -> list[Ticket]:
         ids = await self.redis.smembers(keys.jobs(space))
         stored = await self.redis.mget([keys.wanted(job_id.decode()) for job_id in ids]) if ids else []
-        return sorted((codec.load(one, Ticket) for one in stored if one), key=lambda ticket: ticket.began)
+        return sorted((self.codec.load(one, Ticket) for one in stored if one), key=lambda ticket: ticket.began)
 
     async def keep_reroll(self, space: str, reroll: Reroll) -> str:
         """Equal requests share a token, so a busy channel stores few."""
-        stored = codec.dump(reroll)
-        token = hashlib.blake2b(stored, digest_size=12).hexdigest()
-        await self.redis.set(keys.again(space, token), stored, ex=_AGAIN_SECONDS)
+        token = hashlib.blake2b(msgspec.json.encode(reroll), digest_size=12, key=self.codec.key or b"").hexdigest()
+        await self.redis.set(keys.again(space, token), self.codec.dump(reroll), ex=_AGAIN_SECONDS)
         return token
 
     async def reroll(self, space: str, token: str) -> Reroll | None:
         stored = await self.redis.get(keys.again(space, token))
-        return codec.load(stored, Reroll) if stored else None
+        return self.codec.load(stored, Reroll) if stored else None
 
     async def first_sight(self, event: str) -> bool:
         return bool(await self.redis.set(keys.seen(event), 1, nx=True, ex=_SEEN_SECONDS))

@@ -4,7 +4,19 @@ from urllib.parse import quote
 
 FORMAT = "bray:format"
 ROTA = "bray:rota"  # the spaces with an RNN to train, by when each last had a turn
+CHORES = "bray:chores"  # the spaces with events to carry out, or something else to come, by when
+SCRUBS = "bray:scrubs"  # requests to rewrite the append-only file, by when
+MET = "bray:met"  # the spaces on platforms that Bray has been in
+SEAL = "bray:seal"  # encrypted, if the store is
+FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
+EVERYTHING = "bray:*"
+# The kinds of key whose values the codec wrote.
+ENCODED = {"catalog", "config", "blob", "members", "channels", "events", "ledger", "audit", "again", "status", "wanted"}
 SEEDS = "bray:seeds"  # a digest of the starter corpora last loaded
+
+
+def kind(key: str) -> str:
+    return key.split(":")[1]
 
 
 def _in_space(space: str, what: str) -> str:
@@ -26,6 +38,44 @@ def config(space: str) -> str:
 
 def greeted(space: str) -> str:
     return _in_space(space, "greeted")
+
+
+def members(space: str) -> str:
+    return _in_space(space, "members")
+
+
+def channels(space: str) -> str:
+    """A copy of part of the catalog, for the bot to consult at each message."""
+    return _in_space(space, "channels")
+
+
+def events(space: str) -> str:
+    return _in_space(space, "events")
+
+
+def ledger(space: str) -> str:
+    """Every erasure there has been, without any text."""
+    return _in_space(space, "ledger")
+
+
+def audit(space: str) -> str:
+    return _in_space(space, "audit")
+
+
+def leaving(space: str) -> str:
+    """When a space that has removed Bray is to be wiped."""
+    return _in_space(space, "leaving")
+
+
+def of_space(space: str) -> list[str]:
+    """All that last, blobs aside."""
+    return [
+        key(space) for key in (catalog, revision, config, greeted, members, channels, events, ledger, audit, leaving)
+    ]
+
+
+def receipt(event_id: str) -> str:
+    return f"bray:receipt:{event_id}"
 
 
 def jobs(space: str) -> str:
@@ -54,9 +104,9 @@ def cancelled(job_id: str) -> str:
     return f"bray:cancelled:{job_id}"
 
 
-def turn(space: str) -> str:
-    """Lives while a worker trains one of the space's RNNs."""
-    return _in_space(space, "turn")
+def turn(rota: str, space: str) -> str:
+    """Lives while a worker has the space."""
+    return _in_space(space, f"turn:{kind(rota)}")
 
 
 def status(lesson_id: str) -> str:
@@ -70,6 +120,10 @@ def pulse(role: str, host: str = "") -> str:
 
 def again(space: str, token: str) -> str:
     return f"{_in_space(space, 'again')}:{quote(token)}"
+
+
+def all_again(space: str) -> str:
+    return again(space, "") + "*"
 
 
 def seen(event: str) -> str:

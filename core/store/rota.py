@@ -1,4 +1,4 @@
-"""Whose turn it is to train an RNN. Spaces take turns, and no two workers have the same space at once."""
+"""Spaces take turns at work that goes on in the background, and no two workers have the same space at once."""
 
 import contextlib
 import secrets
@@ -8,32 +8,32 @@ from collections.abc import Iterator
 
 from redis import RedisError
 
-from core.jobs.lessons import Status
-from core.store import codec, keys
+from core.store import keys
 from core.store.store import PULSE_SECONDS, Store
 
-_FAILURE_SECONDS = 3600
 _IF_MINE = "if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('expire', KEYS[1], ARGV[2]) end"
 
 
 class Rota:
-    def __init__(self, store: Store) -> None:
-        self._redis = store.redis
+    """`key` is a sorted set of spaces, by when each is due."""
+
+    def __init__(self, store: Store, key: str) -> None:
+        self._store, self._redis, self._key = store, store.redis, key
         self._token = secrets.token_hex(8)
 
     def waiting(self) -> list[str]:
-        """The spaces that no worker has, the one that has waited longest first."""
-        spaces = [space.decode() for space in self._redis.zrange(keys.ROTA, 0, 99)]
-        holders = self._redis.mget([keys.turn(space) for space in spaces]) if spaces else []
+        """The spaces that are due and that no worker has, the one that has waited longest first."""
+        spaces = [space.decode() for space in self._redis.zrangebyscore(self._key, "-inf", time.time(), 0, 100)]
+        holders = self._redis.mget([keys.turn(self._key, space) for space in spaces]) if spaces else []
         return [space for space, holder in zip(spaces, holders, strict=True) if not holder]
 
     @contextlib.contextmanager
-    def turn(self) -> Iterator[str | None]:
-        """Yield the space that is next, if any, and send it to the back afterwards."""
+    def turn(self, wanted: str = "") -> Iterator[str | None]:
+        """Yield the space that is `wanted`, or else next, if it is free. It goes to the back."""
         free = (
             space
-            for space in self.waiting()
-            if self._redis.set(keys.turn(space), self._token, nx=True, ex=PULSE_SECONDS)
+            for space in ([wanted] if wanted else self.waiting())
+            if self._redis.set(keys.turn(self._key, space), self._token, nx=True, ex=PULSE_SECONDS)
         )
         if not (space := next(free, None)):
             yield None
@@ -41,25 +41,19 @@ class Rota:
         over = threading.Event()
         threading.Thread(target=self._keep, args=(space, over), daemon=True).start()
         try:
-            self._redis.zadd(keys.ROTA, {space: time.time()}, xx=True)  # now too, in case this turn kills us
+            self.send_back(space)  # already now, in case this turn kills us
             yield space
         finally:
             over.set()
-            self._redis.zadd(keys.ROTA, {space: time.time()}, xx=True)
-            self._redis.eval(_IF_MINE, 1, keys.turn(space), self._token, 0)
+            self._redis.eval(_IF_MINE, 1, keys.turn(self._key, space), self._token, 0)
+
+    def send_back(self, space: str, seconds: float = 0) -> None:
+        self._redis.zadd(self._key, {space: time.time() + seconds}, xx=True)
 
     def holds(self, space: str) -> bool:
-        return bool(self._redis.get(keys.turn(space)) == self._token.encode())
-
-    def report(self, lesson_id: str, status: Status) -> None:
-        self._redis.set(keys.status(lesson_id), codec.dump(status), ex=_FAILURE_SECONDS)
-
-    def status(self, space: str, lesson_id: str) -> Status | None:
-        """None unless a worker is at the space's lessons now."""
-        holder, stored = self._redis.mget(keys.turn(space), keys.status(lesson_id))
-        return codec.load(stored, Status) if holder and stored else None
+        return bool(self._redis.get(keys.turn(self._key, space)) == self._token.encode())
 
     def _keep(self, space: str, over: threading.Event) -> None:
         while not over.wait(1):
             with contextlib.suppress(RedisError):
-                self._redis.eval(_IF_MINE, 1, keys.turn(space), self._token, PULSE_SECONDS)
+                self._redis.eval(_IF_MINE, 1, keys.turn(self._key, space), self._token, PULSE_SECONDS)

@@ -2,57 +2,118 @@
 
 import secrets
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
 import redis
+from msgspec.structs import replace
 
+from core.config import Config
 from core.corpora.catalog import Catalog
+from core.corpora.events import Erasure
+from core.corpora.members import Choice
 from core.jobs.orders import Answer
-from core.store import blobs, codec, keys
+from core.store import blobs, keys
+from core.store.codec import Codec
+from core.store.scrubbing import ask_for_scrub
 
 PULSE_SECONDS = 5
 _INBOX_SECONDS = 60
+_RECEIPT_SECONDS = 600
+
+
+@dataclass
+class Outcome:
+    """What is written in the same step as a catalog."""
+
+    consumed: int = 0  # of the space's events
+    receipts: dict[str, int] = field(default_factory=dict)  # lines removed, by event
+    erasures: list[Erasure] = field(default_factory=list)  # for the ledger
+    scrub: bool = False  # text was removed, so the append-only file must be rewritten
 
 
 class Store:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, key: bytes | None = None) -> None:
         self.redis: Any = redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=30)
-
-    def check_format(self) -> None:
-        codec.check_format(int(self.redis.get(keys.FORMAT) or 0))
+        self.codec = Codec(key)
 
     def revisions(self, *spaces: str) -> list[bytes | None]:
         return list(self.redis.mget([keys.revision(space) for space in spaces]))
 
     def catalog(self, space: str) -> Catalog:
         stored = self.redis.get(keys.catalog(space))
-        return codec.load(stored, Catalog) if stored else Catalog()
+        return self.codec.load(stored, Catalog) if stored else Catalog()
 
-    def update(self, space: str, change: Callable[[Catalog], None]) -> None:
-        """Change a catalog in one step, keeping the blobs that it gains and freeing those that it loses."""
+    def config(self, space: str) -> Config:
+        stored = self.redis.get(keys.config(space))
+        return self.codec.load(stored, Config) if stored else Config()
+
+    def choices(self, space: str) -> dict[str, Choice]:
+        stored = self.redis.hgetall(keys.members(space))
+        return {member.decode(): self.codec.load(choice, Choice) for member, choice in stored.items()}
+
+    def update(self, space: str, change: Callable[[Catalog], Outcome | None]) -> None:
+        """Change a catalog in one step, keeping the blobs that it gains and freeing those that it loses.
+
+        `change` is asked again if the catalog or a member's choice has changed meanwhile, so all changes land.
+        """
 
         def attempt(pipe: Any) -> None:
-            catalog = self.catalog(space)
+            revision, catalog = self.revisions(space), self.catalog(space)
             before = catalog.blobs
-            change(catalog)
-            gained = [keys.blob(blob) for blob in catalog.blobs - before]
-            if gained:
-                pipe.watch(*gained)
-                if pipe.exists(*gained) < len(gained):
+            try:
+                outcome = change(catalog) or Outcome()
+                after = catalog.blobs
+                gained = [keys.blob(blob) for blob in after - before]
+                if gained and pipe.watch(*gained) and pipe.exists(*gained) < len(gained):
                     raise blobs.Missing
+            except blobs.Missing:
+                if self.revisions(space) == revision:
+                    raise
+                pipe.reset()
+                raise redis.WatchError from None
             pipe.multi()
-            pipe.mset({keys.catalog(space): codec.dump(catalog), keys.revision(space): secrets.token_hex(8)})
-            if catalog.lessons:
-                pipe.zadd(keys.ROTA, {space: 0}, nx=True)
-            else:
-                pipe.zrem(keys.ROTA, space)
+            self._write(pipe, space, catalog, outcome)
             for key in gained:
                 pipe.persist(key)
-            for blob in before - catalog.blobs:
+            for blob in before - after:
                 pipe.unlink(keys.blob(blob))
+            announce_freed(pipe, [space, *(before - after)])
 
-        self.redis.transaction(attempt, keys.catalog(space))
+        self.redis.transaction(attempt, keys.catalog(space), keys.members(space))
+
+    def _write(self, pipe: Any, space: str, catalog: Catalog, outcome: Outcome) -> None:
+        pipe.mset({keys.catalog(space): self.codec.dump(catalog), keys.revision(space): secrets.token_hex(8)})
+        if catalog.lessons:
+            pipe.zadd(keys.ROTA, {space: 0}, nx=True)
+        else:
+            pipe.zrem(keys.ROTA, space)
+        pipe.unlink(keys.channels(space))
+        for corpus in catalog.corpora.values():
+            for channel in corpus.channels:
+                pipe.hset(
+                    keys.channels(space), channel.room.id, self.codec.dump(replace(channel, segments=(), deleted=()))
+                )
+        pipe.ltrim(keys.events(space), outcome.consumed, -1)
+        for event, lines in outcome.receipts.items():
+            pipe.set(keys.receipt(event), lines, ex=_RECEIPT_SECONDS)
+        for erasure in outcome.erasures:
+            pipe.rpush(keys.ledger(space), self.codec.dump(erasure))
+        if outcome.scrub:
+            ask_for_scrub(pipe)
+
+    def freed(self) -> Iterator[set[str] | None]:
+        """The blobs and spaces that caches must drop, as they go. None comes first: anything may have gone before."""
+        with self.redis.pubsub() as listener:
+            listener.subscribe(keys.FREED)
+            while True:
+                if message := listener.get_message(timeout=PULSE_SECONDS):
+                    yield set(msgspec.json.decode(message["data"])) if message["type"] == "message" else None
+
+    def has_room(self) -> bool:
+        return blobs.has_room(self.redis.info("memory"), 0)
 
     def stage(self, data: bytes, *, compress: bool = False, shrinks: bool = False) -> str:
         """Write a blob. One that `shrinks` what is stored may use the room that is kept for that."""
@@ -60,7 +121,7 @@ class Store:
             blobs.check_room(self.redis.info("memory"), len(data))
         blob = secrets.token_hex(12)
         for start in range(0, len(data), blobs.CHUNK):
-            blobs.append(self.redis, blob, memoryview(data)[start : start + blobs.CHUNK], compress)
+            blobs.append(self.redis, blob, self.codec.encode(memoryview(data)[start : start + blobs.CHUNK], compress))
         return blob
 
     def discard(self, staged: Iterable[str]) -> None:
@@ -75,12 +136,12 @@ class Store:
             chunk = self.redis.lindex(keys.blob(blob), number)
             if chunk is None:
                 raise blobs.Missing
-            chunks.append(codec.decode(chunk))
+            chunks.append(self.codec.decode(chunk))
         return b"".join(chunks)
 
     def answer(self, inbox: str, answer: Answer) -> None:
         key = keys.inbox(inbox)
-        self.redis.pipeline(transaction=False).rpush(key, codec.dump(answer)).expire(key, _INBOX_SECONDS).execute()
+        self.redis.pipeline(transaction=False).rpush(key, self.codec.dump(answer)).expire(key, _INBOX_SECONDS).execute()
 
     def wanted(self, job_id: str) -> bool:
         return bool(self.redis.exists(keys.wanted(job_id)))
@@ -97,3 +158,7 @@ class Store:
         for key in (keys.pulse(queue), keys.pulse(queue, socket.gethostname()), *map(keys.lease, held)):
             pipe.set(key, 1, ex=PULSE_SECONDS)
         pipe.execute()
+
+
+def announce_freed(pipe: Any, names: list[str]) -> None:
+    pipe.publish(keys.FREED, msgspec.json.encode(names))

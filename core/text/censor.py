@@ -11,7 +11,7 @@ from core.text.names import name_key
 from core.text.slurs import MASK, has_slur, mask_slurs
 from core.text.tokens import UNSPACED
 
-_BETWEEN = r"[^\p{L}\p{N}\n]{0,8}+"
+_BETWEEN_WORDS, _BETWEEN_LETTERS = r"[^\p{L}\p{N}\n]{0,8}+", r"[^\p{L}\p{N}\p{M}\s]{0,3}+"
 _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 
 
@@ -37,7 +37,7 @@ def _usual(text: str) -> str:
 
 @lru_cache(1024)
 def _pattern(phrases: tuple[str, ...]) -> regex.Pattern[str]:
-    """Whole words in any case, whatever marks or spaces stand among their letters."""
+    """Whole words in any case, whatever marks stand among their letters."""
     return regex.compile("|".join(map(_phrase, phrases)), regex.V1 | regex.IGNORECASE)
 
 
@@ -47,6 +47,6 @@ def _phrase(phrase: str) -> str:
         return re.escape(key)
     before = rf"(?<!{_SPACED_LETTER})" if regex.match(_SPACED_LETTER, key[0], regex.V1) else ""
     after = rf"(?!{_SPACED_LETTER})" if regex.match(_SPACED_LETTER, key[-1], regex.V1) else ""
-    return (
-        before + "".join(_BETWEEN * (n > 0 and char.isalnum()) + re.escape(char) for n, char in enumerate(key)) + after
-    )
+    # "ss" stays in one piece, so that it also matches "ß".
+    words = (regex.findall(r"ss|.", name_key(word)) for word in regex.findall(r"[\p{L}\p{N}\p{M}]+", phrase))
+    return before + _BETWEEN_WORDS.join(_BETWEEN_LETTERS.join(map(re.escape, word)) for word in words) + after

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import regex
+from msgspec.structs import replace
 
 from core.lines import Line
 from core.text.markup import without_contacts, without_links, without_mentions
@@ -47,7 +48,7 @@ def clean_lines(lines: Iterable[Line], skipped: Counter[str]) -> list[Line]:
             line.text = text
             cleaned.append(line)
         else:
-            cleaned += (Line(part, line.speaker, line.author, line.message, line.time) for part in _cut(text))
+            cleaned += (replace(line, text=part) for part in _cut(text))
     return cleaned
 
 

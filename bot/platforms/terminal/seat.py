@@ -1,16 +1,27 @@
 """Somebody at a terminal: who they are, and the way back to them."""
 
+import contextlib
+import re
+import secrets
 import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from redis import RedisError
+
+from bot.learning.archive import Said
+from bot.learning.no_archive import NoArchive
 from bot.messages import Dialect, Message, Post
 from bot.platforms.terminal.files import open_path
+from bot.requests import ANSWER
 from bot.router import Router
+from bot.settling import settle
+from core.errors import Refusal
 
-DIALECT = Dialect(limit=None, escape=str, bold=str, small=str, public=False)
+DIALECT = NoArchive.dialect
 
 
 @dataclass
@@ -45,11 +56,23 @@ class Seat:
         # Plain text is talk to Bray. Text that begins with a mark is a command, perhaps an unknown one.
         talk = text.lstrip()[:1] not in ("!", "?", "$", "%", ";", "/", "+", "=", "^", "&")
         opener = partial(open_path, limits=self.router.services.settings.limits)
-        return Message(self.space, self.channel, self.user, self.user, text, addressed=talk, open_path=opener)
+        names = {name: name for name in re.findall(r"(?<!\S)@([\w.-]*\w)", text)}  # here names are ids
+        who = (self.space, self.channel, self.user, self.user)
+        return Message(*who, text, names=names, addressed=talk, handle=self.user, open_path=opener)
 
     async def say(self, text: str, on_progress: Callable[[str], None] = lambda text: None) -> Post | None:
         chat = TerminalChat(self.admin, on_progress)
-        await self.router.on_message(self.message(text), chat)
+        message, services = self.message(text), self.router.services
+        request = await self.router.concerns(message)
+        if request:
+            await self.router.on_message(message, chat, request)
+        if request and request.command is ANSWER and services.settings.learn_from_chat:
+            await self.router.listener.hear(
+                self.space, self.channel, Said(secrets.token_hex(6), self.user, text, time.time())
+            )
+            with contextlib.suppress(Refusal, RedisError):
+                if await services.desk.registry.backlog(self.space):
+                    await settle(services, self.space)  # so that the next line can count on it
         return chat.answer
 
 

@@ -46,8 +46,10 @@ async def test_added_text_keeps_the_rnn_and_removed_text_takes_it_away(terminal)
     await terminal.post("!rename farm meadow")
     assert (await terminal.post("!speak Otter --engine rnn")).note == ""
     assert "Text has been added since" in (await terminal.post("!stats")).body
-    assert "Its RNN had seen what is gone" in (await terminal.post("!forget meadow play.txt")).body
+    assert "so that went too. A new one is queued" in (await terminal.post("!forget meadow play.txt")).body
     assert "no RNN yet" in (await terminal.post("!speak Otter --engine rnn")).note
+    await until(terminal, "!jobs", "No jobs")
+    assert (await terminal.post("!speak Otter --engine rnn")).note == ""
 
 
 async def test_too_little_text_still_gives_a_markov_model(terminal):

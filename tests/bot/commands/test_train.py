@@ -98,8 +98,6 @@ async def test_a_damaged_model_is_rebuilt_from_its_lines(terminal, stack):
     before, store = await terminal.post("!speak Mole --seed 3"), Store(stack.url)
     await terminal.post("!alias farm Donkey Ass")  # publishes a model that no worker has loaded yet
     store.redis.lset(keys.blob(store.catalog(terminal.space).require("farm").model), 0, b"rubbish")
-    assert "!train farm" in (await terminal.post("!speak Mole")).body
-    await terminal.post("!train farm")
     assert await terminal.post("!speak Mole --seed 3") == before
 
 

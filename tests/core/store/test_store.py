@@ -6,6 +6,7 @@ import pytest
 from core.corpora.catalog import Corpus, Source
 from core.errors import Refusal
 from core.store import blobs, codec, keys
+from core.store.codec import Codec
 from core.store.store import Store
 
 
@@ -42,15 +43,15 @@ def test_a_catalog_cannot_name_a_blob_that_has_expired(store):
 
 
 def test_a_flipped_bit_is_noticed():
-    stored = codec.dump({"a": 1})
-    assert codec.load(stored, dict) == {"a": 1}
+    stored = Codec().dump({"a": 1})
+    assert Codec().load(stored, dict) == {"a": 1}
     with pytest.raises(codec.Damaged):
-        codec.decode(stored[:-1] + b"|")
+        Codec().decode(stored[:-1] + b"|")
 
 
 def test_a_value_from_a_newer_version_is_refused():
     with pytest.raises(Refusal, match="newer Bray"):
-        codec.decode(bytes([codec.FORMAT + 1]) + codec.encode(b"x")[1:])
+        Codec().decode(bytes([codec.FORMAT + 1]) + Codec().encode(b"x")[1:])
 
 
 def test_uploads_stop_short_of_a_full_redis():

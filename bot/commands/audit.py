@@ -1,0 +1,52 @@
+"""`!audit`."""
+
+import time
+
+from bot.commands.call import Call
+from bot.commands.definition import Command, Parameter, Rank
+from bot.commands.mentions import author_in
+from bot.commands.pages import PAGE, page_of
+from bot.messages import Reply
+from core.store.records import Entry
+from core.store.registry import AUDIT_DAYS
+from core.text.names import name_key
+
+_ROWS = 10
+
+
+async def run(call: Call) -> Reply:
+    entries, command = await call.services.desk.registry.audit(call.message.space), "audit"
+    if who := call.get("member"):
+        id, command = author_in(call.message, who), f"audit {call.message.readable(who)}"
+        entries = [entry for entry in entries if entry.user == id or name_key(entry.name) == name_key(id)]
+    if call.get("admin"):
+        entries, command = [entry for entry in entries if entry.admin], f"{command} --admin"
+    if not entries:
+        return Reply(f"Nothing of that kind in the last {AUDIT_DAYS} days.")
+    shown = page_of(entries, call.get("page", 1), _ROWS, command)
+    rows = [row if isinstance(row, str) else await _row(call, row) for row in shown]
+    return Reply("\n".join(["Newest first, in UTC:", *rows]))
+
+
+async def _row(call: Call, entry: Entry) -> str:
+    """What was asked in a private channel shows only there."""
+    space, when = call.message.space, time.strftime("%b %d %H:%M", time.gmtime(entry.time))
+    room = await call.services.archive(space).room(space, entry.channel)
+    head, tail = f"{when} {entry.name} ({entry.user})", "" if entry.ok else " (refused)"
+    if entry.channel not in call.message.channels and (not room or room.private):
+        return f"{head} in a private channel: {entry.command}{tail}"
+    what = " ".join(filter(None, (entry.command, *entry.words.split(), entry.voice and f"→ {entry.voice}")))
+    return f"{head} {f'in #{room.name}' if room else 'here'}: {what}{tail}"
+
+
+COMMAND = Command(
+    name="audit",
+    summary="Show who asked for what, and what admins changed",
+    examples=("audit", "audit @bob", "audit --admin"),
+    run=run,
+    arguments=(Parameter("member", "Only this member's requests"),),
+    options=(Parameter("admin", "Only admins' and trainers' commands", bool), PAGE),
+    rank=Rank.ADMIN,
+    private=True,
+    takes_ids=True,
+)

@@ -1,0 +1,62 @@
+"""Talk that is no command: answering it, and `!scene`, where voices answer each other."""
+
+import random
+
+from msgspec.structs import replace
+
+from bot.commands.call import Call
+from bot.commands.definition import Command, Parameter
+from bot.commands.engines import ENGINE, SEED
+from bot.commands.speak import MAX_PROMPT, draw, say
+from bot.messages import Reply
+from core.errors import Refusal
+from core.jobs.listing import FindCast, FindVoice
+from core.jobs.speaking import Speak
+
+_FEWEST_VOICES, _MOST_VOICES = 2, 4
+_TURNS = 6
+
+
+async def answer(call: Call) -> Reply:
+    """In the voice of the line that is replied to, if that can be heard here, and else the default's."""
+    place, voice = call.place, ""
+    if call.message.replied and (earlier := await call.message.replied()):
+        reroll = await call.services.desk.reroll(call.message.space, earlier.again) if earlier.again else None
+        if reroll:
+            place = await call.place_with(replace(member, asking=False) for member in reroll.job.place.members)
+        name = reroll.job.voice if reroll else earlier.voice
+        found = await call.services.workers.ask_or_none(FindVoice(place, name)) if name else None
+        voice = found.path if found else ""
+    return await say(call, _answer_to(call.get("text", "")[-MAX_PROMPT:], Speak(place, voice=voice)))
+
+
+async def scene(call: Call) -> Reply:
+    place = await call.place_with(call.mentioned)
+    paths = (await call.services.workers.ask(FindCast(place, call.get("voices")))).paths
+    if not _FEWEST_VOICES <= len(paths) <= _MOST_VOICES:
+        raise Refusal(f"A scene has two to four voices, and that names {len(paths)}. Try: !{COMMAND.examples[0]}")
+    seed, rows, last, remark = call.get("seed"), [], "", ""
+    seeds, lately = random.Random(seed), b""
+    for turn in range(call.get("turns", max(_TURNS, 2 * len(paths)))):
+        job = Speak(place, voice=paths[turn % len(paths)], engine="markov" if remark else call.get("engine"))
+        job = replace(job, seed=None if seed is None else seeds.getrandbits(40), lately=lately)
+        spoken, said = await draw(call, _answer_to(last, job))
+        last, lately, remark = spoken.lines[0], spoken.lately, remark or said
+        rows.append(f"{spoken.voice}: {last}")
+    return Reply("\n".join(rows), note=remark, generated=True)
+
+
+def _answer_to(talk: str, job: Speak) -> Speak:
+    """A member's imitation takes no topic: nobody else chooses its words."""
+    return job if not talk or (job.voice or "").startswith("@") else replace(job, text=talk, answer=True)
+
+
+COMMAND = Command(
+    name="scene",
+    summary="Have two to four voices talk, each answering the last",
+    examples=("scene Donkey Cat", "scene Donkey Dog Cat --turns 9"),
+    run=scene,
+    arguments=(Parameter("voices", "Two to four voices, one after another", required=True),),
+    options=(Parameter("turns", "How many lines", int, 2, 12), SEED, ENGINE),
+    verbatim=True,
+)

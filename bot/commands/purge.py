@@ -1,0 +1,76 @@
+"""`!purge`."""
+
+import re
+import time
+from datetime import UTC, datetime
+
+from bot.commands.call import Call
+from bot.commands.definition import Command, Parameter, Rank
+from bot.commands.mentions import author_in, channel_in
+from bot.commands.parsing import unquote
+from bot.messages import Reply
+from bot.settling import settle
+from core.corpora.events import Purged
+from core.errors import Refusal
+from core.text.names import quoted
+from core.text.numbers import counted
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
+_AGO = re.compile(r"(\d{1,6}(?:[.,]\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?: ago)?")
+
+
+async def run(call: Call) -> Reply:
+    now, space = time.time(), call.message.space
+    channel, who = channel_in(call.message, call.get("who", ""))
+    who, since, until = unquote(who), call.get("since"), call.get("until")
+    if not since and _AGO.fullmatch(who.lower()):
+        who, since = "", who
+    if not (who or since or until):
+        raise Refusal("Say whose messages, or from when. Try: !purge @raider, or: !purge --since 2h")
+    event = Purged(
+        now,
+        author_in(call.message, who) or None,
+        since and _time(since, now),
+        until and _time(until, now, end=True),
+        channel,
+    )
+    if event.since and event.until and event.since > event.until:
+        raise Refusal("--since must be earlier than --until.")
+    await call.services.desk.registry.record(space, event)
+    if removed := await settle(call.services, space, event):
+        return Reply(f"I have unlearned {counted(removed, 'line')}, and all that I made from them.")
+    return Reply(
+        "No line of mine from a channel or a chat export matches that. To name a member, type @ and pick them."
+    )
+
+
+def _time(typed: str, now: float, *, end: bool = False) -> float:
+    """A day alone is its first moment, or at the `end` of a range its last."""
+    if ago := _AGO.fullmatch(typed.lower()):
+        return now - float(ago[1].replace(",", ".")) * _UNITS[ago[2][0]]
+    try:
+        moment = datetime.fromisoformat(typed)
+    except ValueError:
+        raise Refusal(
+            f"{quoted(typed)} is no time that I can read. Say how long ago, like 90m, 2h or 3d, "
+            'or give UTC: "2027-01-31 18:00"'
+        ) from None
+    whole_day = end and len(typed) <= len("2027-01-31")
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() + whole_day * (_UNITS["d"] - 1e-3)
+
+
+COMMAND = Command(
+    name="purge",
+    summary="Unlearn chat messages by their author, their time, or both",
+    examples=("purge @raider", "purge --since 2h", 'purge #general --since "2027-01-31 18:00" --until 2027-02-01'),
+    run=run,
+    arguments=(Parameter("who", "A member, or a name in an export; and a channel, if not all"),),
+    options=(
+        Parameter("since", "From this long ago (90m, 2h, 3d), or from this date and time in UTC"),
+        Parameter("until", "Up to then, written the same way"),
+    ),
+    rank=Rank.ADMIN,
+    private=True,
+    takes_ids=True,
+    verbatim=True,
+)

@@ -1,0 +1,69 @@
+"""Reads a channel's old messages, no faster than the workers learn them."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+
+from bot.learning.archive import Archive
+from bot.learning.lines import learnable
+from bot.services import Services
+from bot.settling import settle
+from core.corpora.channels import Channel
+from core.corpora.events import Heard
+from core.errors import Refusal
+from core.jobs import Place
+from core.jobs.community import Learn
+from core.store.records import Ticket
+from core.text.numbers import counted
+
+_MOST_WAITING = 600  # events
+_PAUSE_SECONDS = 0.2
+
+
+class HistoryReader:
+    def __init__(self, services: Services, archive: Archive, space: str, channel: str, ticket: Ticket) -> None:
+        self._services, self._archive, self._space, self._id, self._ticket = services, archive, space, channel, ticket
+        self._registry = services.desk.registry
+
+    async def read(self, show: Callable[[str], Awaitable[None]]) -> None:
+        """Return when all is learned, or no more is wanted. Each page's bookmark is stored with its lines."""
+        key = (self._space, self._id)
+        if key in self._services.reading:
+            raise Refusal("I am reading that channel's history already. !jobs shows how far I am.")
+        self._services.reading.add(key)
+        try:
+            await settle(self._services, self._space)  # pages from before a restart may still be waiting
+            if channel := await self._wanted():
+                await self._read(channel, show)
+                await settle(self._services, self._space)
+        finally:
+            self._services.reading.discard(key)
+
+    async def _read(self, channel: Channel, show: Callable[[str], Awaitable[None]]) -> None:
+        bookmark, count = channel.bookmark or "", 0
+        pages = self._archive.history(self._space, self._id, channel.began, bookmark)
+        async with contextlib.aclosing(pages):  # type: ignore[type-var]
+            async for page in pages:
+                if not (room := await self._archive.room(self._space, self._id)):
+                    return
+                lines = await learnable(self._services, self._space, page.said)
+                waiting = await self._registry.record(self._space, Heard(room, lines, bookmark, page.bookmark))
+                bookmark, count = page.bookmark or "", count + len(page.said)
+                self._ticket.step = f"Reading the history: {counted(count, 'message')} so far"
+                await show(f"{self._ticket.step}. To stop: !cancel")
+                while (wanted := await self._wanted()) and waiting > _MOST_WAITING:
+                    await asyncio.sleep(_PAUSE_SECONDS)
+                    waiting = await self._registry.backlog(self._space)
+                if not wanted:
+                    return
+
+    async def _wanted(self) -> Channel | None:
+        desk = self._services.desk
+        await desk.want(self._space, self._ticket)
+        channel = await self._registry.channel(self._space, self._id)
+        if channel and await desk.cancelled(self._ticket.id):
+            async with self._services.ticket(self._space, "pause learning", counts=False) as ticket:
+                pause = Learn(Place(self._space, ()), "", channel.room, channel.following, reading=False)
+                await self._services.workers.ask(pause, ticket)
+            return None
+        return channel if channel and channel.unread else None

@@ -1,0 +1,29 @@
+"""Which of a channel's messages are learned, and as what."""
+
+import re
+from collections.abc import Sequence
+
+from bot.learning.archive import Said
+from bot.services import Services
+from core.corpora.members import LEARNED
+from core.lines import Line
+from core.readers.formats.chats.messages import spoken
+from core.readers.options import ReadOptions
+from core.readers.reading import Reading
+from core.text.cleaning import clean_lines
+
+_COMMAND = re.compile(r"(?:[!?$%;+=^&/~.,>-]{1,2}|[^\W\d]{1,2}[!?$])[^\W\d_]\w")  # for any bot: "!play", "t!rank"
+
+
+async def learnable(services: Services, space: str, said: Sequence[Said]) -> tuple[Line, ...]:
+    """This comes before anything is stored, so nothing of a member who opted out reaches Redis."""
+    prefix = (await services.desk.config(space)).prefix.casefold()
+    choices = await services.desk.registry.choices(space, (one.user for one in said))
+    lines = (
+        Line(one.text, None, f"{LEARNED}:{one.user}", one.id, one.time, one.thread)
+        for one in said
+        if choices[one.user].admits(one.time)
+        and not (_COMMAND.match(text := one.text.lstrip()) or text.casefold().startswith(prefix))
+    )
+    reading = Reading(ReadOptions())
+    return tuple(clean_lines(spoken(lines, reading), reading.skipped))

@@ -1,0 +1,109 @@
+"""Follows learned channels. An adapter tells it of every message, edit and deletion, in any channel."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Mapping
+
+from redis import RedisError
+
+from bot.learning.archive import Archive, Said
+from bot.learning.history import HistoryReader
+from bot.learning.lines import learnable
+from bot.services import Services
+from core.corpora.events import AnyEvent, Deleted, Forgotten, Heard, ThreadDeleted
+from core.errors import Refusal
+from core.jobs import BUILD
+from core.logs import log_bug
+
+log = logging.getLogger(__name__)
+_MOST_WAITING = 50_000  # events; beyond this no worker is keeping up, and new messages are let go
+_RETRIES, _RETRY_SECONDS = 300, 2
+
+
+class Listener:
+    def __init__(self, services: Services) -> None:
+        self._services, self._registry = services, services.desk.registry
+        self._readers: set[asyncio.Task[None]] = set()
+
+    @contextlib.asynccontextmanager
+    async def attached(self, platform: str, archive: Archive) -> AsyncIterator[None]:
+        """`platform` is what its spaces' names begin with."""
+        self._services.archives[platform] = archive
+        try:
+            yield
+        finally:
+            del self._services.archives[platform]
+            mine = [reader for reader in self._readers if reader.get_name() == platform]
+            for reader in mine:
+                reader.cancel()
+            await asyncio.gather(*mine, return_exceptions=True)
+
+    async def hear(self, space: str, channel: str, said: Said) -> None:
+        if not self._services.settings.learn_from_chat:
+            return
+        with contextlib.suppress(RedisError):  # one message less is no harm
+            known = await self._registry.channel(space, channel)
+            if not (known and known.following and (lines := await learnable(self._services, space, [said]))):
+                return
+            room = await self._services.archive(space).room(space, channel)
+            if room and await self._registry.backlog(space) < _MOST_WAITING:
+                await self._record(space, Heard(room, lines))
+
+    async def edit(self, space: str, channel: str, said: Said) -> None:
+        """Only for a change of its text. With no text, it is as good as deleted."""
+        lines = ()
+        with contextlib.suppress(RedisError):
+            known = await self._registry.channel(space, channel) if self._services.settings.learn_from_chat else None
+            if known and known.following:
+                lines = await learnable(self._services, space, [said])  # type: ignore[assignment]
+        await self._remove(space, channel, Deleted(channel, {said.id: said.time}, lines))
+
+    async def delete(self, space: str, channel: str, messages: Mapping[str, float]) -> None:
+        """`messages` gives each id the time that its Said had."""
+        if messages:
+            await self._remove(space, channel, Deleted(channel, dict(messages)))
+
+    async def delete_thread(self, space: str, channel: str, thread: str) -> None:
+        await self._remove(space, channel, ThreadDeleted(channel, thread))
+
+    async def review(self, space: str) -> None:
+        """Look at each learned channel again: is it there, who can read it, and is its history still to be read?"""
+        archive = self._services.archive(space)
+        for known in await self._registry.channels(space):
+            id = known.room.id
+            room = await archive.room(space, id)
+            if room != known.room or await self._registry.backlog(space):  # a waiting event may say otherwise
+                await self._record(space, Heard(room) if room else Forgotten(channels=(id,)))
+            wanted = room and known.unread and self._services.settings.learn_from_chat
+            if wanted and (space, id) not in self._services.reading:
+                reader = asyncio.create_task(self._resume(archive, space, id), name=space.partition(":")[0])
+                self._readers.add(reader)
+                reader.add_done_callback(self._readers.discard)
+
+    async def _remove(self, space: str, channel: str, event: AnyEvent) -> None:
+        """The platform will not say it again, so it outwaits an outage of Redis."""
+        for _ in range(_RETRIES):
+            try:
+                if await self._registry.channel(space, channel):
+                    await self._record(space, event)
+                return
+            except RedisError:
+                await asyncio.sleep(_RETRY_SECONDS)
+        log.warning("Redis was out of reach for so long that a deletion in %s went unrecorded.", space)
+
+    async def _record(self, space: str, event: AnyEvent) -> None:
+        await self._registry.record(space, event)
+        self._services.workers.summon(BUILD)
+
+    async def _resume(self, archive: Archive, space: str, channel: str) -> None:
+        async def unseen(progress: str) -> None:
+            pass
+
+        try:
+            async with self._services.ticket(space, "learn history") as ticket:
+                await HistoryReader(self._services, archive, space, channel, ticket).read(unseen)
+        except (Refusal, RedisError):
+            log.info("Reading a channel's history in %s must wait for the next review.", space)
+        except Exception as error:
+            log_bug(log, "to read a channel's history", error)

@@ -1,0 +1,29 @@
+"""The terminal's channels: open to all, and with no past."""
+
+from collections.abc import AsyncIterator
+
+from bot.learning.archive import Page
+from bot.messages import Dialect, Post
+from core.corpora.channels import Room
+from core.errors import Refusal
+
+
+class NoArchive:
+    dialect = Dialect(limit=None, escape=str, bold=str, small=str, public=False)
+
+    async def room(self, space: str, channel: str) -> Room | None:
+        return Room(channel, channel, private=_on_a_platform(space))
+
+    async def check(self, space: str, channel: str) -> None:
+        if _on_a_platform(space):
+            raise Refusal("Members must see that I learn, so send !learn on the platform itself.")
+
+    async def announce(self, space: str, channel: str, post: Post) -> None:
+        """Whoever asked is the only one there, and reads the reply."""
+
+    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncIterator[Page]:
+        yield Page((), None)
+
+
+def _on_a_platform(space: str) -> bool:
+    return space.startswith(("discord:", "slack:"))

@@ -1,0 +1,30 @@
+"""Who may ask for what, and where Bray keeps quiet."""
+
+from bot.commands.definition import Command, Rank
+from bot.messages import Chat, Message
+from core.config import Config
+
+MUTED = "I am muted here. An admin can send !unmute"
+
+
+async def denial(command: Command, message: Message, chat: Chat, config: Config) -> str | None:
+    if command.rank == Rank.MEMBER:
+        return None
+    if message.direct:
+        return f"!{command.name} works only in a server. Here I have just the starter voices: see !voices"
+    trainer = not config.trainers.keys().isdisjoint({message.user, *message.roles})
+    if (trainer and command.rank == Rank.TRAINER) or await chat.is_admin():
+        return None
+    who = "admins and trainers" if command.rank == Rank.TRAINER else "admins"
+    return f"!{command.name} is for {who}. Ask one of them, or see what you can do with !help"
+
+
+def silence(command: Command, message: Message, config: Config) -> str | None:
+    """Why a member's command gets no answer in this channel."""
+    if command.a_right:
+        return None
+    if config.muted_in(message.channels):
+        return MUTED
+    if command.rank == Rank.MEMBER and config.channels and not config.channels.keys() & message.channels:
+        return f"I only talk in {', '.join(config.channels.values())}. Ask me there."
+    return None

@@ -1,0 +1,174 @@
+"""What happens to real people's lines. Events wait in the store, in order, until a worker has carried them out."""
+
+import secrets
+from collections.abc import Mapping
+from math import inf
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from core.corpora.channels import Room
+from core.corpora.members import Choice, by_handle, member_of
+from core.lines import Line
+from core.text.names import name_key
+
+
+class Event(Struct, tag=True, omit_defaults=True, kw_only=True):
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+
+
+class Heard(Event):
+    """New messages, or a page of history, or with neither, only the channel as it is now."""
+
+    room: Room
+    lines: tuple[Line, ...] = ()
+    after: str | None = None  # the bookmark that this page follows, so that no page counts twice
+    bookmark: str | None = None
+
+
+class Mark(Event):
+    """Nothing, but that all before it is done."""
+
+
+class Scope(NamedTuple):
+    """Where the lines may be that a revision is about."""
+
+    channel: str | None = None
+    since: float = -inf
+    until: float = inf
+
+    def reaches(self, channel: str, first: float, last: float) -> bool:
+        return self.channel in (None, channel) and self.since <= last and first <= self.until
+
+
+class Revision(Event):
+    """Takes lines away from chats."""
+
+    @property
+    def scope(self) -> Scope:
+        return Scope()
+
+    @property
+    def urgent(self) -> bool:
+        """An RNN that saw the lines must fall silent now, and not at its next retraining."""
+        return True
+
+    def sift(self, lines: list[Line]) -> list[Line]:
+        raise NotImplementedError
+
+
+class Deleted(Revision):
+    channel: str
+    messages: dict[str, float]  # when each was written
+    instead: tuple[Line, ...] = ()  # what an edit has made of the one message
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.channel, min(self.messages.values()), max(self.messages.values()))
+
+    @property
+    def urgent(self) -> bool:
+        return len(self.messages) > 1  # a moderator is clearing up
+
+    def sift(self, lines: list[Line]) -> list[Line]:
+        kept = [line for line in lines if line.message not in self.messages]
+        return [*kept, *self.instead] if len(kept) < len(lines) else kept
+
+
+class ThreadDeleted(Revision):
+    channel: str
+    thread: str
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.channel)
+
+    def sift(self, lines: list[Line]) -> list[Line]:
+        return [line for line in lines if line.thread != self.thread]
+
+
+class Expired(Revision):
+    channel: str
+    until: float
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.channel, until=self.until)
+
+    @property
+    def urgent(self) -> bool:
+        return False
+
+    def sift(self, lines: list[Line]) -> list[Line]:
+        return [line for line in lines if (line.time or 0) > self.until]
+
+
+class Erased(Revision):
+    member: str
+    handle: str = ""  # see Choice
+
+    def sift(self, lines: list[Line]) -> list[Line]:
+        ids = (self.member, by_handle(self.handle))
+        return [line for line in lines if member_of(line.author) not in ids]
+
+
+class Purged(Revision):
+    at: float
+    author: str | None = None  # a member's id, or a name in an export
+    since: float | None = None
+    until: float | None = None
+    channel: str | None = None
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.channel, self.since or -inf, self.until or inf)
+
+    def sift(self, lines: list[Line], before: float = inf) -> list[Line]:
+        since, until, timed = self.scope.since, min(self.scope.until, before), bool(self.since or self.until)
+        names = {
+            name for name in {line.speaker for line in lines} if name and name_key(name) == name_key(self.author or "")
+        }
+
+        def caught(line: Line) -> bool:
+            if not line.author or (timed if line.time is None else not since <= line.time <= until):
+                return False
+            return not self.author or member_of(line.author) == self.author or line.speaker in names
+
+        return [line for line in lines if not caught(line)]
+
+
+class Withheld(Revision):
+    """What may not come into a corpus: the lines of members who said no, and those that were purged from it."""
+
+    choices: dict[str, Choice]
+    purges: tuple[Purged, ...]
+
+    @classmethod
+    def by(cls, choices: Mapping[str, Choice], purges: tuple[Purged, ...], channel: str | None = None) -> "Withheld":
+        wary = {member: choice for member, choice in choices.items() if not choice.admits(None)}
+        handles = {by_handle(choice.handle): choice for choice in wary.values() if choice.handle}
+        return cls(wary | handles, tuple(one for one in purges if one.channel in (None, channel)), id="")
+
+    def sift(self, lines: list[Line]) -> list[Line]:
+        for purge in self.purges:
+            lines = purge.sift(lines, before=purge.at)
+        if not self.choices:
+            return lines
+        chosen = (self.choices.get(member_of(line.author) or "") for line in lines)
+        return [line for line, choice in zip(lines, chosen, strict=True) if not choice or choice.admits(line.time)]
+
+
+class Forgotten(Event):
+    """Whole files and channels, wherever in the space they are."""
+
+    digests: tuple[str, ...] = ()
+    channels: tuple[str, ...] = ()
+
+
+class Wiped(Event):
+    """The whole space."""
+
+
+# These are also kept in the space's ledger, so that a backup can be made to forget as well.
+Erasure = Deleted | ThreadDeleted | Erased | Purged | Forgotten | Wiped
+AnyEvent = Heard | Mark | Erasure

@@ -1,0 +1,84 @@
+"""The workers' side of a space's events, and of the things that fall due in it."""
+
+import time
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.corpora.events import AnyEvent, Wiped
+from core.store import keys
+from core.store.codec import Damaged
+from core.store.records import Entry, Reroll
+from core.store.rota import Rota
+from core.store.scrubbing import ask_for_scrub
+from core.store.store import Store, announce_freed
+
+_BATCH = 300  # events, each of up to a page of messages
+
+
+class Chores(Rota):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, keys.CHORES)
+
+    def events(self, space: str) -> list[AnyEvent | None]:
+        """The oldest of those that wait. A damaged one is None."""
+        return [self._event(stored) for stored in self._redis.lrange(keys.events(space), 0, _BATCH - 1)]
+
+    def wipe_due(self, space: str) -> float | None:
+        stored = self._redis.get(keys.leaving(space))
+        return float(stored) if stored else None
+
+    def rest(self, space: str, until: float | None) -> None:
+        """Leave the space alone until then, unless events wait or it is to be wiped sooner."""
+
+        def attempt(pipe: Any) -> None:
+            times = [until, self.wipe_due(space), time.time() if pipe.llen(keys.events(space)) else None]
+            pipe.multi()
+            if due := min(filter(None, times), default=None):
+                pipe.zadd(self._key, {space: due})
+            else:
+                pipe.zrem(self._key, space)
+
+        self._redis.transaction(attempt, keys.events(space), keys.leaving(space))
+
+    def wipe(self, space: str) -> None:
+        """Remove all that is kept of a space, but for the fact that this was done."""
+        rerolls = list(self._redis.scan_iter(keys.all_again(space), count=1000))
+
+        def attempt(pipe: Any) -> None:
+            try:
+                blobs = self._store.catalog(space).blobs
+            except Damaged:
+                blobs = set()
+            pipe.multi()
+            pipe.unlink(*keys.of_space(space), *rerolls, *map(keys.blob, blobs))
+            pipe.rpush(keys.ledger(space), self._store.codec.dump(Wiped()))
+            pipe.zrem(keys.ROTA, space).zrem(self._key, space).srem(keys.MET, space)
+            announce_freed(pipe, [space, *blobs])
+            ask_for_scrub(pipe)
+
+        self._redis.transaction(attempt, keys.catalog(space))
+
+    def blank_requests(self, space: str, member: str | None = None) -> None:
+        """Drop the words that one member, or all, gave to commands: they may quote what is being forgotten."""
+        codec, pipe = self._store.codec, self._redis.pipeline()
+        for stored, score in self._redis.zrange(keys.audit(space), 0, -1, withscores=True):
+            entry = codec.load(stored, Entry)
+            if entry.words and not entry.admin and member in (None, entry.user):
+                pipe.zrem(keys.audit(space), stored).zadd(
+                    keys.audit(space), {codec.dump(replace(entry, words="")): score}
+                )
+        for key in self._redis.scan_iter(keys.all_again(space), count=1000):
+            if stored := self._redis.get(key):
+                reroll = codec.load(stored, Reroll)
+                if reroll.job.text and member in (None, reroll.user):
+                    blank = Reroll(replace(reroll.job, text="", answer=False))
+                    pipe.set(key, codec.dump(blank), keepttl=True, xx=True)
+        pipe.execute()
+
+    def _event(self, stored: bytes) -> AnyEvent | None:
+        try:
+            event: AnyEvent = self._store.codec.load(stored, AnyEvent)
+        except Damaged:
+            return None
+        return event

@@ -1,0 +1,98 @@
+"""The bot's side of what concerns people: their choices, learned channels, events, the audit, and being removed."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.corpora.channels import Channel
+from core.corpora.events import AnyEvent, Deleted, Heard, Mark
+from core.corpora.members import Choice
+from core.store import keys
+from core.store.codec import Codec
+from core.store.records import Entry
+
+AUDIT_DAYS = 30
+_AUDIT_ENTRIES = 2000
+_GATHERING_SECONDS = 1  # so that a busy channel's messages are learned together
+
+
+class Registry:
+    def __init__(self, redis: Any, codec: Codec) -> None:
+        self._redis, self._codec = redis, codec
+
+    async def choices(self, space: str, members: Iterable[str]) -> dict[str, Choice]:
+        ids = list(set(members))
+        stored = await self._redis.hmget(keys.members(space), ids) if ids else []
+        return {id: self._codec.load(one, Choice) if one else Choice() for id, one in zip(ids, stored, strict=True)}
+
+    async def choose(
+        self, space: str, member: str, change: Callable[[Choice], Choice], event: AnyEvent | None = None
+    ) -> None:
+        """The event, if any, is recorded in the same step."""
+
+        async def attempt(pipe: Any) -> None:
+            choice = change((await self.choices(space, [member]))[member])
+            pipe.multi()
+            pipe.hset(keys.members(space), member, self._codec.dump(choice))
+            if event:
+                self._push(pipe, space, event)
+
+        await self._redis.transaction(attempt, keys.members(space))
+
+    async def channel(self, space: str, channel: str) -> Channel | None:
+        """As the catalog has it, but for its segments."""
+        stored = await self._redis.hget(keys.channels(space), channel)
+        return self._codec.load(stored, Channel) if stored else None
+
+    async def channels(self, space: str) -> list[Channel]:
+        return [self._codec.load(stored, Channel) for stored in await self._redis.hvals(keys.channels(space))]
+
+    async def record(self, space: str, event: AnyEvent) -> int:
+        """Return how many events now wait."""
+        pipe = self._redis.pipeline()
+        self._push(pipe, space, event)
+        return int((await pipe.execute())[0])
+
+    async def mark(self, space: str) -> Mark:
+        await self.record(space, mark := Mark())
+        return mark
+
+    async def backlog(self, space: str) -> int:
+        return int(await self._redis.llen(keys.events(space)))
+
+    async def receipt(self, event: AnyEvent) -> int | None:
+        """How many lines it removed, once it has been carried out."""
+        stored = await self._redis.get(keys.receipt(event.id))
+        return None if stored is None else int(stored)
+
+    async def note(self, space: str, entry: Entry) -> None:
+        key, seconds = keys.audit(space), AUDIT_DAYS * 24 * 3600
+        pipe = self._redis.pipeline(transaction=False).zadd(key, {self._codec.dump(entry): entry.time})
+        pipe.zremrangebyrank(key, 0, -_AUDIT_ENTRIES - 1).zremrangebyscore(key, 0, entry.time - seconds)
+        await pipe.expire(key, seconds).execute()
+
+    async def audit(self, space: str) -> list[Entry]:
+        """The newest first."""
+        stored = await self._redis.zrevrangebyscore(keys.audit(space), "inf", time.time() - AUDIT_DAYS * 24 * 3600)
+        return [self._codec.load(one, Entry) for one in stored]
+
+    async def arrive(self, space: str) -> None:
+        await self._redis.pipeline().sadd(keys.MET, space).unlink(keys.leaving(space)).execute()
+
+    async def leave(self, space: str, wipe_at: float) -> bool:
+        """False if that was known already."""
+        pipe = self._redis.pipeline().set(keys.leaving(space), wipe_at, nx=True)
+        return bool((await pipe.zadd(keys.CHORES, {space: wipe_at}, lt=True).execute())[0])
+
+    async def met(self) -> set[str]:
+        """The spaces that Bray has been in, and has not wiped."""
+        return {space.decode() for space in await self._redis.smembers(keys.MET)}
+
+    def _push(self, pipe: Any, space: str, event: AnyEvent) -> None:
+        pipe.rpush(keys.events(space), self._codec.dump(event))
+        pipe.zadd(keys.CHORES, {space: time.time() + _GATHERING_SECONDS}, lt=True)
+        if not isinstance(event, Heard | Mark):
+            wordless = replace(event, instead=()) if isinstance(event, Deleted) else event
+            pipe.rpush(keys.ledger(space), self._codec.dump(wordless))

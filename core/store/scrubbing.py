@@ -1,0 +1,36 @@
+"""Has Redis rewrite its append-only file, which is the last place where removed text lingers."""
+
+import secrets
+import time
+from typing import Any
+
+from core.store import keys
+
+SOON, DAILY = 1, 24 * 3600  # seconds
+_POLL_SECONDS = 0.05
+
+
+def ask_for_scrub(redis: Any, within: float = SOON) -> Any:
+    """`redis` may be a pipeline. With an asynchronous client, await the result."""
+    return redis.zadd(keys.SCRUBS, {secrets.token_hex(4): time.time() + within})
+
+
+def scrub_if_due(redis: Any, ahead: float = 0) -> bool:
+    """Return when the rewrite is over. Requests stand until one that began after them has succeeded."""
+    if not redis.zcount(keys.SCRUBS, "-inf", time.time() + ahead):
+        return False
+    requests, before = redis.zrange(keys.SCRUBS, 0, -1), _at_rest(redis)
+    if before["aof_enabled"]:
+        redis.bgrewriteaof()
+        after = _at_rest(redis)
+        if after["run_id"] != before["run_id"] or after["aof_last_bgrewrite_status"] != "ok":
+            return True
+    if requests:
+        ask_for_scrub(redis.pipeline().zrem(keys.SCRUBS, *requests), DAILY).execute()  # for the text of passing jobs
+    return True
+
+
+def _at_rest(redis: Any) -> dict[str, Any]:
+    while (info := redis.info())["aof_rewrite_in_progress"] or info["aof_rewrite_scheduled"]:
+        time.sleep(_POLL_SECONDS)
+    return dict(info)

@@ -1,0 +1,23 @@
+import secrets
+
+import pytest
+
+from tests.support.archive import Village
+
+
+@pytest.fixture
+def village(router, settings, stack):
+    return Village(router, settings, stack.url)
+
+
+@pytest.fixture
+def word():
+    """It is nowhere else."""
+    return "zq" + "".join(secrets.choice("bcdfghjk") for _ in range(10))
+
+
+@pytest.fixture
+async def learning(village):
+    village.remember("general", "kazoo banjo tuba")
+    assert "the history is read" in (await village.post("!learn on")).body
+    return village

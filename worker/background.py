@@ -1,0 +1,78 @@
+"""A worker's threads: they look for work that lives in the store, and keep its cache free of what is forgotten."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from celery import Celery
+from celery.worker import state
+from kombu.exceptions import OperationalError
+from redis import RedisError, ResponseError
+
+from core.jobs import BUILD, RNN_TRAIN, TASK, Place
+from core.jobs.community import Tend
+from core.jobs.lessons import Study
+from core.jobs.orders import Order
+from core.store.chores import Chores
+from core.store.rota import Rota
+from core.store.scrubbing import scrub_if_due
+from core.store.store import Store
+from core.store.timetable import Timetable
+from worker.cache import Cache, Key
+from worker.context import Workshop
+
+log = logging.getLogger(__name__)
+_PAUSE_SECONDS = 0.25
+_REST_FOR_EACH_SECOND = 100  # of a rewrite after its first, so that a large store is not at it all day
+_LONGEST_REST = 3600
+
+
+def start_background(queue: str, app: Celery, shop: Workshop) -> None:
+    store, nowhere = Store(shop.setup.redis_url, shop.setup.key), Place("", ())
+    if queue == BUILD:
+        _repeat(partial(_nudge, app, store, Chores(store), Tend(nowhere), 2))
+        _repeat(partial(_scrub, store))
+    elif queue == RNN_TRAIN:
+        _repeat(partial(_nudge, app, store, Timetable(store), Study(nowhere), 1))
+    else:
+        _repeat(partial(_evict, store, shop.cache))
+
+
+def _repeat(step: Callable[[], None]) -> None:
+    def loop() -> None:
+        while True:
+            time.sleep(_PAUSE_SECONDS)
+            try:
+                step()
+            except (RedisError, OperationalError):
+                continue  # Pulse tells of it
+
+    threading.Thread(target=loop, daemon=True).start()
+
+
+def _nudge(app: Celery, store: Store, rota: Rota, job: Tend | Study, hands: int) -> None:
+    """Such work is not in messages, so no crash can lose it. A worker with a hand free goes to look."""
+    if len(state.reserved_requests) < hands and rota.waiting() and not store.queued(job.queue):
+        app.send_task(TASK, (store.codec.dump(Order("rota", "", job)),), queue=job.queue, ignore_result=True)
+
+
+def _scrub(store: Store) -> None:
+    began = time.monotonic()
+    try:
+        if scrub_if_due(store.redis):
+            time.sleep(min(_LONGEST_REST, _REST_FOR_EACH_SECOND * max(0, time.monotonic() - began - 1)))
+    except ResponseError as error:
+        if "in progress" not in str(error):
+            log.warning("Redis would not rewrite its append-only file, so removed text stays there for now: %s", error)
+            time.sleep(60)
+
+
+def _evict(store: Store, cache: Cache) -> None:
+    for names in store.freed():
+        cache.evict(partial(_is_among, names))
+
+
+def _is_among(names: set[str] | None, key: Key) -> bool:
+    return names is None or any(part in names for part in key if isinstance(part, str))

@@ -1,0 +1,21 @@
+"""The job that rebuilds a damaged or outdated model from its lines."""
+
+from core.corpora.catalog import Catalog
+from core.jobs import Done
+from core.jobs.changes import Repair
+from worker.building import Builder
+from worker.context import Context
+
+
+def repair(job: Repair, context: Context) -> Done:
+    def change(catalog: Catalog) -> None:
+        for key, corpus in catalog.corpora.items():
+            catalog.corpora[key] = builder.remodelled(corpus, lambda blob: blob == job.model)
+            if (lesson := catalog.lessons.get(key)) and job.model in (lesson.model, lesson.checkpoint):
+                catalog.restart_lesson(key)
+            if (rnn := catalog.rnns.get(key)) and job.model in (rnn.weights, rnn.picture):
+                catalog.retire_rnn(key)
+
+    with Builder(context.shop.store, shrinks=True) as builder:
+        context.shop.store.update(job.place.space, change)
+    return Done("")
