@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 from types import SimpleNamespace
 
 import msgspec
@@ -59,6 +60,12 @@ async def router(stack, settings):
 @pytest.fixture
 def terminal(router, settings):
     return TerminalDriver(router, settings)
+
+
+@pytest.fixture
+def word():
+    """It is nowhere else."""
+    return "zq" + "".join(secrets.choice("bcdfghjk") for _ in range(10))
 
 
 @pytest.fixture

@@ -29,3 +29,48 @@ class Driver:
     def mention(self, name):
         """What is sent when a person picks "@bob" or "#mods" while typing."""
         raise NotImplementedError
+
+
+class PublicDriver(Driver):
+    """Discord's or Slack's. Each method returns once Bray has dealt with what it did. "@bray" can be mentioned too."""
+
+    privately: dict[str, list[Seen]]  # by user: what only they were shown; none of it is in `posts`
+
+    def remember(self, text, *, user="ann", channel="general", thread=None, bot=False):
+        """Put an old message in a channel's history, or in the thread under the message `thread`. Gives its id."""
+        raise NotImplementedError
+
+    async def write(self, text, *, user="ann", channel="general", thread=None, bot=False):
+        """The same for a new message, which Bray hears."""
+        raise NotImplementedError
+
+    async def edit(self, id, text):
+        raise NotImplementedError
+
+    async def delete(self, *ids):
+        """Several go in one event, where the platform has such a thing."""
+        raise NotImplementedError
+
+    async def reply(self, text, *, user="ann"):
+        """Reply to Bray's last post, as people do on this platform. Gives what `say` would."""
+        raise NotImplementedError
+
+    async def press_remove(self, *, user, admin=False):
+        """On Bray's last post, which leaves `posts` if it is removed."""
+        raise NotImplementedError
+
+    async def set_private(self, channel, private=True):
+        """Both channels begin public."""
+        raise NotImplementedError
+
+    async def restart(self):
+        """Stop the adapter, and start a new one with a new Router. The space stays."""
+        raise NotImplementedError
+
+    async def outage(self):
+        """The platform drops the connection or loses the server for a moment, and then is back."""
+        raise NotImplementedError
+
+    async def kick(self):
+        """The space removes Bray."""
+        raise NotImplementedError

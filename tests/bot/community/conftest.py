@@ -1,5 +1,3 @@
-import secrets
-
 import pytest
 
 from tests.support.archive import Village
@@ -8,12 +6,6 @@ from tests.support.archive import Village
 @pytest.fixture
 def village(router, settings, stack):
     return Village(router, settings, stack.url)
-
-
-@pytest.fixture
-def word():
-    """It is nowhere else."""
-    return "zq" + "".join(secrets.choice("bcdfghjk") for _ in range(10))
 
 
 @pytest.fixture
