@@ -39,6 +39,7 @@ x-bray: &bray
 x-rnn: &rnn
   <<: *bray
   command: [worker, --queues, "rnn-speak,rnn-train"]
+  stop_grace_period: 30s  # to save a training that is under way
   healthcheck:
     <<: *health
     test: [CMD, bray, health, rnn-speak, rnn-train]
@@ -70,10 +71,10 @@ services:
 
   worker:
     <<: *bray
-    command: [worker, --queues, "speak,build"]
+    command: [worker, --queues, "speak,tools,build"]
     healthcheck:
       <<: *health
-      test: [CMD, bray, health, speak, build]
+      test: [CMD, bray, health, speak, tools, build]
 
   rnn:
     <<: *rnn

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import logging
 import time
+from collections.abc import Callable
 
 from redis import RedisError
 
@@ -26,6 +28,7 @@ from core.jobs import Place
 from core.jobs.listing import Suggest
 from core.store.records import Entry
 
+log = logging.getLogger(__name__)
 _GREETING = (
     "Hello! I am Bray, and I do voices. Try !speak Donkey, or mention me with the words: speak Donkey. "
     "An admin can teach me any script, subtitles or book by attaching it to !train. For the rest: !help"
@@ -38,6 +41,7 @@ class Router:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.listener, self.presence = Listener(services), Presence(services)
+        self.on_request: Callable[[str, str, float], None] = lambda command, outcome, seconds: None  # for metrics
         self._throttle = Throttle(services.settings.channel_replies_per_minute)
 
     async def concerns(self, message: Message) -> Request | None:
@@ -118,8 +122,14 @@ class Router:
             return await command.run(Call(self.services, message, config, values, turn.show, chat.dialect.public))
 
         reply = await turn.answer(work(), command)
+        name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
+        seconds = time.monotonic() - turn.began
+        self.on_request(name, turn.outcome, seconds)
+        if reply and chat.dialect.public:  # a terminal would show it
+            log.info(
+                "Request %s: %s in %s, %s, %.0f ms", turn.reference, name, message.space, turn.outcome, 1000 * seconds
+            )
         if reply and values is not None and not message.direct:
-            name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
             words = "" if command in (ANSWER, AGAIN) else message.readable(_as_typed(request, values))
             await self._note(message, name, words, reply, admin=command.rank != Rank.MEMBER)
 

@@ -47,7 +47,8 @@ class Services:
             with contextlib.suppress(RedisError):  # it lapses by itself
                 await self.desk.unwant(space, ticket.id)
 
-    async def wake_lessons(self) -> None:
-        """A change may have queued an RNN's retraining."""
+    async def committed(self) -> None:
+        """Between a change and saying that it is done. It may also have queued an RNN's retraining."""
+        await self.desk.durable()
         if await self.desk.has_lessons():
             self.workers.summon(RNN_TRAIN)

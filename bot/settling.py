@@ -22,6 +22,6 @@ async def settle(services: Services, space: str, event: AnyEvent | None = None) 
         except Refusal as refusal:
             raise Refusal(f"That is recorded, and will be finished as soon as it can be. {refusal}") from None
         if (removed := await registry.receipt(event)) is not None:
-            await services.wake_lessons()
+            await services.committed()
             return removed
         await asyncio.sleep(_PAUSE_SECONDS)

@@ -19,7 +19,7 @@ from bot.workers import WorkerBug
 from core.config import Config
 from core.errors import Refusal, apology
 from core.logs import log_bug
-from core.store.desk import Desk
+from core.store.desk import NO_DISK, Desk
 
 log = logging.getLogger(__name__)
 NO_REDIS = "I cannot reach Redis, where I keep everything. Try again shortly; the operator can run: bray doctor"
@@ -30,8 +30,10 @@ _PROGRESS_SECONDS = 1.5  # platforms limit how often a message is edited
 class Turn:
     def __init__(self, chat: Chat, config: Config, message: Message, desk: Desk) -> None:
         self.chat, self.config, self.message, self._desk = chat, config, message, desk
-        self._began = time.monotonic()
-        self._next_progress = self._began + _PATIENCE_SECONDS
+        self.reference = secrets.token_hex(6)  # in the log
+        self.outcome = "ok"
+        self.began = time.monotonic()
+        self._next_progress = self.began + _PATIENCE_SECONDS
         self._typing: asyncio.Task[None] | None = None
 
     async def answer(self, work: Awaitable[Reply | None], command: Command) -> Reply | None:
@@ -39,7 +41,7 @@ class Turn:
         try:
             reply = await work
         except Exception as error:
-            text = _explain(error)
+            text = self._explain(error)
             echoes = "“" in text and self.chat.dialect.public and not command.private  # see `quoted`
             reply = Reply(text, ok=False, asked_by=self.message.user_name if echoes else None)
         finally:
@@ -48,10 +50,12 @@ class Turn:
             await self._typing  # or it would show after the answer
         if reply:
             await self.send(reply, command)
+        if self.outcome == "ok" and not (reply and reply.ok):
+            self.outcome = "refused" if reply else "ignored"
         return reply
 
     async def send(self, reply: Reply, command: Command) -> None:
-        if time.monotonic() - self._began > _PATIENCE_SECONDS:  # a moderator may have acted meanwhile
+        if time.monotonic() - self.began > _PATIENCE_SECONDS:  # a moderator may have acted meanwhile
             with contextlib.suppress(RedisError, Refusal):
                 self.config = await self._desk.config(self.message.space)
             if command.rank == Rank.MEMBER and reply.ok and (why := silence(command, self.message, self.config)):
@@ -60,12 +64,12 @@ class Turn:
             reply = replace(reply, private=True)
         elif command.rank == Rank.MEMBER and not (reply.private or self.message.direct):
             reply = replace(reply, owner=self.message.user)
-        await _logged(self.chat.send(self.post(reply)))
+        await self._logged(self.chat.send(self.post(reply)))
 
     async def show(self, progress: str) -> None:
         if time.monotonic() >= self._next_progress:
             self._next_progress = time.monotonic() + (_PROGRESS_SECONDS if self.chat.dialect.public else 0)
-            await _logged(self.chat.progress(self.post(Reply(progress))))
+            await self._logged(self.chat.progress(self.post(Reply(progress))))
 
     def post(self, reply: Reply) -> Post:
         text = reply.text if reply.voice or reply.generated else self.config.with_prefix(reply.text)
@@ -74,24 +78,33 @@ class Turn:
         )
 
     def _start_typing(self) -> None:
-        self._typing = asyncio.create_task(_logged(self.chat.typing()))
+        self._typing = asyncio.create_task(self._logged(self.chat.typing()))
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, Refusal):
+            return str(error)
+        self.outcome = "failed"
+        if isinstance(error, RedisError):
+            return _redis_trouble(error)
+        if isinstance(error, WorkerBug):
+            self.reference = str(error)
+        else:
+            log_bug(log, self.reference, error)
+        return apology(self.reference)
+
+    async def _logged(self, delivery: Awaitable[None]) -> None:
+        try:
+            await delivery
+        except Exception as error:
+            self.outcome = "failed"
+            log_bug(log, self.reference, error)
 
 
-def _explain(error: Exception) -> str:
-    if isinstance(error, Refusal):
-        return str(error)
-    if isinstance(error, OutOfMemoryError) or isinstance(error.__cause__, OutOfMemoryError):
-        return "Redis is full, so I can store nothing more. The operator should give it more memory."
-    if isinstance(error, RedisError):
-        return NO_REDIS
-    reference = str(error) if isinstance(error, WorkerBug) else secrets.token_hex(6)
-    if not isinstance(error, WorkerBug):
-        log_bug(log, reference, error)
-    return apology(reference)
-
-
-async def _logged(delivery: Awaitable[None]) -> None:
-    try:
-        await delivery
-    except Exception as error:
-        log_bug(log, "whose reply could not be delivered", error)
+def _redis_trouble(error: BaseException | None) -> str:
+    while error:  # Celery wraps Redis's errors
+        if isinstance(error, OutOfMemoryError):
+            return "Redis is full, so I can store nothing more. The operator should give it more memory."
+        if NO_DISK in str(error):
+            return "Redis cannot write to its disk, so I can do nothing for now. The operator should make room there."
+        error = error.__cause__ if error.__cause__ is not error else None
+    return NO_REDIS

@@ -1,51 +1,60 @@
-"""Sends jobs to the workers through Celery, and awaits their answers."""
+"""Asks the workers for a job and awaits its answer: sending it again if it is lost, and giving up in time."""
 
 import asyncio
+import contextlib
 import secrets
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any, cast
 
-from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from core.broker import celery_app
+from bot.sender import Sender
+from bot.shares import Shares
 from core.errors import Refusal
-from core.jobs import BUILD, CANCELLED, TASK, Crashed, Job, Place, Progress, R, Refused, Unfit
+from core.jobs import BUILD, CANCELLED, Change, Crashed, Job, Place, Progress, R, Refused, Unfit
 from core.jobs.changes import Repair
 from core.jobs.orders import AnyJob, AnyResult, Order
 from core.store.codec import Damaged
-from core.store.desk import Desk
+from core.store.desk import Desk, Signs
 from core.store.records import Ticket
 
 OnProgress = Callable[[Progress], Awaitable[None]]
+EXPIRY_SECONDS = 60  # for a job that builds nothing
 _POLL_SECONDS = 1.0
 _POLLS_TO_BE_SURE = 3  # a worker's signs of life come once a second
 _ATTEMPTS = 3
 _MOST_REPAIRS = 20  # for one job
-_LONGEST_LOOK = 120  # seconds to wait for a job that builds nothing
+_AT_ONCE = 4  # of one space's jobs in one queue; its changes go one at a time
 
 
 class WorkerBug(Exception):
     """The worker has logged it under this reference."""
 
 
+@dataclass(frozen=True)
+class _Errand:
+    order: Order
+    ticket: Ticket | None
+    on_progress: OnProgress | None
+    results: asyncio.Queue[AnyResult] = field(default_factory=asyncio.Queue)
+    began: float = field(default_factory=time.monotonic)
+
+
 class Workers:
     def __init__(self, url: str, desk: Desk, summon: Callable[[str], bool] = lambda queue: False) -> None:
         """`summon` starts a worker for a queue, if this process may, and says whether one is on its way."""
-        self._app, self._desk, self.summon = celery_app(url), desk, summon
-        self._sender = ThreadPoolExecutor(1, "celery")  # Celery's client blocks
-        self._producer: Any = None
-        self._inbox = secrets.token_hex(8)
-        self._waiting: dict[str, asyncio.Queue[AnyResult]] = {}
+        self._sender, self._desk, self.summon = Sender(url), desk, summon
+        self.on_job: Callable[[Job[Any], str], None] = lambda job, outcome: None  # for metrics
+        self._inbox, self._shares = secrets.token_hex(8), Shares()
+        self._errands: dict[str, _Errand] = {}
         self._listener = asyncio.create_task(self._listen())
 
     async def aclose(self) -> None:
         self._listener.cancel()
         await asyncio.wait([self._listener])
-        await asyncio.wrap_future(self._sender.submit(self._disconnect))
-        self._sender.shutdown()
+        await self._sender.aclose()
 
     async def available(self, queue: str) -> bool:
         return self.summon(queue) or await self._desk.alive(queue)
@@ -53,27 +62,19 @@ class Workers:
     async def ask(self, job: Job[R], ticket: Ticket | None = None, on_progress: OnProgress | None = None) -> R:
         """A Change needs a ticket, which is kept listed until the answer comes."""
         repaired: set[str] = set()
-        while isinstance(result := await self._ask(job, ticket, on_progress), Unfit):
+        while True:
+            order = Order(ticket.id if ticket else secrets.token_hex(6), self._inbox, cast(AnyJob, job), time.time())
+            result = await self._run(_Errand(order, ticket, on_progress))
+            if isinstance(result, Refused):
+                raise Refusal(result.message)
+            if isinstance(result, Crashed):
+                raise WorkerBug(order.id)
+            if not isinstance(result, Unfit):
+                return cast(R, result)
             if result.model in repaired or len(repaired) == _MOST_REPAIRS:
                 raise Damaged
             repaired.add(result.model)
             await self.ask(Repair(Place(result.space, ()), result.model))
-        return result
-
-    async def _ask(self, job: Job[R], ticket: Ticket | None, on_progress: OnProgress | None) -> R | Unfit:
-        order = Order(ticket.id if ticket else secrets.token_hex(6), self._inbox, cast(AnyJob, job))
-        results = self._waiting[order.id] = asyncio.Queue()
-        self.summon(job.queue)
-        try:
-            await self._send(order, ticket)
-            result = await self._follow(order, results, ticket, on_progress)
-        finally:
-            del self._waiting[order.id]
-        if isinstance(result, Refused):
-            raise Refusal(result.message)
-        if isinstance(result, Crashed):
-            raise WorkerBug(order.id)
-        return cast(R, result)
 
     async def ask_or_none(self, job: Job[R]) -> R | None:
         """For an extra that a reply can do without."""
@@ -82,77 +83,67 @@ class Workers:
         except Refusal:
             return None
 
-    async def _follow(
-        self,
-        order: Order,
-        results: asyncio.Queue[AnyResult],
-        ticket: Ticket | None,
-        on_progress: OnProgress | None,
-    ) -> AnyResult:
-        job, began = order.job, time.monotonic()
-        attempts, taken, unserved, lost = 1, False, 0, 0
-        while True:
+    async def _run(self, errand: _Errand) -> AnyResult:
+        id, job, outcome = errand.order.id, errand.order.job, "abandoned"
+        self._errands[id], changes = errand, isinstance(job, Change)
+        self.summon(job.queue)
+        try:
+            share = (job.place.space, job.queue, changes)
+            async with self._shares.place(share, 1 if changes else _AT_ONCE, lambda: self._look(errand)):
+                result = await self._follow(errand)
+            outcome = {Refused: "refused", Crashed: "crashed"}.get(type(result), "done")
+            return result
+        finally:
+            del self._errands[id]
+            self.on_job(job, outcome)
+            if outcome == "abandoned" and job.queue != BUILD:  # so that a backlog is skipped, and not worked off
+                with contextlib.suppress(RedisError):
+                    await self._desk.cancel(id)
+
+    async def _follow(self, errand: _Errand) -> AnyResult:
+        for _ in range(_ATTEMPTS):
+            if errand.ticket:
+                await self._desk.want(errand.order.job.place.space, errand.ticket)
+            await self._sender.send(errand.order.job.queue, errand.order.id, self._desk.codec.dump(errand.order))
+            if (result := await self._result(errand)) is not None:
+                return result
+        raise Refusal("A worker stopped each time it took this on, perhaps out of memory. Try something smaller.")
+
+    async def _result(self, errand: _Errand) -> AnyResult | None:
+        """None if the job was lost."""
+        queue, taken, unserved, lost = errand.order.job.queue, False, 0, 0
+        while lost < _POLLS_TO_BE_SURE:
             try:
                 async with asyncio.timeout(_POLL_SECONDS):
-                    result = await results.get()
+                    result = await errand.results.get()
             except TimeoutError:
-                pass
-            else:
-                if not isinstance(result, Progress):
-                    return result
-                taken = True
-                if on_progress:
-                    await on_progress(result)
-                continue
-            if ticket:
-                await self._desk.want(job.place.space, ticket)
-            signs = await self._desk.signs(job.queue, order.id)
-            if signs.cancelled and results.empty():
-                raise Refusal(CANCELLED)
-            taken = taken or signs.held
-            unserved = 0 if signs.served or self.summon(job.queue) else unserved + 1
-            lost = lost + 1 if not signs.held and (taken or not signs.waiting) else 0
-            if unserved >= _POLLS_TO_BE_SURE:
-                raise Refusal(
-                    f"No worker is serving the {job.queue} queue. The operator can start one with: bray worker"
-                )
-            if job.queue != BUILD and time.monotonic() - began > _LONGEST_LOOK:
-                raise Refusal("The workers are too busy to answer. Try again in a minute.")
-            if lost >= _POLLS_TO_BE_SURE:
-                if attempts == _ATTEMPTS:
+                signs = await self._look(errand)
+                taken = taken or signs.held
+                lost = lost + 1 if not signs.held and (taken or not signs.waiting) else 0
+                unserved = 0 if signs.served or self.summon(queue) else unserved + 1
+                if unserved >= _POLLS_TO_BE_SURE:
                     raise Refusal(
-                        "A worker stopped each time it took this on, perhaps out of memory. Try a smaller file."
-                    )
-                attempts, taken, lost = attempts + 1, False, 0
-                await self._send(order, ticket)
+                        f"No worker is serving the {queue} queue. The operator can start one with: bray worker"
+                    ) from None
+                continue
+            if not isinstance(result, Progress):
+                return result
+            taken = True
+            if errand.on_progress:
+                await errand.on_progress(result)
+        return None
 
-    async def _send(self, order: Order, ticket: Ticket | None) -> None:
-        if ticket:
-            await self._desk.want(order.job.place.space, ticket)
-        await asyncio.wrap_future(self._sender.submit(self._publish, order))
-
-    def _publish(self, order: Order) -> None:
-        for last_try in (False, True):  # a kept connection may have been closed since its last use
-            try:
-                self._producer = self._producer or self._app.amqp.Producer(self._app.connection_for_write())
-                self._app.send_task(
-                    TASK,
-                    (self._desk.codec.dump(order),),
-                    task_id=order.id,
-                    queue=order.job.queue,
-                    producer=self._producer,
-                    ignore_result=True,
-                )
-                return
-            except (OperationalError, RedisError) as error:
-                self._disconnect()
-                if last_try:
-                    raise RedisError from error
-
-    def _disconnect(self) -> None:
-        if self._producer:
-            self._producer.connection.collect()
-            self._producer = None
+    async def _look(self, errand: _Errand) -> Signs:
+        """Keep a job listed, unless it has been cancelled or has expired."""
+        job = errand.order.job
+        if errand.ticket:
+            await self._desk.want(job.place.space, errand.ticket)
+        signs = await self._desk.signs(job.queue, errand.order.id)
+        if signs.cancelled and errand.results.empty():
+            raise Refusal(CANCELLED)
+        if job.queue != BUILD and time.monotonic() - errand.began > EXPIRY_SECONDS:
+            raise Refusal("That waited too long for a worker, so I have dropped it. Try again in a minute.")
+        return signs
 
     async def _listen(self) -> None:
         while True:
@@ -161,5 +152,5 @@ class Workers:
             except (RedisError, Refusal):  # those who wait find out for themselves, and say so
                 await asyncio.sleep(0.2)
                 continue
-            if answer and answer.id in self._waiting:
-                self._waiting[answer.id].put_nowait(answer.result)
+            if answer and answer.id in self._errands:
+                self._errands[answer.id].results.put_nowait(answer.result)

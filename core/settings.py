@@ -35,6 +35,9 @@ class Settings(BaseSettings):
     grace_days: NonNegativeFloat = 7
     privacy_url: str | None = Field(default=None, pattern=r"^https://[^\s<>]+$")
 
+    metrics_port: int | None = Field(default=None, ge=1, le=65535)
+    metrics_host: str = "127.0.0.1"
+
     cache_mb: PositiveInt = 512
     cooldown_seconds: NonNegativeFloat = 2
     channel_replies_per_minute: PositiveInt = 40

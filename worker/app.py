@@ -36,7 +36,7 @@ def serve(queue: str, setup: WorkerSetup) -> None:
         os.nice(5)  # on a busy machine, members' replies come first
     shop = Workshop(setup)
     check_store(shop.store.redis, shop.store.codec)
-    Pulse(Store(setup.redis_url), queue).start()
+    Pulse(Store(setup.redis_url), queue, shop.cache).start()
     warm_up(queue)
     app = celery_app(setup.redis_url)
     app.conf.update(

@@ -25,6 +25,7 @@ from core.store.timetable import Timetable
 from core.text.numbers import span
 from worker.building import Builder
 from worker.context import Context, Workshop
+from worker.stopping import told_to_stop, unsaved
 
 log = logging.getLogger(__name__)
 _STEP_SECONDS = 0.5  # between looks at whether to stop
@@ -84,17 +85,22 @@ class _Turn:
         if not self.lesson.model:
             self._gather()
         trainer = self._trainer()
-        saved, pause = time.monotonic(), max(_TURN_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4)
+        with unsaved:
+            self._teach(trainer, max(_TURN_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4))
+
+    def _teach(self, trainer: Trainer, pause: float) -> None:
+        """Until it is finished, or another space's turn. `pause` is the time between checkpoints."""
+        saved = time.monotonic()
         while not trainer.finished:
             self._check_still_mine()
             self.rota.report(self.lesson.id, _status(trainer))
             trainer.run(_STEP_SECONDS)
-            if time.monotonic() - saved > pause and not trainer.finished:
+            if (time.monotonic() - saved > pause or told_to_stop()) and not trainer.finished:
                 began = time.monotonic()
                 self._with_blobs(
                     [trainer.checkpoint()], lambda blob: self._save(replace(self.lesson, checkpoint=blob, attempts=1))
                 )
-                if self.rota.waiting():
+                if self.rota.waiting() or told_to_stop():
                     self._save(replace(self.lesson, attempts=0))
                     self.rota.report(self.lesson.id, Status("Waiting for its next turn", trainer.done))
                     return

@@ -1,6 +1,7 @@
 """The one Celery task: decode an order, run its job, and send the result to whoever asked."""
 
 import logging
+import time
 
 from redis.exceptions import ConnectionError, TimeoutError
 
@@ -14,12 +15,13 @@ from worker.handlers import handler_for
 from worker.loading import UnfitModel
 
 log = logging.getLogger(__name__)
+_FRESH_SECONDS = 1  # so young an order is run without asking
 
 
 def run(shop: Workshop, encoded: bytes) -> None:
     order = shop.store.codec.load(encoded, Order)
-    if isinstance(order.job, jobs.Change) and not shop.store.wanted(order.id):
-        return  # whoever asked has given up, and must not be surprised by it later
+    if _abandoned(order, shop):
+        return
     shop.cache.release()
     context = Context(shop, order)
     try:
@@ -37,6 +39,13 @@ def run(shop: Workshop, encoded: bytes) -> None:
         result = jobs.Crashed()
     if order.inbox:
         context.send(result)
+
+
+def _abandoned(order: Order, shop: Workshop) -> bool:
+    """Whoever asked has given up: a change must not surprise them later, and nothing else would be read."""
+    if isinstance(order.job, jobs.Change):
+        return not shop.store.wanted(order.id)
+    return time.time() - order.sent > _FRESH_SECONDS and shop.store.cancelled(order.id)
 
 
 def _result(context: Context) -> AnyResult:

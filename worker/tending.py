@@ -15,7 +15,7 @@ from worker.digesting import Digest
 
 _DAY = 24 * 3600
 _SHIFT_SECONDS = 2  # then other jobs get their turn at the worker
-_RETRY_SECONDS = 30
+_RETRY_SECONDS = 10
 _EXPIRY_GAP = 3600  # messages that expire within it go together
 
 
@@ -25,11 +25,8 @@ def tend(job: Tend, context: Context) -> Done:
         with chores.turn(job.place.space) as space:
             if not space:
                 break
-            try:
-                _tend(context.shop, chores, space)
-            except Exception:
-                chores.send_back(space, _RETRY_SECONDS)
-                raise
+            chores.send_back(space, _RETRY_SECONDS)  # in case this fails, or kills the worker
+            _tend(context.shop, chores, space)
         if job.place.space:
             break
     return Done("")

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import os
 import sys
+import time
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from core.store.desk import Desk
 
 log = logging.getLogger(__name__)
 BOT = "bot"  # the role whose pulse says that every platform is connected
+_STARTING_SECONDS = 60
 _FREE_STARTS = 5
 _LONGEST_PAUSE = 300  # seconds: at most 288 connections a day, where Discord resets a token at 1,000
 
@@ -71,25 +73,38 @@ def pause_before(start: int) -> float:
 
 
 async def _serve(settings: Settings, wanted: list[Configured], supervisor: Supervisor | None) -> None:
-    async with stack.router(settings, supervisor) as router:
+    async with stack.router(settings, supervisor) as router, contextlib.AsyncExitStack() as extras:
         desk = router.services.desk
+        if settings.metrics_port:
+            from bot.metrics import serving_metrics
+
+            extras.enter_context(serving_metrics(router, desk.url, settings.metrics_host, settings.metrics_port))
         if supervisor:
             supervisor.start(*QUEUES)
         platforms = {one.name: one.make(router, settings) for one in wanted}
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(_beat(desk, list(platforms.values())))
-                for name, platform in platforms.items():
-                    group.create_task(_run(desk, name, platform))
+                for name in platforms:
+                    group.create_task(_run(desk, name, platforms))
         except* Refusal as refusals:
             raise refusals.exceptions[0] from None
 
 
-async def _run(desk: Desk, name: str, platform: Platform) -> None:
+async def _run(desk: Desk, name: str, platforms: dict[str, Platform]) -> None:
     if pause := pause_before(await desk.count_start(name.lower())):
         log.warning("Bray has started many times lately, so it waits %d s before connecting to %s.", pause, name)
         await asyncio.sleep(pause)
-    await platform.run()
+    began = time.monotonic()
+    try:
+        await platforms[name].run()
+    except Refusal as refusal:
+        # At the start it is a wrong setting. Later, one platform's verdict must not take Bray off the other.
+        if time.monotonic() - began < _STARTING_SECONDS or not any(
+            one.connected for key, one in platforms.items() if key != name
+        ):
+            raise
+        log.error("Bray has left %s, and is unhealthy until it is started again. %s", name, refusal)
 
 
 async def _beat(desk: Desk, platforms: list[Platform]) -> None:

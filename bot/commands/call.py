@@ -48,6 +48,7 @@ class Call:
 
     async def configure(self, change: Callable[[Config], Config]) -> None:
         await self.services.desk.configure(self.message.space, change)
+        await self.services.desk.durable()
 
     async def advance(self, ticket: Ticket, progress: Progress) -> None:
         ticket.step = progress.step
@@ -56,7 +57,7 @@ class Call:
 
     async def follow(self, job: Change[R], ticket: Ticket) -> R:
         result = await self.services.workers.ask(job, ticket, lambda progress: self.advance(ticket, progress))
-        await self.services.wake_lessons()
+        await self.services.committed()
         return result
 
     async def change(self, job: Change[R]) -> R:

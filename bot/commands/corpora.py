@@ -62,7 +62,8 @@ async def _move_default(call: Call, path: Callable[[str], str | None]) -> None:
         corpus, _, speaker = (config.voice or "").partition("/")
         return replace(config, voice=path(speaker)) if name_key(corpus) == name_key(call.get("corpus")) else config
 
-    await call.configure(change)
+    if change(call.config) != call.config:
+        await call.configure(change)
 
 
 _CORPUS = Parameter("corpus", "The name of a corpus", required=True, completes="corpus")

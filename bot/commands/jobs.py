@@ -45,6 +45,7 @@ async def cancel(call: Call) -> Reply:
         await call.services.workers.ask(CancelLesson(call.place, job.id))
     else:
         await call.services.desk.cancel(job.id)
+    await call.services.desk.durable()
     return Reply(f"Cancelled job {job.id[:6]}, {job.label}.")
 
 

@@ -49,6 +49,7 @@ async def _choose(call: Call, event: Erased | None = None, **fields: bool | floa
     await call.services.desk.registry.choose(
         message.space, message.user, lambda choice: replace(choice, handle=message.handle, **fields), event
     )
+    await call.services.desk.durable()
 
 
 async def _export(call: Call) -> Reply:

@@ -37,6 +37,7 @@ async def run(call: Call) -> Reply:
     if event.since and event.until and event.since > event.until:
         raise Refusal("--since must be earlier than --until.")
     await call.services.desk.registry.record(space, event)
+    await call.services.desk.durable()
     if removed := await settle(call.services, space, event):
         return Reply(f"I have unlearned {counted(removed, 'line')}, and all that I made from them.")
     return Reply(

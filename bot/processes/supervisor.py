@@ -12,6 +12,7 @@ from typing import Self
 
 _GIVE_UP_AFTER = 3  # deaths soon after starting, in a row; then requests are refused instead of kept waiting
 _SOON_SECONDS = 20
+_SAVING_SECONDS = 25  # see worker.stopping
 
 
 class Supervisor:
@@ -30,8 +31,8 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._closed.set()
-            for process in self._processes.values():
-                _end(process)
+            for queue, process in self._processes.items():
+                _end(process, _SAVING_SECONDS if queue == "rnn-train" and self._setup else 0)
 
     def start(self, *queues: str) -> None:
         with self._lock:
@@ -85,10 +86,12 @@ def _is_token(variable: str) -> bool:
     return variable.startswith("BRAY_") and variable.endswith("_TOKEN")
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """A job changes nothing until its one last step, so there is no need to let it finish."""
+def _end(process: subprocess.Popen[bytes], patience: float = 0) -> None:
+    """A job changes nothing until its one last step, so only an RNN's training is given time, to save itself."""
     if process.stdin and not process.stdin.closed:
+        process.stdin.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(patience)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
-        process.stdin.close()
     process.wait()

@@ -217,7 +217,7 @@ class Stage:
 
     def _eligible(self, directory: Directory) -> Iterator[Corpus]:
         """Those that may be the default without an admin's say."""
-        return (one for one in directory.corpora if not one.exports and one.heard_in(self.channels) and one.models)
+        return (one for one in directory.corpora if not one.exports and one.heard_in(self.channels) and one.all_words)
 
     def _member(self, text: str) -> tuple[Voice, str] | None:
         for member in sorted(self.members, key=lambda member: -len(member.name)):

@@ -46,6 +46,7 @@ class Order(Struct, array_like=True):
     id: str
     inbox: str
     job: AnyJob
+    sent: float = 0  # when
 
 
 class Answer(Struct, array_like=True):

@@ -20,6 +20,7 @@ from core.store.registry import Registry
 from core.store.scrubbing import ask_for_scrub
 from core.store.store import PULSE_SECONDS
 
+NO_DISK = "MISCONF"  # how Redis begins the error when it cannot write its file
 _PATIENCE_SECONDS = 8
 _WANTED_SECONDS = 15
 _AGAIN_SECONDS = 7 * 24 * 3600
@@ -39,7 +40,7 @@ class Desk:
         # A socket timeout would go through asyncio.wait_for, which on Python 3.11 can swallow a cancellation.
         pool = redis.asyncio.BlockingConnectionPool.from_url(url, socket_connect_timeout=3, socket_timeout=None)
         self.redis: Any = redis.asyncio.Redis.from_pool(pool)
-        self.codec = Codec(key)
+        self.url, self.codec = url, Codec(key)
         self.registry = Registry(self.redis, self.codec)
 
     async def aclose(self) -> None:
@@ -57,6 +58,24 @@ class Desk:
             pipe.zadd(keys.CHORES, {space: time.time()}, xx=True, lt=True)  # its retention may be shorter now
 
         await self.redis.transaction(attempt, keys.config(space))
+
+    async def durable(self) -> None:
+        """Return once all that Redis has done so far is in its append-only file.
+
+        From 7.2 on, that means on the disk. Older servers can only say that they have handed it to the system.
+        """
+        info = await _in_time(self.redis.info("persistence"))
+        if not info["aof_enabled"]:
+            return
+        pipe = self.redis.pipeline(transaction=False).set(
+            keys.DURABLE, 1
+        )  # WAITAOF counts from a connection's own write
+        _, synced = await _in_time(pipe.execute_command("WAITAOF", 1, 0, 0).execute(raise_on_error=False))
+        while isinstance(synced, redis.ResponseError) and info["aof_buffer_length"]:
+            if info["aof_last_write_status"] != "ok":
+                raise redis.ResponseError(NO_DISK)
+            await asyncio.sleep(0.01)
+            info = await _in_time(self.redis.info("persistence"))
 
     async def upload(self, blob: str, pieces: AsyncIterator[bytes]) -> None:
         async def push(chunk: bytes | bytearray) -> None:
@@ -98,7 +117,7 @@ class Desk:
         await _in_time(self.redis.pipeline().unlink(keys.wanted(job_id)).srem(keys.jobs(space), job_id).execute())
 
     async def cancel(self, job_id: str) -> None:
-        await self.redis.set(keys.cancelled(job_id), 1, ex=blobs.STAGED_SECONDS)
+        await _in_time(self.redis.set(keys.cancelled(job_id), 1, ex=blobs.STAGED_SECONDS))
 
     async def cancelled(self, job_id: str) -> bool:
         return bool(await self.redis.exists(keys.cancelled(job_id)))

@@ -1,4 +1,4 @@
-"""Small things that the bot keeps for a while."""
+"""Small things that are kept for a while."""
 
 from msgspec import Struct
 
@@ -36,3 +36,13 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     voice: str | None = None
     admin: bool = False  # the command is an admin's or a trainer's
     ok: bool = True
+
+
+class Vitals(Struct):
+    """A worker's account of itself."""
+
+    queue: str
+    worker: str
+    cached: int  # bytes
+    hits: int
+    misses: int

@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,7 @@ from core.corpora.members import Choice
 from core.jobs.orders import Answer
 from core.store import blobs, keys
 from core.store.codec import Codec
+from core.store.records import Vitals
 from core.store.scrubbing import ask_for_scrub
 
 PULSE_SECONDS = 5
@@ -152,12 +154,18 @@ class Store:
     def queued(self, queue: str) -> int:
         return int(self.redis.llen(queue))
 
-    def beat(self, queue: str, held: Iterable[str]) -> None:
-        """Say that a worker serves `queue` and holds these jobs."""
-        pipe = self.redis.pipeline(transaction=False)
-        for key in (keys.pulse(queue), keys.pulse(queue, socket.gethostname()), *map(keys.lease, held)):
+    def beat(self, vitals: Vitals, held: Iterable[str]) -> None:
+        """Say that a worker serves its queue and holds these jobs."""
+        pipe, now = self.redis.pipeline(transaction=False), time.time()
+        for key in (keys.pulse(vitals.queue), keys.pulse(vitals.queue, socket.gethostname()), *map(keys.lease, held)):
             pipe.set(key, 1, ex=PULSE_SECONDS)
-        pipe.execute()
+        pipe.zadd(keys.VITALS, {msgspec.json.encode(vitals): now}).zremrangebyscore(keys.VITALS, 0, now - PULSE_SECONDS)
+        pipe.expire(keys.VITALS, PULSE_SECONDS).execute()
+
+    def vitals(self) -> list[Vitals]:
+        """Of each worker that is alive."""
+        said = (msgspec.json.decode(one, type=Vitals) for one in self.redis.zrange(keys.VITALS, 0, -1))
+        return list({one.worker: one for one in said}.values())
 
 
 def announce_freed(pipe: Any, names: list[str]) -> None:
