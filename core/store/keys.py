@@ -1,6 +1,6 @@
 """Every Redis key. Names that people choose are values, never keys."""
 
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 FORMAT = "bray:format"
 ROTA = "bray:rota"  # the spaces with an RNN to train, by when each last had a turn
@@ -74,6 +74,16 @@ def of_space(space: str) -> list[str]:
     return [
         key(space) for key in (catalog, revision, config, greeted, members, channels, events, ledger, audit, leaving)
     ]
+
+
+def space_of(key: str) -> str:
+    """For those of `of_space`."""
+    return unquote(key.split(":", 2)[2])
+
+
+def restored(backup_id: str) -> str:
+    """The spaces that an unfinished restore has done."""
+    return f"bray:restored:{backup_id}"
 
 
 def receipt(event_id: str) -> str:

@@ -34,6 +34,7 @@ class Outcome:
     receipts: dict[str, int] = field(default_factory=dict)  # lines removed, by event
     erasures: list[Erasure] = field(default_factory=list)  # for the ledger
     scrub: bool = False  # text was removed, so the append-only file must be rewritten
+    also: Callable[[Any], None] | None = None  # adds any other commands to the transaction
 
 
 class Store:
@@ -56,10 +57,10 @@ class Store:
         stored = self.redis.hgetall(keys.members(space))
         return {member.decode(): self.codec.load(choice, Choice) for member, choice in stored.items()}
 
-    def update(self, space: str, change: Callable[[Catalog], Outcome | None]) -> None:
+    def update(self, space: str, change: Callable[[Catalog], Outcome | None], watch: Iterable[str] = ()) -> None:
         """Change a catalog in one step, keeping the blobs that it gains and freeing those that it loses.
 
-        `change` is asked again if the catalog or a member's choice has changed meanwhile, so all changes land.
+        `change` is asked again if the catalog, a member's choice or a key in `watch` has changed meanwhile.
         """
 
         def attempt(pipe: Any) -> None:
@@ -84,7 +85,7 @@ class Store:
                 pipe.unlink(keys.blob(blob))
             announce_freed(pipe, [space, *(before - after)])
 
-        self.redis.transaction(attempt, keys.catalog(space), keys.members(space))
+        self.redis.transaction(attempt, keys.catalog(space), keys.members(space), *watch)
 
     def _write(self, pipe: Any, space: str, catalog: Catalog, outcome: Outcome) -> None:
         pipe.mset({keys.catalog(space): self.codec.dump(catalog), keys.revision(space): secrets.token_hex(8)})
@@ -105,6 +106,8 @@ class Store:
             pipe.rpush(keys.ledger(space), self.codec.dump(erasure))
         if outcome.scrub:
             ask_for_scrub(pipe)
+        if outcome.also:
+            outcome.also(pipe)
 
     def freed(self) -> Iterator[set[str] | None]:
         """The blobs and spaces that caches must drop, as they go. None comes first: anything may have gone before."""
@@ -129,8 +132,7 @@ class Store:
     def discard(self, staged: Iterable[str]) -> None:
         """Free those of the blobs that no catalog took."""
         for key in map(keys.blob, staged):
-            if self.redis.ttl(key) > 0:
-                self.redis.unlink(key)
+            self.redis.expire(key, 0, xx=True)  # in one step, as a catalog may be taking it just now
 
     def read(self, blob: str) -> bytes:
         chunks = []
