@@ -5,6 +5,8 @@ import tempfile
 from collections.abc import AsyncIterator
 from pathlib import Path
 
+import psutil
+
 from bot.cli import stack
 from bot.processes.supervisor import Supervisor
 from bot.router import Router
@@ -12,11 +14,20 @@ from core.settings import Settings
 
 
 @contextlib.asynccontextmanager
-async def running_bray() -> AsyncIterator[Router]:
+async def running_bray(**settings: object) -> AsyncIterator[Router]:
     """As `bray chat` runs it, in an empty data folder and without cooldowns."""
+    unthrottled = {"cooldown_seconds": 0, "channel_replies_per_minute": 10**6}
     with tempfile.TemporaryDirectory() as folder, Supervisor() as supervisor:
-        settings = Settings(
-            _env_file=None, data_dir=Path(folder), redis_url=None, cooldown_seconds=0, channel_replies_per_minute=10**6
-        )
-        async with stack.router(settings, supervisor) as router:
+        chosen = Settings(_env_file=None, data_dir=Path(folder), redis_url=None, **unthrottled, **settings)
+        async with stack.router(chosen, supervisor) as router:
             yield router
+
+
+def memory(*ending: str) -> int:
+    """Of Redis and all the workers, or those whose command line ends so, counting once what they share."""
+    total = 0
+    for child in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            if not ending or child.cmdline()[-len(ending) :] == list(ending):
+                total += child.memory_full_info().pss
+    return total

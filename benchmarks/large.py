@@ -11,9 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import psutil
-
-from benchmarks.harness import running_bray
+from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, print_table
 from bot.platforms.terminal.seat import Seat
 
@@ -21,13 +19,6 @@ from bot.platforms.terminal.seat import Seat
 def enlarged(book: str, size: int = 100_000_000) -> bytes:
     copies = (re.sub(r"\b[a-z]{9,}", rf"\g<0>x{number}", book) for number in range(size // len(book) + 1))
     return "".join(copies).encode()[:size]
-
-
-def memory() -> int:
-    """Of Redis and all the workers, counting once what they share."""
-    return sum(
-        child.memory_full_info().pss for child in psutil.Process().children(recursive=True) if child.is_running()
-    )
 
 
 async def main(book: Path) -> None:

@@ -26,6 +26,10 @@ async def medians(works: Sequence[Callable[[], Awaitable[object]]], runs: int) -
     return [statistics.median(taken) for taken in times]
 
 
+def percentile(values: Sequence[float], share: int) -> float:
+    return statistics.quantiles(values, n=100, method="inclusive")[share - 1]
+
+
 def duration(value: float) -> str:
     unit, scale = ("s", 1) if value >= 1 else ("ms", 1e3) if value >= 1e-3 else ("µs", 1e6)
     return f"{value * scale:.3g} {unit}"

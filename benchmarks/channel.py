@@ -1,0 +1,117 @@
+"""Learns a channel of three million messages, encrypted: python -m benchmarks.channel CHAT [MESSAGES]
+
+The messages are the chat export's, over and over, each copy with some words of its own. The platform hands over its
+history as fast as Bray takes it.
+"""
+
+import asyncio
+import re
+import statistics
+import sys
+import time
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from benchmarks.harness import memory, running_bray
+from benchmarks.report import duration, percentile, print_table
+from bot.learning.archive import Page, Said
+from bot.learning.no_archive import NoArchive
+from bot.platforms.terminal.seat import Seat
+from bot.router import Router
+from bot.settling import settle
+from core.limits import Limits
+from core.readers.options import ReadOptions
+from core.readers.read import read_file
+from core.store.store import Store
+
+_LONG_WORD = re.compile(r"\b[a-z]{10,}")
+
+
+class Repeating(NoArchive):
+    """A channel's name is its number of messages."""
+
+    def __init__(self, chat: Path) -> None:
+        lines = read_file(chat.name, chat.read_bytes(), ReadOptions(), Limits()).lines
+        self.texts, self.now = [line.text for line in lines], time.time()
+
+    def said(self, number: int) -> Said:
+        copy, place = divmod(number, len(self.texts))
+        text = _LONG_WORD.sub(rf"\g<0>x{copy}", self.texts[place]) if copy else self.texts[place]
+        return Said(str(number), f"user{number % 997}", text, self.now - 1 - number)
+
+    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncIterator[Page]:
+        for start in range(int(bookmark or 0), int(channel), 100):
+            end = min(start + 100, int(channel))
+            yield Page([self.said(number) for number in range(start, end)], str(end) if end < int(channel) else None)
+
+
+async def took(work: asyncio.Future) -> float:
+    began = time.perf_counter()
+    await work
+    return time.perf_counter() - began
+
+
+async def measure(router: Router, archive: Repeating, count: int) -> list[str]:
+    seat, store = (
+        Seat(router, f"bench:{count}", str(count)),
+        Store(router.services.desk.url, router.services.settings.key),
+    )
+    waits, peak, before = [], 0, store.redis.info("memory")["used_memory"]
+    learning = asyncio.create_task(took(seat.say("!learn on")))
+    while not learning.done():
+        waits += [await took(seat.say("!speak")) for _ in range(3)]
+        peak = max(peak, await asyncio.to_thread(memory))
+        await asyncio.wait([learning], timeout=0.5)
+    (corpus,) = store.catalog(seat.space).corpora.values()
+    used = store.redis.info("memory")["used_memory"] - before
+
+    async def heard(number: int, wait: bool) -> None:
+        await router.listener.hear(
+            seat.space, seat.channel, Said(f"new{number}", "ann", f"A zebra{number} came by.", time.time())
+        )
+        if not wait:
+            await settle(router.services, seat.space)
+        while wait and (await seat.say(f"!speak {corpus.name}/ zebra{number}")).note:
+            await asyncio.sleep(0.05)
+
+    async def deleted(number: int) -> None:
+        await router.listener.delete(seat.space, seat.channel, {str(number): archive.said(number).time})
+        await settle(router.services, seat.space)
+
+    work = [await took(heard(number, wait=False)) for number in range(30)]
+    spoken = [await took(heard(number, wait=True)) for number in range(30, 35)]
+    warm = [await took(seat.say("!speak")) for _ in range(300)]
+    deleting = [await took(deleted(count * part // 4)) for part in (1, 2, 3)]
+    erasing = await took(Seat(router, seat.space, seat.channel, "user5").say("!privacy erase"))
+    return [
+        f"{corpus.all_lines:,} and {corpus.all_words:,}",
+        duration(learning.result()),
+        f"{duration(statistics.median(waits))} and {duration(percentile(waits, 99))}",
+        f"{peak / 1e9:.2f} GB",
+        f"{used / 1e6:.3g} MB",
+        *(duration(statistics.median(times)) for times in (work, spoken, warm, deleting)),
+        duration(erasing),
+    ]
+
+
+async def main(chat: Path, count: int) -> None:
+    async with running_bray(learn_from_chat=True, encryption_key="only for this benchmark") as router:
+        archive = router.services.archives["bench"] = Repeating(chat)
+        columns = [await measure(router, archive, size) for size in (count // 100, count)]
+    rows = [
+        "Lines and words kept",
+        "`!learn on`, history included",
+        "`!speak` meanwhile, median and p99",
+        "Peak memory of Redis and the workers",
+        "Redis's memory afterwards",
+        "Work for one new message",
+        "From a new message to speaking its word",
+        "`!speak` afterwards",
+        "Unlearning one old message",
+        "Erasing a member who is in every segment",
+    ]
+    print_table(["Messages", f"{count // 100:,}", f"{count:,}"], zip(rows, *columns, strict=True))
+
+
+if __name__ == "__main__":
+    asyncio.run(main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 3_000_000))
