@@ -18,8 +18,8 @@ RUN pip install -c constraints.txt . && useradd --create-home --uid 1000 bray
 
 USER 1000
 WORKDIR /home/bray
-# Compile the Markov engine now, so that no container does at its start.
-RUN python -c "from worker.tasks import load_handlers; load_handlers('speak'); load_handlers('build')"
+# Compile the Markov engine and list the fonts now, so that no container does while somebody waits.
+RUN python -c "from worker.handlers import warm_up; warm_up('speak'); warm_up('build'); import matplotlib.font_manager"
 
 ENTRYPOINT ["bray"]
 CMD ["bot"]

@@ -1,20 +1,63 @@
 """The job behind `!stats`."""
 
-from core.jobs.figures import Describe, Figures
-from worker.context import Context
+from itertools import islice
+from typing import NamedTuple
+
+from core.jobs.figures import Describe, Figures, Tally
+from core.text.censor import Censor
+from core.tools.census import Census
+from core.tools.held_out import HeldOut
+from core.tools.vocabulary import Vocabulary
+from core.tools.words import showable
+from worker.context import Context, Workshop
 from worker.listing import summary
-from worker.roles import role_of
+from worker.roles import Role, role_of
+
+_SPEAKERS = 5
+_SIGNATURE, _SHORT_SIGNATURE = 10, 5  # words
+_LONGEST = 24  # characters of one, so that the reply fits in a message
 
 
 def describe(job: Describe, context: Context) -> Figures:
-    role = role_of(context.shop, job.place, job.voice)
+    shop, censor = context.shop, job.place.censor
+    role = role_of(shop, job.place, job.voice)
     voice = role.voice
     corpus, rnn = voice.corpus, voice.rnn
+    if role.speaker is not None:
+        speakers = {voice.name: _tally(role, role.speaker, censor, _SIGNATURE)}
+    else:
+        main = enumerate(corpus.prominent[: min(_SPEAKERS, role.model.speaker_count)])
+        speakers = {speaker.name: _tally(role, number, censor, _SHORT_SIGNATURE) for number, speaker in main}
+    held_out = None if rnn else role.kept("held out", lambda: HeldOut(role.model))
     return Figures(
         corpus=summary(corpus, shared=voice.shared, everyone=True),
+        tally=_tally(role, None, censor, _SIGNATURE),
+        parts=1,
         speaker=None if voice.speaker is None else corpus.speakers[voice.speaker],
-        distinct_words=role.model.distinct_words,
+        speakers=speakers,
+        markov_bytes=_size(shop, role.blob),
+        perplexity=held_out.perplexity if held_out else None,
+        measured_share=held_out.share if held_out else 1,
         rnn=rnn,
+        rnn_bytes=_size(shop, rnn.weights) if rnn else 0,
         current=rnn is not None and set(rnn.seen) == set(corpus.fingerprints),
-        picture=context.shop.store.read(rnn.picture) if rnn else b"",
+        picture=shop.store.read(rnn.picture) if rnn else b"",
     )
+
+
+def _tally(role: Role, speaker: int | None, censor: Censor, most: int) -> Tally:
+    def count() -> Census:
+        return Census(role.model, speaker, role.kept("vocabulary", lambda: Vocabulary(role.model)))
+
+    census = role.kept(("census", speaker), count)
+    shown = (word for word in census.signature if len(word) <= _LONGEST and showable(word, censor))
+    return Tally(census.tokens, census.types, census.once, list(islice(shown, most)))
+
+
+class _Size(NamedTuple):
+    stored: int
+    nbytes: int = 100  # of this record, for the cache
+
+
+def _size(shop: Workshop, blob: str) -> int:
+    return shop.cache.get((blob, "size"), lambda: _Size(len(shop.store.read(blob)))).stored

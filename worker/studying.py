@@ -15,7 +15,7 @@ from core.jobs import Done
 from core.jobs.lessons import Device, FindDevice, Status, Study
 from core.logs import log_bug
 from core.markov.model import Markov
-from core.rnn.curve import draw_curve
+from core.tools.pictures.curve import draw_curve
 from core.rnn.hardware import find_hardware
 from core.rnn.recipe import default_seconds
 from core.rnn.texts import Text, hold_out

@@ -1,5 +1,63 @@
 """`!similar`."""
 
-from bot.commands.definition import Command
+from dataclasses import replace
 
-COMMANDS: tuple[Command, ...] = ()
+from bot.commands.call import Call
+from bot.commands.definition import Command, Parameter
+from bot.commands.engines import ENGINE, VOICE, perform
+from bot.messages import File, Reply
+from core.errors import Refusal
+from core.jobs.figures import Nearest, Similar
+from core.text.names import quoted
+
+_LONGEST = 400  # characters
+_RARE = 5  # uses
+
+
+async def run(call: Call) -> Reply:
+    text, engine = call.get("words"), call.get("engine", "markov")
+    if len(text) > _LONGEST:
+        raise Refusal("That is too long. Give me a word or a few.")
+    job = Similar(call.place, text=text, voice=call.get("voice"), engine=engine, draw=call.get("map", False))
+    found, remark = await perform(call, job)
+    answered = [row for row in found.rows if row.uses and row.words]
+    remarks = [_lack(row, found.voice) for row in found.rows if row not in answered]
+    if found.meant and found.meant not in found.rows[0].words:
+        remarks.insert(1, f"There is a voice called {found.meant}.")
+    if found.taken:
+        remarks.append(f"I took {quoted(found.taken)} for the voice. To look it up too, put it in quotes.")
+    asked_by = call.message.user_name if call.public else None
+    if not answered:
+        return Reply(" ".join(remarks), ok=False, note=remark, asked_by=asked_by)
+    if rare := [quoted(row.word) for row in answered if row.uses < _RARE]:
+        remarks.append(f"{', '.join(rare)} {'is' if len(rare) == 1 else 'are'} rare here, so this is a guess.")
+    return Reply(
+        "\n".join(f"{row.word} ≈ {', '.join(row.words)}" for row in answered),
+        note=" ".join([*remarks, remark]),
+        voice=found.voice,
+        asked_by=asked_by,
+        files=(File("map.png", found.picture),) if found.picture else (),
+    )
+
+
+def _lack(row: Nearest, voice: str) -> str:
+    if row.uses:
+        return f"{voice} has too little text to tell what {quoted(row.word)} is like."
+    hint = f" Did you mean {' or '.join(row.words)}?" if row.words else ""
+    return f"{quoted(row.word)} is new to {voice}.{hint}"
+
+
+COMMANDS = (
+    Command(
+        name="similar",
+        summary="List the words that a corpus uses most like a word",
+        examples=("similar night", "similar Cat supper", "similar bremen/ night music --map"),
+        run=run,
+        arguments=(VOICE, Parameter("words", "A word, or a few", required=True)),
+        options=(
+            Parameter("map", "Draw them, nearer as they are more alike", bool),
+            replace(ENGINE, help="markov compares the words around them, as is the default; rnn, what the RNN learned"),
+        ),
+        verbatim=True,
+    ),
+)

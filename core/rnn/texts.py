@@ -11,6 +11,7 @@ from core.text.tokens import WORD
 
 ANYONE = 0  # the speaker of a line without one, and of the whole corpus's voice; the rest count from 1
 MOST_SPEAKERS = 256
+FEWEST_HELD = 20  # tokens; on fewer, a perplexity means nothing
 _HELD_SHARE = 0.08
 _MOST_HELD = 20_000  # tokens
 _PASSAGES = 40  # held out

@@ -37,6 +37,11 @@ def unit(vectors: Vectors) -> Vectors:
     return np.asarray(np.divide(vectors, lengths, np.zeros_like(vectors), where=lengths > 1e-6))
 
 
+def joined(*spaces: Vectors) -> Vectors:
+    """Vectors whose cosine is the mean of those in each space."""
+    return np.hstack(spaces) / np.float32(len(spaces) ** 0.5)
+
+
 def _company(model: Markov, vocabulary: Vocabulary) -> sparse.csr_array:
     """(families, contexts) weights."""
     index, counts, family = model.index, model.word_counts(), vocabulary.family_of

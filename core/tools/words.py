@@ -9,7 +9,7 @@ from core.text.censor import Censor
 from core.text.plain import plain
 from core.text.tokens import WORD
 
-_EMOJI = regex.compile(r" ?(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f)")
+_EMOJI = regex.compile(r" ?(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f|:[a-z0-9_+-]+:$)")
 _NAME = regex.compile(r"\p{Lu}\p{Ll}{2}")
 _STOP_SHARE, _STOP_USES = 0.004, 5  # of all words; and at least, or a short text would have no others
 _SAMPLE = 8  # uses of a word, from which to tell how it is written
@@ -22,9 +22,21 @@ def commonest(model: Markov, most: int | None = None, *, emoji: bool = False) ->
     wanted[index.word_of[index.traits & WORD > 0]] = True
     if emoji:
         others = np.flatnonzero(~wanted[index.word_of] & (np.diff(index.spelling_at) > 2)).tolist()
-        wanted[index.word_of[[token for token in others if _EMOJI.match(model.token(token))]]] = True
+        wanted[index.word_of[[token for token in others if is_emoji(model.token(token))]]] = True
     numbers = np.flatnonzero(wanted & (counts > 0))
     return numbers[np.argsort(-counts[numbers], kind="stable")[:most]]
+
+
+def is_emoji(token: str) -> bool:
+    return bool(_EMOJI.match(token))
+
+
+def uses_by(model: Markov, speaker: int | None) -> Longs:
+    """How often one speaker, or the whole corpus, uses each word."""
+    index, counts = model.index, model.word_counts()
+    if speaker is None:
+        return counts.astype(np.int64)
+    return np.bincount(index.word_of[index.tokens[index.rows[slice(*model.rows_of(speaker))]]], minlength=len(counts))
 
 
 def written(model: Markov, words: Longs) -> list[str]:

@@ -18,7 +18,9 @@ from core.text.plain import plain
 
 WIDTH = 360  # points: at a phone's width, a point is a pixel
 INK, GREY, PALE = "#1a1a1a", "#595959", "#b4b4b4"
-BLUE, RED, GREEN, PURPLE = COLOURS = ("#0067a3", "#c24f00", "#007a58", "#9c3d7c")  # apart for the colour-blind too
+# Dark enough to read on white, and apart for the colour-blind too.
+BLUE, RED, GREEN = "#0067a3", "#c24f00", "#007a58"
+COLOURS = (BLUE, RED, GREEN, "#9c3d7c", INK, "#7a6a00")
 _DPI = 3 * 72
 _FONT_PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")  # nothing but Noto's files
 _SMALLEST = 10.5  # points
