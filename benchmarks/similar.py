@@ -1,7 +1,7 @@
 """`!similar` and `!stats`: python -m benchmarks.similar quality|speed PATH... [--keep FOLDER] [--minutes M]
 
 `quality` compares count vectors with an RNN's embeddings, by agreement with MiniLM. Each path is a file or a folder.
-`speed` times whole commands on each file; with `--large`, on the same enlarged to 20M words.
+`speed` times whole commands on each file; `--words N` enlarges it first, and `--rnn` trains an RNN on it.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from core.readers.options import ReadOptions
 from core.readers.read import read_file
 from core.tools.neighbours import Neighbourhood
 from core.tools.vectors import WordVectors, joined, unit
+from core.tools.vocabulary import Vocabulary
 
 JUDGE = "sentence-transformers/all-MiniLM-L6-v2"
 QUERIES, LISTED, AGREED = 500, 10, 50
@@ -51,8 +52,8 @@ def judged(words: list[str]) -> np.ndarray:
     return unit(unit(vectors) - unit(vectors).mean(0))
 
 
-def embeddings_of(model: Markov, kept: Path, seconds: float) -> np.ndarray:
-    from core.rnn.embeddings import Embeddings
+def embeddings_of(model: Markov, vocabulary: Vocabulary, kept: Path, seconds: float) -> np.ndarray:
+    from core.rnn.embeddings import embeddings
     from core.rnn.hardware import find_hardware
     from core.rnn.speech import RnnSpeech
     from core.rnn.texts import Text, hold_out
@@ -65,8 +66,7 @@ def embeddings_of(model: Markov, kept: Path, seconds: float) -> np.ndarray:
         while not trainer.finished:
             trainer.run(1)
         kept.write_bytes(trainer.result([]))
-    predictors = RnnSpeech(kept.read_bytes(), model, [], {}, hardware).predictors(None)
-    return Embeddings(model, predictors.network, predictors.lexicon).by_family
+    return embeddings(RnnSpeech(kept.read_bytes(), model, [], {}, hardware), vocabulary)
 
 
 def quality(path: Path, keep: Path, seconds: float) -> list[list[str]]:
@@ -77,7 +77,7 @@ def quality(path: Path, keep: Path, seconds: float) -> list[list[str]]:
     words = [vocabulary.written[at] for at in np.unique(vocabulary.families, return_index=True)[1]]
     judge, fit = judged(words), np.array([word.isalpha() for word in words]) & ~vocabulary.stop
     chance = unit(random.standard_normal(counted.by_family.shape, np.float32))
-    learned = embeddings_of(model, keep / f"{path.name}.rnn", seconds)
+    learned = embeddings_of(model, vocabulary, keep / f"{path.name}.rnn", seconds)
     spaces = [chance, counted.by_family, learned, joined(counted.by_family, learned)]
 
     def agreement(family: int) -> list[float]:
@@ -95,7 +95,7 @@ def quality(path: Path, keep: Path, seconds: float) -> list[list[str]]:
     return rows
 
 
-async def speed(path: Path) -> None:
+async def speed(path: Path, rnn_minutes: float | None) -> None:
     async with running_bray() as router:
         seat = Seat(router)
 
@@ -103,7 +103,9 @@ async def speed(path: Path) -> None:
             answer = await seat.say(command)
             assert answer.ok, answer
 
-        print((await seat.say(f'!train text "{path}"')).body.splitlines()[0], "\n")
+        engine = " --engine rnn" if rnn_minutes else ""
+        how = f"{engine} --minutes {rnn_minutes}" if rnn_minutes else ""
+        print((await seat.say(f'!train text "{path}"{how}')).body.splitlines()[0], "\n")
         (starting,) = await medians([partial(say, "!similar shared/ night")], 1)
         commands = [
             "!similar text/ night",
@@ -112,6 +114,7 @@ async def speed(path: Path) -> None:
             "!stats text",
             "!similar text/ night love --map",
         ]
+        commands = [command + engine * command.startswith("!similar") for command in commands]
         works = [partial(say, command) for command in commands]
         firsts = await medians(works, 1)
         empty, *warm = await medians(
@@ -132,7 +135,8 @@ def main() -> None:
     parser.add_argument("paths", type=Path, nargs="+")
     parser.add_argument("--keep", type=Path, help="a folder in which trained weights are kept for the next run")
     parser.add_argument("--minutes", type=float, default=2, help="of training for each RNN")
-    parser.add_argument("--large", action="store_true")
+    parser.add_argument("--rnn", action="store_true")
+    parser.add_argument("--words", type=int)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if given.task == "quality":
@@ -142,11 +146,11 @@ def main() -> None:
             print_table(["Corpus", "Uses of the word", "Random", "Count vectors", "RNN", "Both", "Over counts"], rows)
             return
         for path in given.paths:
-            if given.large:
+            if given.words:
                 text = path.read_text()
                 path = Path(folder, path.name)
-                path.write_bytes(enlarged(text, len(text) * 20_000_000 // len(text.split())))
-            asyncio.run(speed(path))
+                path.write_bytes(enlarged(text, len(text) * given.words // len(text.split())))
+            asyncio.run(speed(path, given.minutes if given.rnn else None))
 
 
 if __name__ == "__main__":

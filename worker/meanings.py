@@ -1,5 +1,6 @@
 """The job behind `!similar`."""
 
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,13 @@ from core.text.plain import plain
 from core.text.tokens import WORD, tokenize, traits, words_of
 from core.tools.neighbours import Neighbourhood
 from core.tools.spelling import Speller
-from core.tools.vectors import Vectors, WordVectors
+from core.tools.vectors import Vectors, WordVectors, joined, unit
 from core.tools.vocabulary import NO_FAMILY
 from core.tools.words import is_emoji, showable
 from worker.roles import Role, performing
 
 if TYPE_CHECKING:
-    from core.rnn.embeddings import Embeddings
+    from core.rnn.speech import RnnSpeech
 
 _MOST_WORDS = 6
 _LISTED = 10
@@ -30,16 +31,17 @@ Found = list[tuple[str, int]]  # words, with their families
 def similar(job: Similar, role: Role) -> Neighbours:
     censor, model = job.place.censor, role.model
     tokens = _tokens(role.words, censor)
-    space = _space(role)
-    around = role.kept(("neighbourhood", role.speaker), lambda: Neighbourhood(model, role.speaker, space.vocabulary))
+    counted = role.kept("vectors", lambda: WordVectors(model))
+    vectors = role.kept("joined", partial(_with_embeddings, role.rnn, counted)) if role.rnn else counted.by_family
+    around = role.kept(("neighbourhood", role.speaker), lambda: Neighbourhood(model, role.speaker, counted.vocabulary))
     most = min(18, _MAPPED // len(tokens)) if job.draw else _LISTED
     rows, groups = [], []
     for word in tokens:
         family = around.family_of(word)
         if family != NO_FAMILY:
-            near = (one for one in around.nearest(family, space.by_family) if _shown(one[0], word, censor))
+            near = (one for one in around.nearest(family, vectors) if _shown(one[0], word, censor))
             found = list(islice(near, most))
-            rows.append(Nearest(word, int(space.vocabulary.uses[family]), [other for other, _ in found]))
+            rows.append(Nearest(word, int(counted.vocabulary.uses[family]), [other for other, _ in found]))
             groups += [[(word, family), *found]] if found else []
         elif uses := model.frequency(word):
             rows.append(Nearest(word, uses, []))
@@ -54,7 +56,7 @@ def similar(job: Similar, role: Role) -> Neighbours:
         rows=rows,
         meant=role.stage.spelled_like(tokens[0]) if no_voice else None,
         taken=first if taken else None,
-        picture=_map(groups, space.by_family) if job.draw and groups else b"",
+        picture=_map(groups, vectors) if job.draw and groups else b"",
     )
 
 
@@ -71,17 +73,11 @@ def _tokens(text: str, censor: Censor) -> list[str]:
     return tokens
 
 
-def _space(role: Role) -> "WordVectors | Embeddings":
-    if not (rnn := role.rnn):
-        return role.kept("vectors", lambda: WordVectors(role.model))
+def _with_embeddings(rnn: "RnnSpeech", counted: WordVectors) -> Vectors:
+    """The two measure alike apart, and better together."""
+    from core.rnn.embeddings import embeddings
 
-    def embeddings() -> "Embeddings":
-        from core.rnn.embeddings import Embeddings
-
-        predictors = rnn.predictors(None)
-        return Embeddings(role.model, predictors.network, predictors.lexicon)
-
-    return role.kept("embeddings", embeddings)
+    return joined(counted.by_family, embeddings(rnn, counted.vocabulary))
 
 
 def _shown(word: str, asked: str, censor: Censor) -> bool:
@@ -99,4 +95,4 @@ def _map(groups: list[Found], vectors: Vectors) -> bytes:
             if family not in families:
                 spots.append(Spot(word, number))
                 families.append(family)
-    return draw_map(spots, vectors[families])
+    return draw_map(spots, unit(vectors[families]))

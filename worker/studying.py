@@ -15,7 +15,6 @@ from core.jobs import Done
 from core.jobs.lessons import Device, FindDevice, Status, Study
 from core.logs import log_bug
 from core.markov.model import Markov
-from core.tools.pictures.curve import draw_curve
 from core.rnn.hardware import find_hardware
 from core.rnn.recipe import default_seconds
 from core.rnn.texts import Text, hold_out
@@ -23,6 +22,7 @@ from core.rnn.trainer import Trainer
 from core.store.blobs import Missing
 from core.store.timetable import Timetable
 from core.text.numbers import span
+from core.tools.pictures.curve import draw_curve
 from worker.building import Builder
 from worker.context import Context, Workshop
 from worker.stopping import told_to_stop, unsaved

@@ -1,7 +1,5 @@
 """`!similar`."""
 
-from dataclasses import replace
-
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, VOICE, perform
@@ -15,7 +13,7 @@ _RARE = 5  # uses
 
 
 async def run(call: Call) -> Reply:
-    text, engine = call.get("words"), call.get("engine", "markov")
+    text, engine = call.get("words"), call.get("engine")
     if len(text) > _LONGEST:
         raise Refusal("That is too long. Give me a word or a few.")
     job = Similar(call.place, text=text, voice=call.get("voice"), engine=engine, draw=call.get("map", False))
@@ -56,7 +54,7 @@ COMMANDS = (
         arguments=(VOICE, Parameter("words", "A word, or a few", required=True)),
         options=(
             Parameter("map", "Draw them, nearer as they are more alike", bool),
-            replace(ENGINE, help="markov compares the words around them, as is the default; rnn, what the RNN learned"),
+            ENGINE,
         ),
         verbatim=True,
     ),

@@ -19,7 +19,7 @@ class Tally(Struct, frozen=True):
 class Figures(Result):
     corpus: CorpusSummary
     tally: Tally
-    parts: int  # models that hold the corpus; if several, tallies and `perplexity` are of the largest
+    parts: int  # models that hold the corpus; if several, `tally` and `perplexity` are of the largest
     speaker: Speaker | None
     speakers: dict[str, Tally]  # of that speaker, or else of the main ones
     markov_bytes: int

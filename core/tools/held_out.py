@@ -15,7 +15,7 @@ class HeldOut:
     nbytes = 100
 
     def __init__(self, model: Markov) -> None:
-        self.share = min(1, _MOST_TOKENS / model.size)  # of the text, that the figure is for
+        self.share = min(1, _MOST_TOKENS / max(1, model.size))  # of the text, that the figure is for
         if self.share < 1:
             lines = model.word_counts()[BOUNDARY]
             model = model.only(np.arange(lines) * (_PASSAGES / lines) % 1 < self.share)

@@ -12,7 +12,7 @@ from core.tools.pictures.canvas import BLUE, GREY, PALE, RED, WIDTH, fit, label,
 
 _MARGIN, _TOP = 10, 38
 _GAP = 22  # between columns, for the curves
-_LEAF, _FORK = 21, 32  # heights: a leaf's probability stands beside it, and a fork's below
+_LEAF, _FORK = 21, 34  # heights: a leaf's probability stands beside it, and a fork's below
 _BESIDE = 40  # the room for that
 
 
@@ -47,7 +47,7 @@ def draw_tree(prompt: str, branches: list[Branch]) -> bytes:
         chance = label(axes, _percent(node.branch.probability), 11, color=GREY)
         if node.branch.children:
             fit(node.text, lefts[node.depth + 1] - _GAP - left)
-            chance.set_position((left, node.y + 14))
+            chance.set_position((left, node.y + 17))
         else:
             chance.set_position((left + fit(node.text, WIDTH - _MARGIN - _BESIDE - left) + 5, node.y))
         start = (lefts[parent.depth] + width_of(parent.text) + 3, parent.y) if parent else (_MARGIN, _TOP + height / 2)
@@ -66,19 +66,22 @@ def _nodes(axes: Axes, branches: list[Branch], top: float, parent: _Node | None)
         height, inner = _height(branch), sum(map(_height, branch.children))
         likeliest = (not parent or parent.likeliest) and branch is max(branches, key=lambda one: one.probability)
         text = label(axes, branch.word, 14, **({"color": RED} if likeliest else {}))
-        y = top + min(height / 2, height - 23) if branch.children else top + height / 2
+        y = top + min(height / 2, height - 26) if branch.children else top + height / 2
         yield (node := _Node(branch, parent.depth + 1 if parent else 0, y, text, parent, likeliest))
         yield from _nodes(axes, branch.children, top + (height - inner) / 2, node)
         top += height
 
 
 def _columns(nodes: list[_Node]) -> list[float]:
-    """The left edge of each. They share the width by need."""
+    """The left edge of each. They share the width by need, and if it is short, the widest give way."""
     needs = [0.0] * (1 + max((node.depth for node in nodes), default=0))
     for node in nodes:
         if node.branch.children or node.depth == len(needs) - 1:  # an early leaf has the columns after it too
-            needs[node.depth] = max(needs[node.depth], _BESIDE, min(width_of(node.text), 120))
-    scale = (WIDTH - 2 * _MARGIN - _BESIDE - _GAP * len(needs)) / (sum(needs) or 1)
+            needs[node.depth] = max(needs[node.depth], _BESIDE, width_of(node.text))
+    room = WIDTH - 2 * _MARGIN - _BESIDE - _GAP * len(needs)
+    while sum(needs) > max(room, len(needs)):
+        needs[needs.index(max(needs))] -= 1
+    scale = room / (sum(needs) or 1)
     return [_MARGIN + _GAP * (depth + 1) + scale * sum(needs[:depth]) for depth in range(len(needs))]
 
 
