@@ -1,6 +1,7 @@
 """Bray beside compiled markovify: python -m benchmarks.markov FILE...
 
-Both get the same sentences, as Bray's reader gives them, and two words of context.
+Both get the same sentences, as Bray's reader gives them, and two words of context. A sentence is the first that
+passes the copy check, since markovify does not rank.
 """
 
 import asyncio
@@ -23,14 +24,14 @@ from bot.platforms.terminal.seat import Seat
 from core.jobs import Ping, Place
 from core.limits import Limits
 from core.markov.model import Markov
-from core.markov.speech import Prompt, speak
+from core.markov.speech import Prompt, draw_line, speak
 from core.readers.options import ReadOptions
 from core.readers.read import read_file
 from core.store.store import Store
 from core.style import Style
 from core.text.sentences import split_sentences
 
-STYLE = Style(order=2)
+STYLE, DEFAULT = Style(order=2), Style()
 
 
 def train_peer(text: str) -> markovify.Text:
@@ -76,9 +77,10 @@ async def compare(path: Path, seat: Seat, store: Store) -> None:
     silent = Prompt(model, "")
     speak(model, None, silent, STYLE, 0)
     build = median_seconds(partial(Markov.build, lines), 5)
-    sentence = each_success(lambda seed: speak(model, None, silent, STYLE, seed), 20_000)
-    by_default = each_success(lambda seed: speak(model, None, silent, Style(), seed), 20_000)
-    seeded = each_success(lambda seed: speak(model, None, Prompt(model, seeds[seed % 30]), STYLE, seed), 3000)
+    sentence = each_success(lambda seed: draw_line(model, None, silent, STYLE, seed), 20_000)
+    third_order = each_success(lambda seed: draw_line(model, None, silent, DEFAULT, seed), 20_000)
+    ranked = each_success(lambda seed: speak(model, None, silent, DEFAULT, seed), 1000)
+    seeded = each_success(lambda seed: draw_line(model, None, Prompt(model, seeds[seed % 30]), STYLE, seed), 3000)
     numbers = itertools.count()
 
     async def train() -> None:
@@ -109,7 +111,8 @@ async def compare(path: Path, seat: Seat, store: Store) -> None:
         [
             row("Lines to a model ready to sample", peer_build, build),
             row("One copy-checked sentence", peer_sentence, sentence),
-            row("The same at Bray's default order, 3", peer_sentence, by_default),
+            row("The same at Bray's default order, 3", peer_sentence, third_order),
+            row("Bray's default line, the best of many", peer_sentence, ranked),
             row("One sentence from a seed word", peer_seeded, seeded),
             row("Cold load", median_seconds(peer_load, 3), cold),
             row("Memory of a loaded model", memory(peer_load), size, lambda size: f"{size / 1e6:.3g} MB"),

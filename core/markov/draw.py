@@ -12,6 +12,7 @@ from core.text.tokens import APART, LOWER, STOP, WORD
 
 RIGHT, LEFT = 1, -1
 _MOST_ROWS = 4_000  # a commoner context is weighed by this many evenly spaced occurrences
+_CONNECTIVE = 1_000  # tokens for each use of a word, at most
 
 
 class Walk(NamedTuple):
@@ -20,6 +21,8 @@ class Walk(NamedTuple):
     low: int  # the voice's rows
     high: int
     temperature: float
+    coasting: float  # the chance of going on as the source does, without looking for a choice
+    borrowing: float  # the chance of asking the corpus, where the voice has no choice
     line: Ints
     counts: Ints  # (words,) all zero between draws
     random: NDArray[np.uint64]  # (1,)
@@ -125,6 +128,19 @@ def pick(index: Index, walk: Walk, low: int, high: int, offset: int, start: int,
         if score > best_score:
             best, best_score = position, score
     return int(best)
+
+
+@step
+def borrowed(index: Index, walk: Walk, end: int, own: int) -> int:
+    """What anybody says after the last two tokens, if that is a common word which this voice uses too; or `own`."""
+    low, high = find(index, 0, size_of(index), walk.line, end - 2, end)
+    if high == low:
+        return own
+    position = any_position(index, walk, low, high) + 2
+    if frequency(index, index.tokens[position]) * _CONNECTIVE < size_of(index):
+        return own
+    low, high = find(index, walk.low, walk.high, index.tokens, position, position + 1)
+    return int(index.tokens[position]) if high > low else own
 
 
 @step

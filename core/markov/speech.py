@@ -1,19 +1,28 @@
 """One new line from a Markov model."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from msgspec.structs import replace
 
 from core.markov.compose import NOTHING, QUOTED, UNKNOWN, compose
+from core.markov.jit import Ints
+from core.markov.lately import prints_in, remembered
 from core.markov.model import Markov
 from core.style import Style
 from core.text.tokens import APART, WORD, tokenize, traits
+
+_EFFORT = 4_000  # tokens drawn for one line: some three hundred candidates
+_REDRAWS = 200
 
 
 class Utterance(NamedTuple):
     text: str
     quoted: bool  # the corpus allowed nothing new
+    tokens: Ints
     prompt_end: int = 0  # where in the text, if known
+    unwanted: bool = False  # and nothing else could be found
 
 
 class Prompt:
@@ -32,18 +41,77 @@ class Speech(Protocol):
     """How an engine gives a line."""
 
     def __call__(
-        self, speaker: int | None, prompt: Prompt, style: Style, seed: int, *, never_quote: bool = False
+        self,
+        speaker: int | None,
+        prompt: Prompt,
+        style: Style,
+        seed: int,
+        *,
+        never_quote: bool = False,
+        lately: bytes = b"",
+        unwanted: Callable[[str], bool] | None = None,
     ) -> Utterance | None:
-        """None means that nothing new can be said and quoting is not allowed."""
+        """None means that nothing new can be said and quoting is not allowed. `lately` is the channel's record."""
 
 
 def speak(
-    model: Markov, speaker: int | None, prompt: Prompt, style: Style, seed: int, *, never_quote: bool = False
+    model: Markov,
+    speaker: int | None,
+    prompt: Prompt,
+    style: Style,
+    seed: int,
+    *,
+    never_quote: bool = False,
+    lately: bytes = b"",
+    unwanted: Callable[[str], bool] | None = None,
 ) -> Utterance | None:
+    """The best of many lines. An unwanted one is drawn again, with ever less ranking and ever more freedom."""
+    seed, effort, first = seed if style.temperature else 0, effort_for(style), None
+    for attempt in range(_REDRAWS):
+        line = draw_line(
+            model, speaker, prompt, style, next_seed(seed, attempt), never_quote, lately, effort >> attempt
+        )
+        if line and not (unwanted and unwanted(line.text)):
+            return line
+        first = first or line
+        if not first or ((not line or line.quoted) and attempt > _REDRAWS // 10):  # such draws are the slowest
+            break
+        if line and effort >> attempt:
+            lately = remembered(lately, model.plain_index, line.tokens)
+        warmth = max(style.temperature, min(1.0, (attempt + 1) / 4))
+        style = replace(style, temperature=warmth, order=style.order if attempt < _REDRAWS // 2 else 1)
+    return first._replace(unwanted=True) if first else None
+
+
+def next_seed(seed: int, steps: int) -> int:
+    return (seed + steps * 0x2545F4914F6CDD1D) % 2**63
+
+
+def effort_for(style: Style) -> int:
+    """Ranking tames a walk, so there is less where a member asks for a wild one, and none for the greedy one."""
+    if style.order == 1 or not 0 < style.temperature < 2:
+        return 0
+    effort = _EFFORT if style.order > 2 else _EFFORT // 8
+    if style.temperature == 1:
+        return effort
+    return int(effort / 4 * min(1, 2 - style.temperature) ** 3)  # these draws are dearer, too
+
+
+def draw_line(
+    model: Markov,
+    speaker: int | None,
+    prompt: Prompt,
+    style: Style,
+    seed: int,
+    never_quote: bool = False,
+    lately: bytes = b"",
+    effort: int = 0,
+) -> Utterance | None:
+    """The best line among `effort` tokens' worth, or else the first that passes the checks."""
     tokens = prompt.tokens
     about = style.about and bool(tokens)
     low, high = model.rows_of(speaker)
-    text, split, outcome, whole = compose(
+    line, text, split, outcome, whole = compose(
         model.plain_index,
         model.counts,
         low,
@@ -51,10 +119,12 @@ def speak(
         prompt.numbers,
         about,
         style.order,
-        style.temperature,
+        float(style.temperature),  # an int would be compiled for all over again
         style.words_after(prompt.words),
         never_quote,
-        seed if style.temperature else 0,
+        seed,
+        effort,
+        prints_in(lately),
     )
     if outcome == NOTHING:
         return None
@@ -62,14 +132,8 @@ def speak(
         tokens = tokens[1:]
     spelled = text.tobytes()
     head = (spelled[:split].decode() + "".join(tokens)).lstrip()
-    return Utterance(finished(head + spelled[split:].decode(), whole), outcome == QUOTED, len(head))
+    return Utterance(finished(head + spelled[split:].decode(), whole), outcome == QUOTED, line, len(head))
 
 
 def finished(line: str, whole: bool) -> str:
     return line.strip() if whole else line.strip().rstrip(",;:- ") + "…"
-
-
-def topic_of(model: Markov, talk: str) -> str:
-    """The word in `talk` that says most: the rarest that the corpus knows, if any."""
-    uses = {token.strip(): model.frequency(token) for token in tokenize(talk)[:100] if traits(token) & WORD}
-    return min((word for word in uses if uses[word]), key=uses.__getitem__, default="")

@@ -1,5 +1,6 @@
 """Draws many continuations at once from the mixture of the network and the n-grams."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,9 +48,7 @@ def draw_paths(
     """One path for each temperature, of `least` to `most` words. A word in `prompt` is -1 if unknown."""
     count, device = len(temperatures), by.hardware.device
     start = np.append(BOUNDARY, prompt)
-    symbols = torch.from_numpy(np.where(start < 0, CLASSES - 1, by.lexicon.symbol_of[start]))[:, None].to(device)
-    vectors, state = by.network(symbols, torch.full_like(symbols, by.speaker), by.network.blank_state(1, torch.float32))
-    vectors, state = vectors[-1].expand(count, -1), state.repeat(1, 1, 1, count, 1)
+    vectors, state = _read(by, prompt, count)
     contexts = [np.repeat(n_gram.contexts(start)[:, -1:], count, axis=1) for n_gram in by.n_grams]
 
     lines = np.tile(start[-1], (count, 1))  # (paths going, words so far + 1)
@@ -81,6 +80,31 @@ def draw_paths(
             symbols = torch.from_numpy(by.lexicon.symbol_of[words]).to(device)
             vectors, state = by.network.step(symbols, by.speaker, state[..., torch.from_numpy(on).to(device), :])
     return [paths[number] for number in range(count)]
+
+
+@torch.inference_mode()
+def surprisals(by: Predictors, prompt: np.ndarray, lines: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """Of each word of each line after the prompt, to the network alone: the n-grams know the source by heart."""
+    words = np.zeros((max(map(len, lines)), len(lines)), np.int64)  # (time, lines)
+    for column, line in zip(words.T, lines, strict=True):
+        column[: len(line)] = line
+    symbols = _symbols(by, words)
+    first, state = _read(by, prompt, len(lines))
+    rest, _ = by.network(symbols, torch.full_like(symbols, by.speaker), state)
+    logs = by.network.logits(torch.cat((first[None], rest[:-1]))).log_softmax(-1).gather(-1, symbols[..., None])
+    found = -logs[..., 0].cpu().numpy() - np.log(by.lexicon.share[words])
+    return [column[: len(line)] for column, line in zip(found.T, lines, strict=True)]
+
+
+def _read(by: Predictors, prompt: np.ndarray, count: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """The network's output and state after a prompt, for so many lines."""
+    symbols = _symbols(by, np.append(BOUNDARY, prompt)[:, None])
+    vectors, state = by.network(symbols, torch.full_like(symbols, by.speaker), by.network.blank_state(1, torch.float32))
+    return vectors[-1].expand(count, -1), state.repeat(1, 1, 1, count, 1)
+
+
+def _symbols(by: Predictors, words: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(np.where(words < 0, CLASSES - 1, by.lexicon.symbol_of[words])).to(by.hardware.device)
 
 
 def _candidates(

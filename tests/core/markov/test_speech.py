@@ -1,34 +1,18 @@
 import re
 from collections import Counter
-from importlib.resources import files
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.markov.casting import build_voices
 from core.markov.model import Markov
-from core.markov.speech import Prompt, speak, topic_of
+from core.markov.speech import Prompt, draw_line, speak
 from core.style import Style
+from tests.support.play import SOURCE, SPEECHES, TEXTS, words
 from tests.support.samples import sentences
 
-SPEECHES = re.findall(r"^([A-Z]+): (.*)$", files("seeds").joinpath("bremen.txt").read_text(), re.MULTILINE)
-TEXTS = [text for _, text in SPEECHES]
 
-
-def words(text):
-    return re.findall(r"[\w'-]+", text.lower())
-
-
-SOURCE = f" {' '.join(words(' '.join(TEXTS)))} "
-
-
-@pytest.fixture(scope="module")
-def play():
-    return build_voices(TEXTS, [name for name, _ in SPEECHES], {})[0]
-
-
-def lines(model, count=200, prompt="", speaker=None, **style):
+def lines(model, count=80, prompt="", speaker=None, **style):
     return [speak(model, speaker, Prompt(model, prompt), Style(**style), seed).text for seed in range(count)]
 
 
@@ -63,9 +47,9 @@ def test_a_chat_lends_no_more_than_six_words_in_a_row(play):
     assert max(longest_copy(words(line)) for line in said) == 6
 
 
-def test_the_same_seed_gives_the_same_line_and_others_differ(play):
+def test_the_same_seed_gives_the_same_line_and_most_others_differ(play):
     assert lines(play) == lines(Markov.from_bytes(play.to_bytes()))
-    assert len(set(lines(play, speaker=0))) >= 195
+    assert len(set(lines(play, speaker=0))) >= 50
 
 
 def test_a_speaker_uses_only_their_own_words(play):
@@ -120,9 +104,10 @@ def forked(*openings):
 
 
 @pytest.mark.parametrize(("temperature", "share"), [(0, 1), (0.5, 0.9), (1, 0.75), (10, 0.527)])
-def test_temperature_sharpens_or_flattens_the_counts(temperature, share):
+def test_temperature_sharpens_or_flattens_the_counts_of_a_walk(temperature, share):
     model = forked("x left", "x left", "x left", "x right")
-    drawn = Counter(line.split()[1] for line in lines(model, 1500, "x", temperature=temperature))
+    prompt, style = Prompt(model, "x"), Style(temperature=temperature)
+    drawn = Counter(draw_line(model, None, prompt, style, seed).text.split()[1] for seed in range(1500))
     assert drawn["left"] / 1500 == pytest.approx(share, abs=0.04)
 
 
@@ -156,10 +141,6 @@ def test_chinese_is_not_given_spaces():
         [f"{who}今天在{where}裡看見了{what}。" for who in "我你他" for where in "山河城" for what in "花鳥魚"][::2]
     )
     assert all(re.fullmatch(r"我今\S+。", line) for line in lines(model, 20, "我今"))
-
-
-def test_the_topic_of_talk_is_its_rarest_known_word(play):
-    assert topic_of(play, "is the zyzzyva a turnip?") == "turnip"
 
 
 @given(

@@ -1,0 +1,118 @@
+"""What a line costs. Of the lines that either engine draws, the cheapest is said.
+
+The unit is about one doubtful join. A word's *rarity* is its surprisal in the corpus, in nats.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.markov.index import Arrays, Index, find, frequency, size_of
+from core.markov.jit import Bytes, Ints, kernel, step
+from core.markov.joins import roughness
+from core.markov.lately import FRESHEST, PRINTS, Prints, mark_stale, take_prints
+from core.style import SHORT_LINE
+from core.text.tokens import CLOSE, LOWER, OPEN, QUOTE, STOP, WORD
+
+REPEAT = 100.0  # the least for a line that was said lately
+_STALENESS = 8.0  # if every phrase was
+_STUTTER = 1.0  # for two words that come again in the line
+_STRETCH = 2.0  # for the squared log of its length over the length wanted
+_RARITY = 3.0  # for the mean
+_AMPLE = 20_000  # tokens; a smaller voice cannot afford to be so choosy
+_CHARACTER = 3.0  # off, for the mean log of how much more this voice uses a word than its corpus does
+_TELLING = 0.3  # off, for the rarity of the most telling word, its character counted twice
+_HOPE = 4.0  # a line seldom has more than this taken off in the end
+
+_MARK = 5.0  # rarity added, or a string of interjections would be the plainest line of all
+_NAME = 5.0  # rarity added, since a name is common only in this corpus
+_COMMON = 5.0  # below this rarity a capital is no name: "I"
+_AGAIN = 0.6  # of its rarity, for a word that the line has already used
+_REACH = 30  # tokens to look back for one
+
+
+class Taste(NamedTuple):
+    low: int  # the voice's rows
+    high: int
+    wanted: float  # words
+    stale: Bytes  # see `lately.mark_stale`
+    scratch: Ints  # twice as long as a line, and one more
+
+
+@kernel
+def appraise(arrays: Arrays, low: int, high: int, most: int, lately: Prints, line: Ints, words: int) -> float:
+    """The cost of a line from another engine. It has a boundary at either end, and `words` of `most` words."""
+    stale = np.zeros(PRINTS, np.uint8)
+    mark_stale(lately, stale)
+    taste = Taste(low, high, natural_length(most, 0.5), stale, np.empty(2 * len(line), np.int32))
+    return cost(Index(*arrays), taste, line, 1, len(line) - 1, words, np.inf)
+
+
+@step
+def natural_length(most: int, luck: float) -> float:
+    """In words, for a `luck` from 0 to 1: ten to eighteen if the most is thirty."""
+    return max(float(min(most, SHORT_LINE + 2)), most * (0.33 + 0.27 * luck))
+
+
+@step
+def cost(index: Index, taste: Taste, line: Ints, start: int, end: int, words: int, bar: float) -> float:
+    """The cost of `line[start:end]`, or infinity if it will not come in under `bar`. The quick parts go first."""
+    total = _STRETCH * np.log(max(words, 1) / taste.wanted) ** 2 + _wording(index, taste, line, start, end)
+    if total - _HOPE > bar:
+        return np.inf
+    total += _staleness(index, taste, line, start, end) - _character(index, taste, line, start, end)
+    return float(total + roughness(index, line, start, end, bar - total))
+
+
+@step
+def _wording(index: Index, taste: Taste, line: Ints, start: int, end: int) -> float:
+    """Plain words read best."""
+    rarities = stutters = 0.0
+    for at in range(start, end):
+        traits, rarity = index.traits[line[at]], _rarity(index, line[at])
+        if not traits & WORD:
+            rarities += rarity + (0 if traits & (OPEN | CLOSE | QUOTE) else _MARK)
+            continue
+        if not traits & LOWER and at > start and not index.traits[line[at - 1]] & STOP and rarity > _COMMON:
+            rarity += _NAME
+        word, before = index.word_of[line[at]], line[at - 1]
+        for earlier in range(at - 1, max(start, at - _REACH) - 1, -1):
+            if index.word_of[line[earlier]] == word:
+                rarity *= _AGAIN
+                paired = index.traits[before] & WORD and index.word_of[line[earlier - 1]] == index.word_of[before]
+                stutters += 1 if paired or at - earlier <= 2 else 0
+                break
+        rarities += rarity
+    choosy = min(1.0, np.sqrt((taste.high - taste.low) / _AMPLE))
+    return float(_RARITY * choosy * rarities / max(end - start, 1) + _STUTTER * stutters)
+
+
+@step
+def _character(index: Index, taste: Taste, line: Ints, start: int, end: int) -> float:
+    """The voice's own words are worth more, and a line needs one word that tells."""
+    share = (taste.high - taste.low) / size_of(index)
+    leanings = telling = 0.0
+    for at in range(start, end):
+        uses, leaning = frequency(index, line[at]), 0.0
+        if uses < 2 or not index.traits[line[at]] & WORD:  # what was said only once is as often a slip
+            continue
+        if share < 1:
+            low, high = find(index, taste.low, taste.high, line, at, at + 1)
+            # The use that the line was drawn from is no evidence, and two more on either side steady the rest.
+            leaning = np.log((high - low + 1) / ((uses - 1) * share + 2))
+        leanings, telling = leanings + leaning, max(telling, _rarity(index, line[at]) + 2 * leaning)
+    return _CHARACTER * leanings / max(end - start, 1) + _TELLING * telling
+
+
+@step
+def _staleness(index: Index, taste: Taste, line: Ints, start: int, end: int) -> float:
+    count = take_prints(index, line, start, end, 1, taste.scratch)
+    phrases = 0.0
+    for at in range(count - 1):
+        phrases += taste.stale[taste.scratch[at]]
+    return float(2 * REPEAT * taste.stale[taste.scratch[count - 1]] + _STALENESS * phrases / count) / FRESHEST
+
+
+@step
+def _rarity(index: Index, token: int) -> float:
+    return float(np.log(size_of(index) / max(frequency(index, token), 1)))

@@ -1,0 +1,28 @@
+"""The starter play, and a channel in which a model speaks line after line."""
+
+import re
+from importlib.resources import files
+
+from core.markov.lately import remembered
+from core.markov.speech import Prompt, speak
+from core.style import Style
+
+SPEECHES = re.findall(r"^([A-Z]+): (.*)$", files("seeds").joinpath("bremen.txt").read_text(), re.MULTILINE)
+TEXTS = [text for _, text in SPEECHES]
+
+
+def words(text):
+    return re.findall(r"[\w'-]+", text.lower())
+
+
+SOURCE = f" {' '.join(words(' '.join(TEXTS)))} "
+
+
+def channel(model, speaker, count, lately=b""):
+    """The lines, and the record that they leave."""
+    said = []
+    for seed in range(count):
+        line = speak(model, speaker, Prompt(model, ""), Style(), seed, lately=lately)
+        said.append(line.text)
+        lately = remembered(lately, model.plain_index, line.tokens)
+    return said, lately
