@@ -37,6 +37,12 @@ settings:
     bot_events:
       - app_mention
       - app_uninstalled
+      - channel_deleted
+      - channel_left
+      - channel_shared
+      - channel_unshared
+      - group_deleted
+      - group_left
       - member_joined_channel
       - message.channels
       - message.groups

@@ -8,10 +8,12 @@ from unittest import mock
 from pydantic import SecretStr
 
 from bot.platforms.slack import SlackPlatform
+from bot.router import Router
 from tests.support import slack_payloads
-from tests.support.driver import Driver, Seen
+from tests.support.driver import PublicDriver, Seen
+from tests.support.slack_channels import CHANNELS
 from tests.support.slack_server import SlackServer
-from tests.support.slack_workspace import BRAY, CHANNELS, USERS
+from tests.support.slack_workspace import BRAY, USERS
 
 _NO_PROXIES = dict.fromkeys(("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"), "")
 
@@ -24,8 +26,8 @@ def pointed_at(server, settings, **changes):
         yield settings.model_copy(update={name: SecretStr(token) for name, token in tokens.items()})
 
 
-class SlackDriver(Driver):
-    """Beyond Driver's, each action returns the messages that Bray posted or edited meanwhile."""
+class SlackDriver(PublicDriver):
+    """Beyond PublicDriver's, an action takes Slack's own ids and markup, and returns the messages that Bray wrote."""
 
     def __init__(self, router, settings):
         self._router = router
@@ -39,13 +41,8 @@ class SlackDriver(Driver):
     async def __aenter__(self):
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(self.server)
-            with pointed_at(self.server, self._settings) as settings:
-                self.platform = SlackPlatform(self._router, settings)
-                self.running = asyncio.create_task(self.platform.run())
-                stack.push_async_callback(self._stop)
-                await self.until(lambda: self.platform.connected or self.running.done())
-            if self.running.done():
-                self.running.result()
+            stack.push_async_callback(self.stop)
+            await self.start()
             self._stack = stack.pop_all()
         return self
 
@@ -55,7 +52,11 @@ class SlackDriver(Driver):
 
     @property
     def posts(self):
-        return _seen(self.workspace.sent)
+        return _seen(one for one in self.workspace.sent if not one.reader)
+
+    @property
+    def privately(self):
+        return {name: _seen(one for one in self.workspace.sent if one.reader == id_) for name, id_ in USERS.items()}
 
     def mention(self, name):
         name = name.lstrip("@#")
@@ -66,12 +67,52 @@ class SlackDriver(Driver):
         uploads = [self.workspace.add_file(name, data) for name, data in (files or {}).items()]
         where = f"D{user.upper()}" if direct else CHANNELS[channel]
         fields = {"files": uploads} if uploads else {}
-        written = await self.write(slack_payloads.encoded(text), channel=where, user=USERS[user], **fields)
-        seen = _seen(written)
-        return seen[-1] if seen else None
+        return _last(await self.send(slack_payloads.encoded(text), channel=where, user=USERS[user], **fields))
 
-    async def write(self, text, *, channel="CGENERAL", user="UANN", **fields):
-        """Send a message whose text is already in Slack's markup."""
+    def remember(self, text, *, user="ann", channel="general", thread=None, bot=False, **fields):
+        fields |= {"thread_ts": thread, "bot_id": bot and "BOTHER"}
+        return self.workspace.keep(CHANNELS[channel], USERS[user], slack_payloads.encoded(text), **fields)["ts"]
+
+    async def write(self, text, *, user="ann", channel="general", thread=None, bot=False, **fields):
+        fields |= {"thread_ts": thread, "bot_id": bot and "BOTHER"}
+        await self.send(slack_payloads.encoded(text), channel=CHANNELS[channel], user=USERS[user], **fields)
+        return next(reversed(self.workspace.messages))
+
+    async def edit(self, id, text):
+        await self.event(*slack_payloads.edit_events(self.workspace, id, text=slack_payloads.encoded(text)))
+
+    async def delete(self, *ids):
+        await self.event(*(event for id in ids for event in slack_payloads.delete_events(self.workspace, id)))
+
+    async def reply(self, text, *, user="ann"):
+        post = self._last_post()
+        where = {"channel": post.channel, "thread_ts": post.thread or post.ts}
+        return _last(await self.send(slack_payloads.encoded(text), user=USERS[user], **where))
+
+    async def press_remove(self, *, user, admin=False):
+        self.workspace.members[USERS[user]]["is_admin"] = admin
+        await self.press(self._last_post(), "Remove", user=USERS[user])
+
+    async def set_private(self, channel, private=True):
+        self.workspace.kinds[CHANNELS[channel]] = "group" if private else "channel"
+        notice = f"channel_convert_to_{'private' if private else 'public'}"
+        await self.write("changed who can see this channel", channel=channel, subtype=notice)
+
+    async def restart(self):
+        await self.stop()
+        self._router = Router(self._router.services)
+        await self.start()
+
+    async def outage(self):
+        await self.server.drop()
+        await self._caught_up()
+
+    async def kick(self):
+        self.server.revoked[self.server.bot_token] = "account_inactive"
+        await self.event({"type": "app_uninstalled"})
+        await asyncio.wait([self.running])
+
+    async def send(self, text, *, channel="CGENERAL", user="UANN", **fields):
         return await self.event(*slack_payloads.message_events(self.workspace, channel, user, text, **fields))
 
     async def event(self, *events):
@@ -81,17 +122,15 @@ class SlackDriver(Driver):
         command = slack_payloads.slash_command(self.server, channel, user, text)
         return await self.deliver("slash_commands", command)
 
-    async def press(self, message, *, user="UANN"):
-        return await self.deliver("interactive", slack_payloads.button_press(self.server, message, user))
+    async def press(self, message, caption="Again", *, user="UANN"):
+        return await self.deliver("interactive", slack_payloads.button_press(self.server, message, user, caption))
 
     async def deliver(self, kind, *payloads):
         start = len(self.workspace.written)
         for payload in payloads:
             await self.server.deliver(kind, payload)
         # The adapter starts its task before it acknowledges, and names it after the request.
-        names = {payload.get("event_id") or payload.get("trigger_id") for payload in payloads}
-        if working := [task for task in asyncio.all_tasks() if task.get_name() in names]:
-            await asyncio.wait(working)
+        await _finished({payload.get("event_id") or payload.get("trigger_id") for payload in payloads})
         latest = {id(message): message for message in reversed(self.workspace.written[start:])}
         return list(reversed(latest.values()))
 
@@ -99,9 +138,34 @@ class SlackDriver(Driver):
         while not condition():
             await asyncio.sleep(0.002)
 
-    async def _stop(self):
+    async def start(self):
+        with pointed_at(self.server, self._settings) as settings:
+            self.platform = SlackPlatform(self._router, settings)
+            self.running = asyncio.create_task(self.platform.run())
+            await self.until(lambda: self.platform.connected or self.running.done())
+        if self.running.done():
+            self.running.result()
+        await self._caught_up()
+
+    async def stop(self):
         self.running.cancel()
         await asyncio.gather(self.running, return_exceptions=True)
+
+    async def _caught_up(self):
+        await self.event({"type": "reaction_added"})  # by its acknowledgement, the "hello" before it has been read
+        await _finished({"hello"})
+
+    def _last_post(self):
+        return next(one for one in reversed(self.workspace.sent) if not (one.reader or one.files))
+
+
+async def _finished(names):
+    if working := [task for task in asyncio.all_tasks() if task.get_name() in names]:
+        await asyncio.wait(working)
+
+
+def _last(messages):
+    return next(reversed(_seen(messages)), None)
 
 
 def _seen(messages):

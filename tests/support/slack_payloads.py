@@ -4,7 +4,8 @@ import html
 import re
 
 from tests.support import slack_rendering
-from tests.support.slack_workspace import BRAY, MANIFEST, SCOPE_FAMILIES, kind_of, name_of
+from tests.support.slack_channels import SCOPE_FAMILIES, TOMBSTONE
+from tests.support.slack_workspace import BRAY, MANIFEST, name_of
 
 _SUBSCRIBED = MANIFEST["settings"]["event_subscriptions"]["bot_events"]
 _PICKED_OR_LINK = re.compile(r"(<[@#][UC][A-Z]+\|?>|https?://[^\s<>|]+)")
@@ -24,21 +25,43 @@ def callback(workspace, event):
         "team_id": workspace.team,
         "event_id": workspace.new_id("Ev"),
         "event": event,
+        "is_ext_shared_channel": event.get("channel") in workspace.shared,
         "authorizations": [{"team_id": workspace.team, "user_id": BRAY, "is_bot": True}],
     }
 
 
 def message_events(workspace, channel, user, text, **fields):
     """The events that the manifest's subscriptions and the granted scopes let through."""
-    kind, family = kind_of(channel), SCOPE_FAMILIES[kind_of(channel)]
-    event = {"channel": channel, "user": user, "text": text, "ts": workspace.new_ts(), **fields}
-    events = []
-    if f"<@{BRAY}>" in text and kind != "im" and _hears(workspace, "app_mention", "app_mentions:read"):
-        events.append({**event, "type": "app_mention"})
-    if _hears(workspace, f"message.{family}", f"{family}:history"):
-        subtype = {"subtype": "file_share"} if "files" in fields else {}
-        events.append({**subtype, **event, "type": "message", "channel_type": kind})
-    return events if channel in workspace.joined else []
+    message = workspace.keep(channel, user, text, **fields)
+    events = heard_in(workspace, channel, {**({"subtype": "file_share"} if "files" in fields else {}), **message})
+    mentioned = f"<@{BRAY}>" in text and workspace.kind_of(channel) != "im" and channel in workspace.joined
+    if mentioned and _hears(workspace, "app_mention", "app_mentions:read"):
+        events.insert(0, {**message, "type": "app_mention", "channel": channel})
+    return events
+
+
+def edit_events(workspace, ts, **changes):
+    channel, before = workspace.messages[ts]
+    workspace.messages[ts] = channel, (after := before | changes)
+    event = {"subtype": "message_changed", "message": after, "previous_message": before}
+    return heard_in(workspace, channel, {**event, "hidden": True, "ts": workspace.new_ts()})
+
+
+def delete_events(workspace, ts):
+    """A message with replies leaves a tombstone, which Slack reports as an edit."""
+    channel, before = workspace.messages[ts]
+    if workspace.thread(channel, ts):
+        return edit_events(workspace, ts, **TOMBSTONE)
+    del workspace.messages[ts]
+    event = {"subtype": "message_deleted", "deleted_ts": ts, "previous_message": before}
+    return heard_in(workspace, channel, {**event, "hidden": True, "ts": workspace.new_ts()})
+
+
+def heard_in(workspace, channel, event):
+    kind = workspace.kind_of(channel)
+    family = SCOPE_FAMILIES[kind]
+    heard = channel in workspace.joined and _hears(workspace, f"message.{family}", f"{family}:history")
+    return [{**event, "type": "message", "channel": channel, "channel_type": kind}] if heard else []
 
 
 def slash_command(server, channel, user, text):
@@ -47,7 +70,7 @@ def slash_command(server, channel, user, text):
         "text": text,
         "team_id": server.workspace.team,
         "channel_id": channel,
-        "channel_name": _called(channel),
+        "channel_name": _called(server.workspace, channel),
         "user_id": user,
         "user_name": name_of(user),
         "trigger_id": server.workspace.new_id("trigger"),
@@ -55,25 +78,24 @@ def slash_command(server, channel, user, text):
     }
 
 
-def button_press(server, message, user):
-    (button,) = slack_rendering.buttons(message.body)
+def button_press(server, message, user, caption):
+    (button,) = (one for one in slack_rendering.buttons(message.body) if one["text"]["text"] == caption)
     thread = {"thread_ts": message.thread} if message.thread else {}
-    pressed = {"ts": message.ts, **thread, **({"username": message.name} if message.name else {})}
     return {
         "type": "block_actions",
         "team": {"id": server.workspace.team},
         "user": {"id": user, "username": name_of(user)},
-        "channel": {"id": message.channel, "name": _called(message.channel)},
+        "channel": {"id": message.channel, "name": _called(server.workspace, message.channel)},
         "container": {"message_ts": message.ts, "is_ephemeral": bool(message.only_for), **thread},
-        **({} if message.only_for else {"message": pressed}),
+        **({} if message.only_for else {"message": message.payload}),
         "actions": [{**button, "block_id": "b1"}],
         "trigger_id": server.workspace.new_id("trigger"),
         "response_url": server.response_url(message.channel, user, message),
     }
 
 
-def _called(channel):
-    return "privategroup" if kind_of(channel) == "group" else name_of(channel)
+def _called(workspace, channel):
+    return "privategroup" if workspace.kind_of(channel) == "group" else workspace.names.get(channel, "directmessage")
 
 
 def _hears(workspace, event, scope):

@@ -76,6 +76,8 @@ def _is_valid(part):
 def _look(part):
     if part["type"] == "text":
         return part["text"]
+    if part["type"] == "link":
+        return part["url"]
     if part["type"] == "emoji":
         return f":{part['name']}:" + (f":skin-tone-{part['skin_tone']}:" if "skin_tone" in part else "")
     if part["type"] in ("mrkdwn", "plain_text"):

@@ -27,6 +27,7 @@ class SlackServer:
         self.peers = set()  # the connections that those calls came on
         self.late = []  # envelopes that were not acknowledged in time
         self.too_soon = []  # calls that ignored a Retry-After
+        self.revoked = {}  # by token: the error that it gets
         self.connections = 0
         self.acks_to_lose = 0
         self.handshakes_to_fail = 0
@@ -90,6 +91,10 @@ class SlackServer:
         self._online.clear()
         await self._socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
 
+    async def drop(self):
+        self._online.clear()
+        await self._socket.close()
+
     def cut(self):
         self._online.clear()
         self._transport.abort()
@@ -123,6 +128,8 @@ class SlackServer:
         return False
 
     def _call(self, method, token, args):
+        if token in self.revoked:
+            raise Rejected(self.revoked[token])
         if token not in (self.bot_token, self.app_token):
             raise Rejected("invalid_auth")
         if (method == "apps.connections.open") != (token == self.app_token):
@@ -176,7 +183,9 @@ class SlackServer:
         channel, user, message = uses.pop()
         body = await request.json()
         try:
-            if message and body.get("replace_original", True):
+            if message and body.get("delete_original"):
+                self.workspace.sent.remove(message)
+            elif message and body.get("replace_original", True):
                 self.workspace.edit(message, body)
             else:
                 only_for = None if body.get("response_type") == "in_channel" else user

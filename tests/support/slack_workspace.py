@@ -9,23 +9,17 @@ from pathlib import Path
 import yaml
 
 from tests.support import slack_rendering
+from tests.support.slack_channels import Channels
 from tests.support.slack_rendering import Rejected
 
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "slack-manifest.yml").read_text())
 
-BRAY = "UBRAY"
+BRAY, BRAY_BOT = "UBRAY", "BBRAY"
 USERS = {"ann": "UANN", "bob": "UBOB"}
-CHANNELS = {"general": "CGENERAL", "mods": "CMODS", "lobby": "CLOBBY", "mpdm-ann--bob--bray-1": "CGROUPDM"}
-KINDS = {"CGENERAL": "channel", "CMODS": "group", "CLOBBY": "channel", "CGROUPDM": "mpim"}
-SCOPE_FAMILIES = {"channel": "channels", "group": "groups", "im": "im", "mpim": "mpim"}
 
 
-def kind_of(channel):
-    return KINDS.get(channel, "im")
-
-
-def name_of(id_):
-    return next((name for name, known in (USERS | CHANNELS).items() if known == id_), "directmessage")
+def name_of(user):
+    return user[1:].lower()
 
 
 @dataclass
@@ -46,14 +40,28 @@ class Sent:
     def text(self):
         return slack_rendering.displayed(self.body)
 
+    @property
+    def reader(self):
+        """The one member who can see it, if it is private."""
+        return self.only_for or next((user for user in USERS.values() if self.channel == f"D{user[1:]}"), None)
 
-class Workspace:
+    @property
+    def payload(self):
+        """As Slack hands it back. A post under another name has no user."""
+        sender = {"subtype": "bot_message", "username": self.name} if self.name else {"user": BRAY}
+        shown = {key: self.body[key] for key in ("text", "blocks") if key in self.body}
+        return {"ts": self.ts, "bot_id": BRAY_BOT, **sender, **shown} | (
+            {"thread_ts": self.thread} if self.thread else {}
+        )
+
+
+class Workspace(Channels):
     def __init__(self):
+        super().__init__(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.team = f"T{secrets.token_hex(5).upper()}"
-        self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.members = {user: {"team_id": self.team, "is_admin": False} for user in USERS.values()}
-        self.joined = {"CGENERAL", "CMODS", "CGROUPDM", "DANN", "DBOB"}
         self.read_only = set()
+        self.may_delete = True
         self.files = {}  # by id: the file object, and under "data" its bytes
         self.sent = []
         self.written = []  # `sent`, in the order of posting and editing
@@ -64,8 +72,20 @@ class Workspace:
     def new_id(self, prefix):
         return f"{prefix}{self.team}{next(self._ids):06}"
 
-    def new_ts(self):
-        return f"1700000000.{next(self._ids):06}"
+    def everything_in(self, channel):
+        mine = [one.payload for one in self.sent if one.channel == channel and not one.only_for]
+        return super().everything_in(channel) + mine
+
+    def keep(self, channel, user, text, **fields):
+        """A message that is not the app's."""
+        message = {"user": user, "text": text, "ts": self.new_ts(), **{key: one for key, one in fields.items() if one}}
+        if "files" not in fields:
+            message["team"] = self.members.get(user, {}).get("team_id", self.team)
+        if thread := message.get("thread_ts"):
+            first = next((one for one in self.everything_in(channel) if one["ts"] == thread), {})
+            message |= {"parent_user_id": first["user"]} if "user" in first else {}
+        self.messages[message["ts"]] = channel, message
+        return message
 
     def add_file(self, name, data):
         id_ = self.new_id("F")
@@ -86,12 +106,14 @@ class Workspace:
         self.written.append(message)
 
     def auth_test(self, _):
-        return {"team_id": self.team, "team": "The Swamp", "user_id": BRAY, "bot_id": "BBRAY"}
+        return {"team_id": self.team, "team": "The Swamp", "user_id": BRAY, "bot_id": BRAY_BOT}
 
     def chat_postMessage(self, args):
         self._need("chat:write")
         channel = args["channel"].replace("U", "D", 1) if args["channel"] in self.members else args["channel"]
         self._need_membership(channel)
+        if channel in self.archived:
+            raise Rejected("is_archived")
         if channel in self.read_only:
             raise Rejected("restricted_action")
         name = args.get("username") if "chat:write.customize" in self.scopes else None
@@ -107,7 +129,10 @@ class Workspace:
         return {"ts": args["ts"]}
 
     def chat_delete(self, args):
-        self.sent.remove(self._own_message(args))
+        message = self._own_message(args)
+        if not self.may_delete:
+            raise Rejected("cant_delete_message")
+        self.sent.remove(message)
         return {}
 
     def users_info(self, args):
@@ -118,12 +143,15 @@ class Workspace:
         profile = {"display_name": name, "real_name": name.title()}
         return {"user": {"id": args["user"], "name": name, "profile": profile, **self.members[args["user"]]}}
 
-    def conversations_info(self, args):
-        channel, kind = args["channel"], kind_of(args["channel"])
-        if kind != "channel" and channel not in self.joined:
-            raise Rejected("channel_not_found")
-        self._need(f"{SCOPE_FAMILIES[kind]}:read")
-        return {"channel": {"id": channel, "name": name_of(channel), "is_mpim": kind == "mpim"}}
+    def files_delete(self, args):
+        self._need("files:write")
+        if not (file := self.files.pop(args["file"], None)):
+            raise Rejected("file_not_found")
+        if message := file.get("message"):
+            del message.files[file["name"]]
+            if not message.files:
+                self.sent.remove(message)
+        return {}
 
     def files_info(self, args):
         self._need("files:read")
@@ -145,7 +173,11 @@ class Workspace:
         self.pings += [ping for file in shared for ping in slack_rendering.pings(file)]
         contents = {file["name"]: file["data"] for file in files}
         body = {"text": args.get("initial_comment", "")}
-        self._record(Sent(args["channel_id"], self.new_ts(), body, None, args.get("thread_ts"), files=contents))
+        message = self._record(
+            Sent(args["channel_id"], self.new_ts(), body, None, args.get("thread_ts"), files=contents)
+        )
+        for file, entry in zip(files, shared, strict=True):
+            file.update(message=message, title=entry.get("title"))
         return {"files": shared}
 
     def _record(self, message):
@@ -153,14 +185,6 @@ class Workspace:
         self.sent.append(message)
         self.written.append(message)
         return message
-
-    def _need(self, scope):
-        if scope not in self.scopes:
-            raise Rejected("missing_scope", needed=scope)
-
-    def _need_membership(self, channel):
-        if channel not in self.joined:
-            raise Rejected("not_in_channel" if kind_of(channel) == "channel" else "channel_not_found")
 
     def _own_message(self, args):
         self._need("chat:write")

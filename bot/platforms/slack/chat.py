@@ -2,12 +2,12 @@
 
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.gate import prepare
 from bot.messages import Post, Reply
-from bot.platforms.slack.client import Json, SlackClient
+from bot.platforms.slack.client import SlackClient
 from bot.platforms.slack.directory import Directory
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.markup import DIALECT, content, label
@@ -15,6 +15,11 @@ from bot.platforms.slack.scopes import CUSTOMIZE
 from core.errors import Refusal
 
 log = logging.getLogger(__name__)
+
+_NO_DIRECT_MESSAGE = (
+    "That is for you alone, and Slack would not let me send you a direct message ({}). "
+    "Ask an admin to turn on the Messages tab under App Home in my settings, then try again."
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class SlackChat:
         self._place = place
         self._progress: str | None = None  # the timestamp, which is Slack's id for a message
         self._whispered_progress = False
+        self._files: list[dict[str, Any]] = []  # the answer's, once Slack holds them
 
     async def is_admin(self) -> bool:
         try:
@@ -56,32 +62,50 @@ class SlackChat:
         await self._whisper(post)
 
     async def send(self, post: Post) -> None:
-        shown = None
-        if self._is_secret(post):
-            await self._whisper(post)
+        try:
+            self._files = await self._client.stage(post.files, post.voice)  # first, so that "Remove" can name them
+        except SlackError as error:
+            if not post.confidential:
+                await self._deliver(replace(post, files=()))
+            await self.tell(await self._explain(error))
         else:
-            try:
-                shown = await self._show(post)
-            except SlackError as error:
-                await self._go_round(post, error)
-            else:
-                await self._attach(post, self._place.channel, self._place.thread)
-        if self._progress and self._progress != shown:
+            await self._deliver(post)
+        if self._progress:
             with suppress(SlackError):
                 await self._client.chat_delete(channel=self._place.channel, ts=self._progress)
+
+    async def tell(self, sentence: str) -> None:
+        """The asker alone."""
+        await self._whisper(_notice(sentence))
+
+    async def _deliver(self, post: Post) -> None:
+        if self._is_secret(post):
+            await self._whisper(post)
+            return
+        try:
+            if await self._show(post) == self._progress:
+                self._progress = None  # it has become the answer
+        except SlackError as error:
+            await self._go_round(post, error)
+        else:
+            await self._attach(self._place.channel, self._place.thread)
 
     def _is_secret(self, post: Post) -> bool:
         alone = self._place.channel.startswith("D") and not self._place.response_url
         return post.private and not alone
 
+    def _content(self, post: Post, *, in_character: bool = False) -> dict[str, Any]:
+        remove = post.owner and " ".join([post.owner, *(file["id"] for file in self._files)])
+        return content(post.text if in_character else post.labelled, post.again, remove)
+
     async def _show(self, post: Post) -> str:
         """Post for all to see, and return the message's timestamp."""
         channel = self._place.channel
         if post.voice and CUSTOMIZE in self._client.granted:  # an edit cannot change the sender's name
-            shown = content(post.text, post.again)
+            shown = self._content(post, in_character=True)
             shown.update(username=label(post.voice), icon_url=post.avatar)
         else:
-            shown = _as_bray(post)
+            shown = self._content(post)
             if self._progress:
                 with suppress(SlackError):  # somebody may have deleted it
                     await self._client.chat_update(channel=channel, ts=self._progress, **shown)
@@ -89,30 +113,36 @@ class SlackChat:
         posted = await self._client.chat_postMessage(channel=channel, thread_ts=self._place.thread, **shown)
         return str(posted["ts"])
 
-    async def _attach(self, post: Post, channel: str, thread: str | None = None) -> None:
-        if post.files:
+    async def _attach(self, channel: str, thread: str | None = None) -> bool:
+        """True if there were files, and they are shown."""
+        if self._files:
             try:
-                await self._client.upload(post.files, channel, thread)
+                await self._client.files_completeUploadExternal(files=self._files, channel_id=channel, thread_ts=thread)
+                return True
             except SlackError as error:
-                await self._tell(await self._explain(error))
+                await self.tell(await self._explain(error))
+        return False
 
     async def _go_round(self, post: Post, error: SlackError) -> None:
         if not (error.uninvited and not post.files and await self._respond(post, response_type="in_channel")):
             await self._whisper(post)
         if not (error.uninvited and self._place.direct):  # nobody can invite Bray to their own conversation
-            await self._tell(await self._explain(error))
+            await self.tell(await self._explain(error))
 
     async def _whisper(self, post: Post) -> None:
         """Reach the asker alone: on the spot if possible, otherwise by direct message."""
-        if post.files or not await self._whisper_here(post):  # no file can be private in a channel
-            try:
-                posted = await self._client.chat_postMessage(channel=self._place.user, **_as_bray(post))
-            except SlackError as error:
-                log.warning("No way to reach %s about %s: %s", self._place.user, self._place.channel, error)
-                return
-            await self._attach(post, posted["channel"])
-            if post.files and posted["channel"] != self._place.channel:
-                await self._tell("I sent you the answer in a direct message.")
+        place, post = self._place, replace(post, owner=None)
+        if not post.files and await self._whisper_here(post):  # no file can be private in a channel
+            return
+        try:
+            posted = await self._client.chat_postMessage(channel=place.user, **self._content(post))
+        except SlackError as error:
+            log.warning("No way to reach %s about %s: %s", place.user, place.channel, error)
+            if post.files:
+                await self._whisper_here(_notice(_NO_DIRECT_MESSAGE.format(error.code)))
+            return
+        if post.files and await self._attach(posted["channel"]) and posted["channel"] != place.channel:
+            await self.tell("I sent you the answer in a direct message.")
 
     async def _whisper_here(self, post: Post) -> bool:
         place = self._place
@@ -120,7 +150,7 @@ class SlackChat:
             return True
         try:
             await self._client.chat_postEphemeral(
-                channel=place.channel, user=place.user, thread_ts=place.thread, **_as_bray(post)
+                channel=place.channel, user=place.user, thread_ts=place.thread, **self._content(post)
             )
         except SlackError:
             return False
@@ -130,13 +160,10 @@ class SlackChat:
         """Use the response URL, if there is one and it has not run out."""
         if self._place.response_url:
             with suppress(SlackError):
-                body = _as_bray(post) | {"replace_original": False} | how
+                body = self._content(post) | {"replace_original": False} | how
                 await self._client.respond(self._place.response_url, body)
                 return True
         return False
-
-    async def _tell(self, sentence: str) -> None:
-        await self._whisper(prepare(Reply(sentence, ok=False, private=True), DIALECT))
 
     async def _explain(self, error: SlackError) -> str:
         channel = self._place.channel
@@ -145,33 +172,5 @@ class SlackChat:
         return error.explain(f"#{name}" if name else "this conversation")
 
 
-class AgainChat(SlackChat):
-    """For a press of "Again": the new line replaces the old one, and a refusal is for the presser alone."""
-
-    def __init__(self, client: SlackClient, directory: Directory, place: Place, pressed: Json) -> None:
-        super().__init__(client, directory, place)
-        self._pressed = pressed  # empty for a private message
-
-    async def progress(self, post: Post) -> None:
-        """The old line stays until the new one is ready."""
-
-    async def send(self, post: Post) -> None:
-        if not post.ok:
-            await self._whisper(post)
-        elif await self._edit(post) or await self._respond(post, replace_original=True):
-            await self._attach(post, self._place.channel, self._place.thread)
-        else:
-            await super().send(post)
-
-    async def _edit(self, post: Post) -> bool:
-        if self._pressed:
-            in_character = post.voice and self._pressed.get("username") == label(post.voice)
-            shown = content(post.text, post.again) if in_character else _as_bray(post)
-            with suppress(SlackError):
-                await self._client.chat_update(channel=self._place.channel, ts=self._pressed["ts"], **shown)
-                return True
-        return False
-
-
-def _as_bray(post: Post) -> dict[str, Any]:
-    return content(post.labelled, post.again)
+def _notice(sentence: str) -> Post:
+    return prepare(Reply(sentence, ok=False, private=True), DIALECT)

@@ -1,6 +1,7 @@
 """Slack's Web API on one kept-alive session, for one pair of tokens."""
 
 import asyncio
+import io
 import logging
 import os
 import re
@@ -29,9 +30,12 @@ Json = Mapping[str, Any]
 library_log = logging.getLogger(f"{__package__}.library")
 library_log.setLevel(logging.WARNING)
 
-_REJECTIONS = frozenset(
-    {"account_inactive", "invalid_auth", "not_allowed_token_type", "token_expired", "token_revoked"}
-)
+_REMOVALS = frozenset({"account_inactive", "token_revoked"})  # a mistyped token is "invalid_auth"
+_REJECTIONS = _REMOVALS | {"invalid_auth", "not_allowed_token_type", "token_expired"}
+
+
+class Removed(Refusal):
+    """The workspace has removed the app, or taken back its token."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,8 @@ class TokenKind:
     prefix: str
     fix: str
 
-    def refusal(self, why: str) -> Refusal:
-        return Refusal(f"{self.setting} {why}. {self.fix}")
+    def refusal(self, why: str, kind: type[Refusal] = Refusal) -> Refusal:
+        return kind(f"{self.setting} {why}. {self.fix}")
 
     def require(self, token: str) -> None:
         if not re.fullmatch(rf"{self.prefix}[!-~]+", token):
@@ -66,6 +70,11 @@ class Identity:
     team: str
     team_name: str
     user: str  # Bray's own id
+    bot: str  # the id on its posts, some of which have no user
+
+    @property
+    def space(self) -> str:
+        return f"slack:{self.team}"
 
 
 class SlackClient(AsyncWebClient):
@@ -100,18 +109,22 @@ class SlackClient(AsyncWebClient):
             with translated():
                 response = await super().api_call(api_method, **request)
         except SlackError as error:
-            if not self.rejected.done() and (refusal := _rejection(api_method, error)):
-                self.rejected.set_result(refusal)
+            if refusal := _rejection(api_method, error):
+                self.reject(refusal)
             raise
         if api_method != "apps.connections.open" and (scopes := response.headers.get("x-oauth-scopes")):
             self.granted = frozenset(scopes.replace(",", " ").split())
         return response
 
+    def reject(self, refusal: Refusal) -> None:
+        if not self.rejected.done():
+            self.rejected.set_result(refusal)
+
     async def identify(self) -> Identity:
         """Raises a Refusal if the bot token is no good."""
         BOT_TOKEN.require(self.token or "")
         answer = await self._prove("auth.test")
-        return Identity(answer["team_id"], answer["team"], answer["user_id"])
+        return Identity(answer["team_id"], answer["team"], answer["user_id"], answer["bot_id"])
 
     async def socket_url(self) -> str:
         """Raises a Refusal if the app token is no good."""
@@ -127,10 +140,17 @@ class SlackClient(AsyncWebClient):
         if answer["status_code"] != 200:
             raise SlackError("expired_url" if answer["status_code"] < 500 else UNREACHABLE)
 
-    async def upload(self, files: Sequence[File], channel: str, thread: str | None = None) -> None:
-        uploads = [{"filename": label(file.name), "file": file.data} for file in files]
-        with translated():
-            await self.files_upload_v2(file_uploads=uploads, channel=channel, thread_ts=thread)
+    async def stage(self, files: Sequence[File], voice: str | None) -> list[dict[str, str]]:
+        """Upload files, which nobody sees until `files_completeUploadExternal` is given the result."""
+        staged = []
+        for file in files:
+            slot = await self.files_getUploadURLExternal(filename=label(file.name), length=len(file.data))
+            with translated():
+                async with self.session.post(slot["upload_url"], data=io.BytesIO(file.data), proxy=self.proxy) as sent:
+                    sent.raise_for_status()
+            # A file comes under Bray's own name, so only its title can say whose words it holds.
+            staged.append({"id": slot["file_id"], "title": label(voice or file.name)})
+        return staged
 
     async def _prove(self, api_method: str, **request: Any) -> AsyncSlackResponse:
         try:
@@ -142,7 +162,8 @@ class SlackClient(AsyncWebClient):
 def _rejection(api_method: str, error: SlackError) -> Refusal | None:
     kind = APP_TOKEN if api_method == "apps.connections.open" else BOT_TOKEN
     if error.code in _REJECTIONS or (kind is APP_TOKEN and error.code == "missing_scope"):
-        return kind.refusal(f"was rejected by Slack ({error.code})")
+        removed = kind is BOT_TOKEN and error.code in _REMOVALS
+        return kind.refusal(f"was rejected by Slack ({error.code})", Removed if removed else Refusal)
     return None
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
@@ -22,8 +21,16 @@ class Directory:
     async def is_admin(self, user: str) -> bool:
         found: Json = (await self._client.users_info(user=user))["user"]
         # A shared channel also holds the admins of other workspaces.
-        ours = found.get("team_id") == self._team and not found.get("is_stranger")
-        return ours and any(found.get(rank) for rank in ("is_admin", "is_owner", "is_primary_owner"))
+        return self._is_ours(found) and any(found.get(rank) for rank in ("is_admin", "is_owner", "is_primary_owner"))
+
+    async def is_member(self, user: str) -> bool:
+        """Of this workspace. Raises a SlackError if Slack will not tell."""
+        try:
+            return bool((await self._recall(f"@{user}"))["ours"])
+        except SlackError as error:
+            if error.code in ("user_not_found", "user_not_visible"):
+                return False
+            raise
 
     async def is_direct(self, channel: str, called: str = "") -> bool:
         """`called` is the name that a slash command or a button gives, for conversations hidden from Bray."""
@@ -43,11 +50,18 @@ class Directory:
         found = dict(zip(unnamed, await asyncio.gather(*map(self.name, unnamed)), strict=True))
         return {key.lstrip("@&#"): name for key, name in {**mentions, **found}.items() if name}
 
+    def _is_ours(self, user: Json) -> bool:
+        return user.get("team_id") == self._team and not user.get("is_stranger")
+
     async def _look_up(self, mention: str) -> Json:
+        try:
+            return await self._recall(mention)
+        except SlackError:  # the reply matters more than a name in it
+            return self._known.get(mention, (0, {}))[1]
+
+    async def _recall(self, mention: str) -> Json:
         expiry, found = self._known.get(mention, (0, {}))
-        if expiry > time.monotonic():
-            return found
-        with suppress(SlackError):  # the reply matters more than a name in it
+        if expiry <= time.monotonic():
             found = await self._fetch(mention)
             self._known.pop(mention, None)
             self._known[mention] = (time.monotonic() + _KEEP_SECONDS, found)
@@ -58,7 +72,7 @@ class Directory:
     async def _fetch(self, mention: str) -> Json:
         if mention.startswith("@"):
             user = (await self._client.users_info(user=mention[1:]))["user"]
-            return {"name": display_name(user.get("profile", {})) or user.get("name", "")}
+            return {"name": display_name(user.get("profile", {})) or user.get("name", ""), "ours": self._is_ours(user)}
         channel = (await self._client.conversations_info(channel=mention[1:]))["channel"]
         return {"name": channel.get("name", ""), "direct": channel.get("is_mpim", False)}
 

@@ -4,13 +4,18 @@ from bot.platforms.platform import Finding
 from bot.platforms.slack import scopes
 from bot.platforms.slack.client import SlackClient
 from bot.platforms.slack.errors import SlackError
+from bot.platforms.slack.follower import CHANGED, DELETED
 from core.errors import Refusal
 from core.settings import Settings
 
 
 async def check(settings: Settings) -> list[Finding]:
     async with SlackClient(settings) as client:
-        return [*await _bot_token(client), await _app_token(client)]
+        findings = [*await _bot_token(client), await _app_token(client)]
+    if settings.learn_from_chat:  # Slack does not show a bot what it is subscribed to
+        events = ", ".join(sorted(CHANGED + DELETED))
+        findings.append(Finding("Slack events", f"cannot be checked; learning needs the manifest's {events}"))
+    return findings
 
 
 async def _bot_token(client: SlackClient) -> list[Finding]:

@@ -23,12 +23,19 @@ class SlackError(Exception):
     def uninvited(self) -> bool:
         return self.code in ("not_in_channel", "channel_not_found")  # a private channel is "not found"
 
+    @property
+    def lasting(self) -> bool:
+        """Asking again will not help."""
+        return self.uninvited or self.code == "missing_scope"
+
     def explain(self, where: str) -> str:
         if self.code == "missing_scope":
             purpose = SCOPES.get(self.needed, "do that")
             return f"I need the {self.needed} scope to {purpose} in {where}. {how_to_grant(self.needed)}"
         if self.uninvited:
             return f"I am not a member of {where}. Type /invite @Bray there to add me."
+        if self.code == "is_archived":
+            return f"I cannot post in {where}, which is archived. Unarchive it first."
         if self.code.startswith("restricted_action"):
             return f"I am not allowed to post in {where}. An admin can change its posting permissions."
         return f"Slack turned down my request in {where} ({self.code}). Try again in a minute."

@@ -1,20 +1,26 @@
 """Slack's events, slash commands and button presses, translated for the router."""
 
+import asyncio
 import re
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import replace
+from functools import partial
 
-from bot.gate import prepare
-from bot.messages import Message, Reply
-from bot.platforms.slack.chat import AgainChat, Place, SlackChat
-from bot.platforms.slack.client import Identity, Json, SlackClient
+from bot.messages import Message
+from bot.platforms.slack.archive import SlackArchive
+from bot.platforms.slack.buttons import PressedChat
+from bot.platforms.slack.chat import Place, SlackChat
+from bot.platforms.slack.client import BOT_TOKEN, Identity, Json, Removed, SlackClient
 from bot.platforms.slack.directory import Directory, display_name
 from bot.platforms.slack.downloads import attachment
-from bot.platforms.slack.errors import SlackError
-from bot.platforms.slack.markup import DIALECT, as_typed
+from bot.platforms.slack.follower import CHANGED, DELETED, Follower
+from bot.platforms.slack.markup import AGAIN, DIALECT, as_typed
+from bot.platforms.slack.speech import Speech
+from bot.platforms.slack.threads import Threads
+from bot.requests import CHATTER, Request
 from bot.router import Router
+from core.errors import Refusal
 
-_SPOKEN = (None, "file_share", "thread_broadcast")  # other subtypes are edits, joins and the like
 _SLASH_TRAIN = re.compile(r"\s*!?train(?!\S)", re.IGNORECASE)
 _HOW_TO_TRAIN = (
     "Slack cannot attach a file to a slash command. Upload the file to a channel that I am in, "
@@ -28,13 +34,19 @@ class Inbox:
         self._client = client
         self._identity = identity
         self._directory = Directory(client, identity.team)
-        self._address = re.compile(rf"\s*<@{identity.user}(\|[^>]*)?>([:,](?!\S))?\s*")
-        self.events = {
-            "message": self._on_message,
-            "app_mention": self._on_message,
-            "member_joined_channel": self._on_join,
-            "app_uninstalled": self._on_revoked,
-            "tokens_revoked": self._on_revoked,
+        self._speech = Speech(identity, self._directory)
+        self._threads = Threads(client, identity, self._directory)
+        self.archive = SlackArchive(client, self._directory, self._speech)
+        self.follower = follower = Follower(router, client, identity.space, self.archive.rooms, self._speech)
+        # Each handler has a task of its own, so learning never holds up an answer.
+        self.events: dict[str, Sequence[Callable[[Json], Coroutine[None, None, None]]]] = {
+            "message": [self._on_message, follower.on_message],
+            "app_mention": [self._on_message],
+            "member_joined_channel": [self._on_join],
+            "app_uninstalled": [self._on_removal],
+            "tokens_revoked": [self._on_removal],
+            **dict.fromkeys(CHANGED, (follower.on_change,)),
+            **dict.fromkeys(DELETED, (follower.on_deleted,)),
         }
 
     async def on_command(self, command: Json) -> None:
@@ -43,57 +55,79 @@ class Inbox:
         place = Place(channel, command["user_id"], direct, response_url=command["response_url"])
         text, mentions = as_typed(command.get("text", ""))
         if _SLASH_TRAIN.match(text):
-            await self._chat(place).send(prepare(Reply(_HOW_TO_TRAIN, private=True), DIALECT))
+            await self._chat(place).tell(_HOW_TO_TRAIN)
             return
         message = await self._named(self._message(place, text, addressed=True), mentions)
         await self._router.on_message(message, self._chat(place))
 
-    async def on_again(self, press: Json) -> None:
+    async def on_press(self, press: Json) -> None:
         channel, pressed = press["channel"]["id"], press.get("message", {})
         direct = await self._directory.is_direct(channel, press["channel"].get("name", ""))
         thread = press["container"].get("thread_ts")
         place = Place(channel, press["user"]["id"], direct, thread, press.get("response_url"))
         message = await self._named(self._message(place, "", addressed=True), {})
-        chat = AgainChat(self._client, self._directory, place, pressed)
-        await self._router.on_again(press["actions"][0]["value"], message, chat)
+        chat, action = PressedChat(self._client, self._directory, place, pressed), press["actions"][0]
+        if action["action_id"] == AGAIN:
+            await self._router.on_again(action["value"], message, chat)
+            return
+        try:
+            objection = await self._router.on_remove(chat.owner, message, chat)
+        except Refusal as refusal:
+            await chat.tell(str(refusal))
+        else:
+            await (chat.send(objection) if objection else chat.remove())
 
     async def _on_message(self, event: Json) -> None:
-        if not self._is_from_a_person(event):
+        if not self._speech.is_from_a_person(event) or "edited" in event:
             return
         channel, kind = event["channel"], event.get("channel_type")  # an app_mention has no kind
+        # A retry, and the app_mention that accompanies a message, have the same timestamp.
+        if not await self._router.first_sight(f"{self._identity.space}:{channel}:{event['ts']}"):
+            return
         direct = kind in ("im", "mpim") if kind else await self._directory.is_direct(channel)
         place = Place(channel, event["user"], direct, event.get("thread_ts"))
-        raw = event.get("text", "")
-        address = self._address.match(raw)
-        text, mentions = as_typed(raw[address.end() :] if address else raw)
-        message = self._message(place, text, addressed=bool(address))
-        if not (looked_up := await self._router.concerns(message)):
-            return
-        # A retry, and the app_mention that accompanies a message, have the same timestamp.
-        if await self._router.first_sight(f"slack:{self._identity.team}:{channel}:{event['ts']}"):
+        raw, mentioned = self._speech.without_bray(event)
+        text, mentions = as_typed(raw)
+        addressed = self._speech.is_addressed(event)
+        message = replace(self._message(place, text, addressed=addressed), called=mentioned and not addressed)
+        request = await self._router.concerns(message)
+        if place.thread:
+            message = replace(message, replied=partial(self._threads.first, channel, place.thread))
+            if not mentioned:
+                message, request = await self._in_thread(event, message, request, mentions)
+        if request:
             files = [await attachment(self._client, file) for file in event.get("files", ())]
             name = display_name(event.get("user_profile", {}))
             message = replace(message, user_name=name, attachments=tuple(files))
-            await self._router.on_message(await self._named(message, mentions), self._chat(place), looked_up)
+            await self._router.on_message(await self._named(message, mentions), self._chat(place), request)
+
+    async def _in_thread(
+        self, event: Json, message: Message, request: Request | None, mentions: dict[str, str]
+    ) -> tuple[Message, Request | None]:
+        """Talk under one of Bray's lines is a reply to it, unless it is meant for somebody else."""
+        if request and request.command is not CHATTER:
+            return message, request
+        if any(mention.startswith("@") for mention in mentions):
+            return message, None
+        if message.text and (line := await self._threads.line_above(event)):
+            message = replace(message, called=True, replied=partial(asyncio.sleep, 0, line))  # it is fetched already
+            request = await self._router.concerns(message)
+        return message, request
 
     async def _on_join(self, event: Json) -> None:
         channel = event["channel"]
         if event["user"] != self._identity.user or await self._directory.is_direct(channel):
             return
-        if greeting := await self._router.greeting(f"slack:{self._identity.team}", DIALECT):
+        if greeting := await self._router.greeting(self._identity.space, DIALECT):
             await self._chat(Place(channel, event.get("inviter") or event["user"], False)).send(greeting)
+        await self.follower.on_change(event)
 
-    async def _on_revoked(self, _: Json) -> None:
-        with suppress(SlackError):
-            await self._client.auth_test()  # if the token was Bray's, the client now learns of it
-
-    def _is_from_a_person(self, event: Json) -> bool:
-        if event.get("subtype") not in _SPOKEN or event.get("bot_id") or "edited" in event:
-            return False
-        return event.get("user") not in (None, "USLACKBOT", self._identity.user)
+    async def _on_removal(self, event: Json) -> None:
+        if event["type"] == "app_uninstalled" or self._identity.user in event.get("tokens", {}).get("bot", ()):
+            self._client.reject(BOT_TOKEN.refusal(f"was withdrawn by Slack ({event['type']})", Removed))
 
     def _message(self, place: Place, text: str, *, addressed: bool) -> Message:
-        space = f"slack:{'direct' if place.direct else self._identity.team}"
+        space = "slack:direct" if place.direct else self._identity.space
         return Message(space, place.channel, place.user, "", text, direct=place.direct, addressed=addressed)
 
     async def _named(self, message: Message, mentions: dict[str, str]) -> Message:

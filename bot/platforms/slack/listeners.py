@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Coroutine
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
@@ -12,7 +12,7 @@ from slack_bolt.response import BoltResponse
 
 from bot.platforms.slack.client import Json, library_log
 from bot.platforms.slack.inbox import Inbox
-from bot.platforms.slack.markup import AGAIN
+from bot.platforms.slack.markup import AGAIN, REMOVE
 from core.logs import log_bug
 
 log = logging.getLogger(__name__)
@@ -25,8 +25,29 @@ async def _already_installed(enterprise_id: str | None, team_id: str | None) -> 
     return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)
 
 
-def bolt_app(inbox: Inbox, tasks: set[asyncio.Task[None]]) -> AsyncApp:
-    """`tasks` holds the work in hand, each task named after Slack's id for its request."""
+class Work:
+    """The tasks in hand, each named after Slack's id for its request."""
+
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start(self, work: Coroutine[None, None, None], name: str) -> None:
+        task = asyncio.create_task(work, name=name)
+        self._tasks.add(task)
+        task.add_done_callback(self._finish)
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _finish(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            log_bug(log, "from Slack", error)
+
+
+def bolt_app(inbox: Inbox, work: Work) -> AsyncApp:
     app = AsyncApp(
         name="bray",
         logger=library_log,
@@ -37,25 +58,21 @@ def bolt_app(inbox: Inbox, tasks: set[asyncio.Task[None]]) -> AsyncApp:
         attaching_conversation_kwargs_enabled=False,
     )
 
-    def start(handle: Callable[[Json], Awaitable[None]], payload: Json, name: str) -> None:
-        task = asyncio.create_task(_logged(handle, payload), name=name)
-        tasks.add(task)
-        task.add_done_callback(tasks.discard)
-
     @app.event(_ANY)
     async def event(body: Json) -> None:
-        if handle := inbox.events.get(body["event"]["type"]):
-            start(handle, body["event"], body["event_id"])
+        payload = {**body["event"], "is_ext_shared_channel": bool(body.get("is_ext_shared_channel"))}
+        for handle in inbox.events.get(payload["type"], ()):
+            work.start(handle(payload), body["event_id"])
 
     @app.command(_ANY)  # the operator may rename /bray
     async def command(ack: AsyncAck, body: Json) -> None:
         await ack()
-        start(inbox.on_command, body, body["trigger_id"])
+        work.start(inbox.on_command(body), body["trigger_id"])
 
-    @app.action(AGAIN)
-    async def again(ack: AsyncAck, body: Json) -> None:
+    @app.action(re.compile(f"^({AGAIN}|{REMOVE})$"))
+    async def press(ack: AsyncAck, body: Json) -> None:
         await ack()
-        start(inbox.on_again, body, body["trigger_id"])
+        work.start(inbox.on_press(body), body["trigger_id"])
 
     @app.error
     async def acknowledge_anyway(error: Exception) -> BoltResponse:
@@ -64,10 +81,3 @@ def bolt_app(inbox: Inbox, tasks: set[asyncio.Task[None]]) -> AsyncApp:
         return BoltResponse(status=200)
 
     return app
-
-
-async def _logged(handle: Callable[[Json], Awaitable[None]], payload: Json) -> None:
-    try:
-        await handle(payload)
-    except Exception as error:
-        log_bug(log, "from Slack", error)

@@ -6,17 +6,18 @@ words are always literal and a ping takes an element that Bray never builds.
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bot.messages import Dialect
+from bot.messages import Dialect, Earlier
 
-AGAIN = "again"
+AGAIN, REMOVE = "again", "remove"
 
 _NAME_LENGTH = 80
 _MOST_EMOJI = 100  # each is an element, and Slack bounds the size of a message's blocks
 _ANGLED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _STYLED = re.compile(r"<(bold|italic)>([^<]*)</\1>|([^<]+)")
+_LINK = re.compile(r"(?<=\n)(https?://[^\s<>]+)\Z")  # the operator's: the gate lets no other through
 _SHORTCODE = re.compile(r"(?<!\d):([a-z0-9_+'-]+):(?::skin-tone-([2-6]):)?")
 
 
@@ -59,23 +60,49 @@ def label(name: str) -> str:
     return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 11]}…{name[-10:]}"
 
 
-def content(text: str, again: str | None = None) -> dict[str, Any]:
-    """The arguments that show `text`, written in DIALECT, for any of the ways to post or edit."""
-    runs = [(style, styled or plain) for style, styled, plain in _STYLED.findall(text)]
+def content(text: str, again: str | None = None, remove: str | None = None) -> dict[str, Any]:
+    """The arguments that show `text`, written in DIALECT, with its buttons, for any of the ways to post or edit."""
+    words, *link = _LINK.split(text)
+    runs = [(style, styled or plain) for style, styled, plain in _STYLED.findall(words)]
     elements = [element for style, run in runs for element in _elements(_unescape(run), style)]
+    elements += [{"type": "link", "url": url} for url in link if url]
     blocks = [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": elements}]}]
-    if again:
-        caption = {"type": "plain_text", "text": "Again"}
-        button = {"type": "button", "action_id": AGAIN, "value": again, "text": caption}
-        blocks.append({"type": "actions", "elements": [button]})
+    if buttons := [_button(action, value) for action, value in ((AGAIN, again), (REMOVE, remove)) if value]:
+        blocks.append({"type": "actions", "elements": buttons})
     return {
-        "text": "".join(run for _, run in runs),  # for notifications and screen readers
+        "text": "".join(run for _, run in runs).rstrip(),  # for notifications and screen readers
         "blocks": blocks,
         "mrkdwn": False,
         "parse": "none",
         "unfurl_links": False,
         "unfurl_media": False,
     }
+
+
+def button_value(message: Mapping[str, Any], action: str) -> str | None:
+    return next((part["value"] for part in _parts(message) if part.get("action_id") == action), None)
+
+
+def line_in(message: Mapping[str, Any]) -> Earlier:
+    """Read back a post that `content` made. Its label is bold, and its note italic."""
+    texts = {"": "", "bold": "", "italic": ""}
+    for part in _parts(message):
+        style = next((style for style in texts if part.get("style", {}).get(style)), "")
+        if part["type"] in ("text", "emoji"):
+            texts[style] += part.get("text") or f":{part['name']}:"
+    voice = texts["bold"].removesuffix(":") or message.get("username")
+    return Earlier(texts[""].replace("\u200b", "").strip(), voice, button_value(message, AGAIN))
+
+
+def _parts(holder: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    for part in holder.get("blocks") or holder.get("elements") or ():
+        yield part
+        yield from _parts(part)
+
+
+def _button(action: str, value: str) -> dict[str, Any]:
+    caption = {"type": "plain_text", "text": action.title()}
+    return {"type": "button", "action_id": action, "value": value, "text": caption}
 
 
 def _elements(text: str, style: str) -> Iterator[dict[str, Any]]:

@@ -2,22 +2,25 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import NoReturn
 
+from redis import RedisError
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
 from bot.platforms.slack import scopes
-from bot.platforms.slack.client import Identity, SlackClient
+from bot.platforms.slack.client import Identity, Json, Removed, SlackClient
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.inbox import Inbox
-from bot.platforms.slack.listeners import bolt_app
+from bot.platforms.slack.listeners import Work, bolt_app
 from bot.router import Router
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
 
 PING_SECONDS = 5.0  # also the pause between attempts to connect
+_REDIS_TRIES = 12
 
 
 class SlackPlatform:
@@ -32,21 +35,45 @@ class SlackPlatform:
         return bool(socket and socket.current_session and not socket.current_session.closed)
 
     async def run(self) -> None:
+        identity = None
         async with SlackClient(self._settings) as client:
-            identity, url = await _sign_in(client)
-            tasks: set[asyncio.Task[None]] = set()
-            app = bolt_app(Inbox(self._router, client, identity), tasks)
+            try:
+                identity, url = await _sign_in(client)
+                await self._serve(client, identity, url)
+            except Removed:
+                await self._record_removal(identity)
+                raise
+
+    async def _serve(self, client: SlackClient, identity: Identity, url: str) -> None:
+        inbox, work = Inbox(self._router, client, identity), Work()
+
+        async def on_hello(_: object, message: Json, __: object) -> None:
+            if message.get("type") == "hello":
+                work.start(inbox.follower.catch_up(), "hello")
+
+        app = bolt_app(inbox, work)
+        async with self._router.listener.attached("slack", inbox.archive):
             handler = AsyncSocketModeHandler(app, client.app_token, web_client=client, ping_interval=PING_SECONDS)
             self._socket = socket = handler.client
             socket.wss_uri = url
-            tasks.add(asyncio.create_task(socket.connect()))
+            socket.message_listeners.append(on_hello)
+            work.start(socket.connect(), "connect")
+            work.start(inbox.follower.patrol(), "patrol")
             try:
                 await _watch(client, socket)
             finally:
                 await socket.close()
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
+                await work.stop()
+
+    async def _record_removal(self, identity: Identity | None) -> None:
+        """A token that was revoked before the start no longer says whose it was."""
+        presence = self._router.presence
+        for _ in range(_REDIS_TRIES):
+            with suppress(RedisError):
+                await (presence.leave(identity.space) if identity else presence.roll_call("slack", ()))
+                return
+            await asyncio.sleep(PING_SECONDS)
+        log.warning("Redis is out of reach, so Bray's removal from Slack will be recorded at its next start.")
 
 
 async def _sign_in(client: SlackClient) -> tuple[Identity, str]:
@@ -71,4 +98,7 @@ async def _watch(client: SlackClient, socket: SocketModeClient) -> NoReturn:
     while not client.rejected.done():
         await asyncio.wait([client.rejected], timeout=PING_SECONDS)
         socket.wss_uri = None  # it soon expires, yet after a failed attempt the socket would keep to it
-    raise client.rejected.result()
+    if not isinstance(refusal := client.rejected.result(), Removed):
+        with suppress(SlackError):
+            await client.identify()  # when an app is deleted, its app token may be the first to fail
+    raise refusal

@@ -6,19 +6,19 @@ CUSTOMIZE = "chat:write.customize"
 
 SCOPES = {
     "app_mentions:read": "answer the mention that invites it to a channel",
-    "channels:history": "read commands in public channels",
-    "channels:read": "name public channels and notice being added to one",
+    "channels:history": "read public messages",
+    "channels:read": "look up public channels",
     "chat:write": "post",
     CUSTOMIZE: "post under a character's name",
     "commands": "offer /bray",
     "files:read": "download uploads",
     "files:write": "attach files",
-    "groups:history": "read commands in private channels",
-    "groups:read": "name private channels and notice being added to one",
+    "groups:history": "read private channels' messages",
+    "groups:read": "look up private channels",
     "im:history": "read commands in direct messages",
     "mpim:history": "read commands in group direct messages",
     "mpim:read": "tell a group direct message from a channel",
-    "users:read": "check who is an admin",
+    "users:read": "check who is an admin or an outsider",
 }
 
 

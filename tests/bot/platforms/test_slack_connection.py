@@ -12,6 +12,8 @@ from bot.platforms.slack.client import Identity
 from bot.platforms.slack.inbox import Inbox
 from bot.platforms.slack.scopes import SCOPES
 from core.errors import Refusal
+from core.store import keys
+from core.store.store import Store
 from tests.support.slack_driver import SlackDriver, pointed_at
 from tests.support.slack_server import SlackServer
 from tests.support.slack_workspace import MANIFEST
@@ -29,6 +31,11 @@ async def slack(router, settings, monkeypatch):
     monkeypatch.setattr("bot.platforms.slack.platform.PING_SECONDS", 0.2)
     async with SlackDriver(router, settings) as driver:
         yield driver
+
+
+@pytest.fixture
+def leaving(stack):
+    return lambda space: bool(Store(stack.url).redis.exists(keys.leaving(space)))
 
 
 @pytest.fixture
@@ -81,21 +88,40 @@ async def test_a_bad_token_is_refused_by_name_before_connecting(router, settings
     assert server.connections == 0
 
 
-@pytest.mark.parametrize("event", ["app_uninstalled", "tokens_revoked"])
-async def test_a_revoked_bot_token_ends_the_run(slack, event):
-    await slack.event({"type": event})
+@pytest.mark.parametrize(
+    "event", [{"type": "app_uninstalled"}, {"type": "tokens_revoked", "tokens": {"bot": ["UBRAY"]}}]
+)
+async def test_a_removal_is_recorded_before_the_run_ends_and_a_return_calls_it_off(slack, leaving, event):
+    await slack.event({"type": "tokens_revoked", "tokens": {"oauth": ["UANN"]}})
     assert slack.platform.connected
-    slack.server.bot_token = "xoxb-new"
-    await slack.event({"type": event})
+    await slack.event(event)
+    with pytest.raises(Refusal, match="BRAY_SLACK_BOT_TOKEN was withdrawn"):
+        await slack.running
+    assert leaving(slack.space)
+    await slack.restart()
+    assert not leaving(slack.space)
+
+
+@pytest.mark.parametrize("stopped", [False, True])
+@pytest.mark.parametrize(
+    ("error", "removal"), [("token_revoked", True), ("account_inactive", True), ("invalid_auth", False)]
+)
+async def test_a_revoked_token_is_a_removal_and_a_mistyped_one_is_not(slack, leaving, stopped, error, removal):
+    slack.server.revoked[slack.server.bot_token] = error
     with pytest.raises(Refusal, match="BRAY_SLACK_BOT_TOKEN was rejected"):
-        await slack.running
+        await (slack.restart() if stopped else asyncio.gather(slack.say("!help"), slack.running))
+    assert leaving(slack.space) is removal
 
 
-async def test_a_revoked_app_token_is_not_retried_for_ever(slack):
-    slack.server.app_token = "xapp-new"
+@pytest.mark.parametrize("removal", [False, True])
+async def test_a_revoked_app_token_ends_the_run_but_is_no_removal_by_itself(slack, leaving, removal):
+    slack.server.revoked[slack.server.app_token] = "token_revoked"
+    if removal:
+        slack.server.revoked[slack.server.bot_token] = "account_inactive"
     await slack.server.ask_to_reconnect()
-    with pytest.raises(Refusal, match="BRAY_SLACK_APP_TOKEN was rejected"):
+    with pytest.raises(Refusal, match=f"BRAY_SLACK_{'BOT' if removal else 'APP'}_TOKEN was rejected"):
         await slack.running
+    assert leaving(slack.space) is removal
 
 
 async def test_another_apps_variables_do_not_switch_bray_to_oauth(router, settings, monkeypatch, tmp_path):
@@ -111,7 +137,7 @@ async def test_a_missing_scope_is_logged_at_the_start(router, settings, caplog):
     slack = SlackDriver(router, settings)
     slack.workspace.scopes.remove("groups:history")
     async with slack:
-        assert "cannot read commands in private channels. Add groups:history" in caplog.text
+        assert "cannot read private channels' messages. Add groups:history" in caplog.text
 
 
 async def test_even_debug_logs_hold_no_text_and_no_token(router, settings, caplog):
@@ -127,7 +153,9 @@ async def test_even_debug_logs_hold_no_text_and_no_token(router, settings, caplo
 
 async def test_doctor_passes_a_sound_app_without_taking_its_connection(settings, server):
     with pointed_at(server, settings) as sound:
-        assert await check(sound) == [
+        *findings, events = await check(sound)
+        assert ("channel_deleted" in events.state, events.fix) == (True, None)
+        assert findings == [
             Finding("Slack bot token", "installed in The Swamp"),
             Finding("Slack scopes", "all granted"),
             Finding("Slack app token", "opens Socket Mode"),
@@ -145,13 +173,13 @@ async def test_doctor_names_each_missing_scope(settings, server):
 async def test_doctor_names_both_bad_tokens(settings, server):
     with pointed_at(server, settings, slack_bot_token="xoxb-wrong", slack_app_token="xapp-wrong") as wrong:
         findings = await check(wrong)
-    assert [finding.fix.split()[0] for finding in findings] == ["BRAY_SLACK_BOT_TOKEN", "BRAY_SLACK_APP_TOKEN"]
+    assert [finding.fix.split()[0] for finding in findings[:2]] == ["BRAY_SLACK_BOT_TOKEN", "BRAY_SLACK_APP_TOKEN"]
 
 
 async def test_doctor_does_not_blame_the_tokens_for_an_outage(settings, server):
     server.outages = 2
     with pointed_at(server, settings) as sound:
-        assert [finding.state for finding in await check(sound)] == ["not checked (unreachable)"] * 2
+        assert [finding.state for finding in await check(sound)][:2] == ["not checked (unreachable)"] * 2
 
 
 def test_the_manifest_asks_for_just_the_scopes_that_bray_needs_and_the_docs_explain_them():
@@ -160,9 +188,9 @@ def test_the_manifest_asks_for_just_the_scopes_that_bray_needs_and_the_docs_expl
     assert [scope for scope in SCOPES if f"`{scope}`" not in page] == []
 
 
-def test_the_manifest_subscribes_to_just_the_events_that_bray_handles():
+async def test_the_manifest_subscribes_to_just_the_events_that_bray_handles(router):
     subscribed = MANIFEST["settings"]["event_subscriptions"]["bot_events"]
-    handled = Inbox(None, None, Identity("T1", "The Swamp", "UBRAY")).events
+    handled = Inbox(router, None, Identity("T1", "The Swamp", "UBRAY", "BBRAY")).events
     assert {event.partition(".")[0] for event in subscribed} == set(handled)
 
 

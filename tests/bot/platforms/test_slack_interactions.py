@@ -79,7 +79,7 @@ async def test_an_answer_that_outlives_its_response_url_still_arrives(slack, mon
 
 
 async def test_again_replaces_the_line_in_place_and_can_be_pressed_again(slack):
-    (line,) = await slack.write("!speak Donkey", thread_ts="1.1")
+    (line,) = await slack.send("!speak Donkey", thread_ts="1.1")
     texts = {line.text}
     for _ in range(4):
         assert await slack.press(line, user="UBOB") == [line]
@@ -97,7 +97,7 @@ async def test_again_keeps_the_label_where_bray_is_not_a_member(slack):
 
 @pytest.mark.parametrize("thread", [None, "1.1"])
 async def test_an_expired_button_is_explained_to_the_presser_alone(slack, thread):
-    (line,) = await slack.write("!speak Donkey", thread_ts=thread)
+    (line,) = await slack.send("!speak Donkey", thread_ts=thread)
     slack_rendering.buttons(line.body)[0]["value"] = "gone"
     (notice,) = await slack.press(line, user="UBOB")
     assert (notice.only_for, notice.thread, line.edits) == ("UBOB", thread, 0)

@@ -1,5 +1,7 @@
 """What people type on Slack, and what of it reaches the commands."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 
 from bot.messages import Reply
@@ -21,7 +23,7 @@ def heard(monkeypatch):
 
 
 async def test_a_character_answers_under_its_own_name(slack):
-    (answer,) = await slack.write("!speak Donkey")
+    (answer,) = await slack.send("!speak Donkey")
     assert (answer.name, answer.channel, answer.thread, answer.only_for) == ("Donkey", "CGENERAL", None, None)
 
 
@@ -36,27 +38,29 @@ async def test_each_speak_costs_one_call_on_one_connection(slack):
 
 async def test_chatter_costs_no_call(slack):
     slack.server.calls.clear()
-    assert await slack.write("lunch, <@UBOB>? Ask <@UANN> in <#CMODS|>") == []
+    assert await slack.send("lunch, <@UBOB>? Ask <@UANN> in <#CMODS|>") == []
     assert slack.server.calls == []
 
 
 @pytest.mark.parametrize("address", ["<@UBRAY> ", "<@UBRAY>: ", " <@UBRAY|bray>, ", "<@UBRAY>\u00a0!"])
 async def test_a_mention_is_answered_once_though_slack_reports_it_twice(slack, address):
-    assert [answer.name for answer in await slack.write(f"{address}speak Donkey")] == ["Donkey"]
+    assert [answer.name for answer in await slack.send(f"{address}speak Donkey")] == ["Donkey"]
 
 
-async def test_a_mention_in_passing_is_not_a_command(slack):
-    assert await slack.write("ask <@UBRAY> speak Donkey") == []
+async def test_a_mention_in_passing_is_talk_and_no_command(slack, monkeypatch):
+    monkeypatch.setattr("bot.commands.conversation.say", say := AsyncMock(return_value=Reply("Hm.")))
+    assert len(await slack.send("ask <@UBRAY> speak Donkey")) == 1
+    assert say.call_args.args[1].text == "ask speak Donkey"
 
 
 async def test_a_retried_event_is_answered_once(slack):
     slack.server.acks_to_lose = 2
-    assert [answer.name for answer in await slack.write("!speak Donkey")] == ["Donkey"]
+    assert [answer.name for answer in await slack.send("!speak Donkey")] == ["Donkey"]
     assert slack.server.acks_to_lose == 0
 
 
 async def test_a_thread_is_answered_in_the_thread_and_counts_as_its_channel(slack, heard):
-    (answer,) = await slack.write("!speak", thread_ts="1600000000.000001", subtype="thread_broadcast")
+    (answer,) = await slack.send("!speak", thread_ts="1600000000.000001", subtype="thread_broadcast")
     assert answer.thread == "1600000000.000001"
     assert heard[0].message.channels == ("CGENERAL",)
 
@@ -75,7 +79,7 @@ async def test_a_thread_is_answered_in_the_thread_and_counts_as_its_channel(slac
     ],
 )
 async def test_bots_edits_and_notices_are_ignored(slack, fields):
-    assert await slack.write("<@UBRAY> speak Donkey", **fields) == []
+    assert await slack.send("<@UBRAY> speak Donkey", **fields) == []
 
 
 @pytest.mark.parametrize(
@@ -89,20 +93,20 @@ async def test_bots_edits_and_notices_are_ignored(slack, fields):
     ],
 )
 async def test_commands_get_what_the_person_typed(slack, heard, sent, typed):
-    await slack.write(f"!speak {sent}")
+    await slack.send(f"!speak {sent}")
     assert heard[0].message.text == f"!speak {typed}"
 
 
 async def test_mentions_come_with_their_names(slack, heard):
-    await slack.write("!speak <@UBOB> <@UGONE> <#CMODS|> <#CFAR|r&amp;d> <!subteam^S1|@ogres>")
+    await slack.send("!speak <@UBOB> <@UGONE> <#CMODS|> <#CFAR|r&amp;d> <!subteam^S1|@ogres>")
     assert heard[0].message.text == "!speak <@UBOB> <@UGONE> <#CMODS> <#CFAR> <@&S1>"
     assert heard[0].message.names == {"UBOB": "bob", "CMODS": "mods", "CFAR": "r&d", "S1": "ogres"}
 
 
 async def test_a_name_is_looked_up_once_and_not_at_all_if_the_event_has_it(slack, heard):
-    await slack.write("!speak", user_profile={"display_name": "", "real_name": "Ann Other"})
-    await slack.write("!speak", user="UBOB")
-    await slack.write("!speak", user="UBOB")
+    await slack.send("!speak", user_profile={"display_name": "", "real_name": "Ann Other"})
+    await slack.send("!speak", user="UBOB")
+    await slack.send("!speak", user="UBOB")
     assert [call.message.user_name for call in heard] == ["Ann Other", "bob", "bob"]
     assert slack.server.calls.count("users.info") == 1
 
@@ -110,12 +114,13 @@ async def test_a_name_is_looked_up_once_and_not_at_all_if_the_event_has_it(slack
 async def test_only_so_many_names_are_kept(slack, monkeypatch):
     monkeypatch.setattr("bot.platforms.slack.directory._CAPACITY", 1)
     for user in ("UANN", "UBOB", "UANN"):
-        await slack.write("!help", user=user)
+        await slack.send("!help", user=user)
     assert slack.server.calls.count("users.info") == 3
 
 
 @pytest.mark.parametrize(("channel", "direct"), [("DANN", True), ("CGROUPDM", True), ("CMODS", False)])
 async def test_direct_messages_have_a_space_of_their_own_however_they_arrive(slack, heard, channel, direct):
+    await slack.set_private("mods")
     for event in message_events(slack.workspace, channel, "UANN", "<@UBRAY> speak"):
         await slack.event({**event, "ts": slack.workspace.new_ts()})
     await slack.slash("speak", channel=channel)
@@ -142,7 +147,7 @@ async def test_a_group_message_that_bray_is_not_in_is_still_direct(slack, heard)
 )
 async def test_only_this_workspaces_admins_and_owners_are_admins(slack, member, allowed):
     slack.workspace.members["UANN"] |= member
-    (answer,) = await slack.write("!config prefix")
+    (answer,) = await slack.send("!config prefix")
     assert ("prefix: !" if allowed else "is for admins") in answer.text
 
 

@@ -82,16 +82,16 @@ def test_a_long_file_name_keeps_its_ending():
 @pytest.mark.parametrize("files", [(), (File(f"{PINGS}.txt", b"x"),)])
 async def test_nobody_is_pinged_on_any_path(slack, slow, private, files):
     slow(Reply(PINGS, note=PINGS, voice=PINGS, asked_by=PINGS, files=files, private=private))
-    await slack.write("!speak")
+    await slack.send("!speak")
     await slack.slash("speak")
     await slack.slash("speak", channel="CLOBBY")
-    assert sum("@everyone" in post.text for post in slack.posts) == 3
+    assert sum("@everyone" in post.text for post in slack.posts + slack.privately["ann"]) == 3
     assert slack.pings == []
 
 
 async def test_a_character_has_its_avatar(slack):
     await slack.say("!config avatar Donkey https://pictures.example/donkey.png")
-    (answer,) = await slack.write("!speak Donkey")
+    (answer,) = await slack.send("!speak Donkey")
     assert answer.body["icon_url"] == "https://pictures.example/donkey.png"
 
 
@@ -107,7 +107,7 @@ async def test_without_the_scope_for_names_a_line_is_labelled_until_the_scope_co
 async def test_pictures_and_long_text_are_attached_in_the_thread(slack, monkeypatch):
     long = "Hee & haw. " * 500 + "End."
     script(monkeypatch, "speak", Reply(long, files=(PICTURE,)))
-    text, files = await slack.write("!speak", thread_ts="1.1")
+    text, files = await slack.send("!speak", thread_ts="1.1")
     assert text.text.startswith("Hee & haw. Hee")
     assert files.files == {"tree.png": PICTURE.data, "bray.txt": long.encode()}
     assert (text.thread, files.thread) == ("1.1", "1.1")
@@ -137,15 +137,15 @@ async def test_the_answer_comes_though_somebody_deleted_the_progress(slack, slow
 
 async def test_a_private_reply_is_for_the_asker_alone_and_stays_in_a_direct_message(slack, monkeypatch):
     script(monkeypatch, "speak", Reply("Psst.", private=True))
-    (in_thread,) = await slack.write("!speak", thread_ts="1.1")
+    (in_thread,) = await slack.send("!speak", thread_ts="1.1")
     assert (in_thread.only_for, in_thread.thread) == ("UANN", "1.1")
     assert summary(await slack.slash("speak")) == [("CGENERAL", "UANN", "Psst.")]
-    assert summary(await slack.write("!speak", channel="DANN")) == [("DANN", None, "Psst.")]
+    assert summary(await slack.send("!speak", channel="DANN")) == [("DANN", None, "Psst.")]
 
 
 async def test_a_private_file_goes_by_direct_message(slack, monkeypatch):
     script(monkeypatch, "speak", Reply("Psst.", files=(PICTURE,), private=True))
-    text, file, pointer = await slack.write("!speak")
+    text, file, pointer = await slack.send("!speak")
     assert (file.channel, file.files) == ("DANN", {"tree.png": PICTURE.data})
     assert summary([text, pointer]) == [
         ("DANN", None, "Psst."),
@@ -166,7 +166,7 @@ async def test_a_missing_scope_is_named_with_its_channel_and_logged(slack, monke
 async def test_where_bray_may_not_post_the_asker_gets_the_answer_and_the_reason(slack, monkeypatch):
     script(monkeypatch, "speak", Reply("Hee-haw.", voice="Donkey"))
     slack.workspace.read_only.add("CGENERAL")
-    assert summary(await slack.write("!speak")) == [
+    assert summary(await slack.send("!speak")) == [
         ("CGENERAL", "UANN", "Donkey: Hee-haw."),
         ("CGENERAL", "UANN", "I am not allowed to post in #general. An admin can change its posting permissions."),
     ]
@@ -174,7 +174,7 @@ async def test_where_bray_may_not_post_the_asker_gets_the_answer_and_the_reason(
 
 async def test_removed_from_a_channel_in_mid_answer_bray_says_so_by_direct_message(slack, slow):
     slow(Reply("Done."), meanwhile=lambda: slack.workspace.joined.remove("CGENERAL"))
-    assert summary(await slack.write("!speak"))[-2:] == [
+    assert summary(await slack.send("!speak"))[-2:] == [
         ("DANN", None, "Done."),
         ("DANN", None, "I am not a member of #general. Type /invite @Bray there to add me."),
     ]
@@ -188,6 +188,6 @@ async def test_with_no_way_to_answer_the_log_says_why(slack, caplog):
 
 async def test_a_rate_limit_is_waited_out(slack):
     slack.server.rate_limit("chat.postMessage")
-    assert [message.name for message in await slack.write("!speak Donkey")] == ["Donkey"]
+    assert [message.name for message in await slack.send("!speak Donkey")] == ["Donkey"]
     assert slack.server.calls.count("chat.postMessage") == 2
     assert slack.server.too_soon == []

@@ -69,7 +69,7 @@ async def test_an_uploaded_web_page_is_not_taken_for_the_login_page(slack, chunk
 
 async def test_a_file_from_a_shared_channel_is_looked_up_by_its_id(slack, chunks):
     file = slack.workspace.add_file("swamp.txt", PLAY)
-    (answer,) = await slack.write("!train", files=[{"id": file["id"], "file_access": "check_file_info"}])
+    (answer,) = await slack.send("!train", files=[{"id": file["id"], "file_access": "check_file_info"}])
     assert (answer.text.lstrip("\u200b"), b"".join(chunks)) == ("swamp.txt", PLAY)
 
 
@@ -84,13 +84,13 @@ async def test_a_login_page_is_noticed_and_not_learned(slack):
 async def test_a_deleted_file_is_reported(slack):
     file = slack.workspace.add_file("swamp.txt", PLAY)
     slack.workspace.files.clear()
-    (answer,) = await slack.write("!train", files=[file])
+    (answer,) = await slack.send("!train", files=[file])
     assert answer.text == "I could not download swamp.txt from Slack. Upload it again."
 
 
 async def test_a_file_on_another_host_is_not_fetched(slack, elsewhere):
     file = slack.workspace.add_file("swamp.txt", PLAY) | {"url_private_download": str(elsewhere.make_url("/f"))}
-    (answer,) = await slack.write("!train", files=[file])
+    (answer,) = await slack.send("!train", files=[file])
     assert answer.text.endswith("Upload the file itself.")
     assert elsewhere.requests == []
 
@@ -98,7 +98,7 @@ async def test_a_file_on_another_host_is_not_fetched(slack, elsewhere):
 async def test_a_redirect_is_not_followed(slack, elsewhere):
     file = slack.workspace.add_file("swamp.txt", PLAY)
     slack.workspace.files[file["id"]]["moved_to"] = str(elsewhere.make_url("/f"))
-    (answer,) = await slack.write("!train", files=[file])
+    (answer,) = await slack.send("!train", files=[file])
     assert "login page" in answer.text
     assert elsewhere.requests == []
 

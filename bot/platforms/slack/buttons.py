@@ -1,0 +1,62 @@
+"""What the buttons under a post do to it."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.messages import Post
+from bot.platforms.slack.chat import Place, SlackChat
+from bot.platforms.slack.client import Json, SlackClient
+from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.errors import SlackError
+from bot.platforms.slack.markup import REMOVE, button_value, content, label
+
+
+class PressedChat(SlackChat):
+    """A new line replaces the pressed one, and a refusal is for the presser alone."""
+
+    def __init__(self, client: SlackClient, directory: Directory, place: Place, pressed: Json) -> None:
+        super().__init__(client, directory, place)
+        self._pressed = pressed  # empty for a private message
+        self.owner, *self._old_files = (button_value(pressed, REMOVE) or "").split() or [""]
+
+    async def progress(self, post: Post) -> None:
+        """The old line stays until the new one is ready."""
+
+    async def _deliver(self, post: Post) -> None:
+        post = replace(post, owner=self.owner)  # or anybody could come to own a post, by pressing "Again"
+        if not post.ok:
+            await self._whisper(post)
+        elif await self._edit(post) or await self._respond(post, replace_original=True):
+            await self._attach(self._place.channel, self._place.thread)
+            await self._delete_files()
+        else:
+            await super()._deliver(post)
+
+    async def remove(self) -> None:
+        channel, ts = self._place.channel, self._pressed["ts"]
+        await self._delete_files()
+        with suppress(SlackError):
+            await self._client.chat_delete(channel=channel, ts=ts)
+            return
+        with suppress(SlackError):  # the only way to a post that went through a response URL
+            await self._client.respond(self._place.response_url or "", {"delete_original": True})
+            return
+        try:
+            await self._client.chat_update(channel=channel, ts=ts, **content("Removed."))
+        except SlackError as error:
+            if error.code != "message_not_found":
+                await self.tell(await self._explain(error))
+
+    async def _edit(self, post: Post) -> bool:
+        if self._pressed:
+            in_character = bool(post.voice and self._pressed.get("username") == label(post.voice))
+            shown = self._content(post, in_character=in_character)
+            with suppress(SlackError):
+                await self._client.chat_update(channel=self._place.channel, ts=self._pressed["ts"], **shown)
+                return True
+        return False
+
+    async def _delete_files(self) -> None:
+        for file in self._old_files:
+            with suppress(SlackError):
+                await self._client.files_delete(file=file)
