@@ -1,24 +1,35 @@
 """A person on Discord, with Bray connected to the stand-in through the real discord.py."""
 
 import asyncio
+from collections import defaultdict
 from contextlib import AsyncExitStack, suppress
 
+from discord.utils import utcnow
 from pydantic import SecretStr
 
 from bot.platforms.discord import DiscordPlatform
 from bot.platforms.discord.dialect import DIALECT
+from bot.router import Router
 from tests.support.discord.interactions import AUTOCOMPLETE, BUTTON, COMMAND
 from tests.support.discord.markdown import displayed
 from tests.support.discord.standin import StandIn
-from tests.support.driver import Driver, Seen
+from tests.support.discord.world import REPLY, THREAD, Channel, bits
+from tests.support.driver import PublicDriver, Seen
 
 _ATTACHMENT = 11
+_FOLLOWING = "to follow a Discord channel"
+_CAUSED_BY_EVENTS = ("discord.py: ", _FOLLOWING, "to keep up with a Discord server")  # tasks' names
 
 
 async def until(condition):
     async with asyncio.timeout(30):
         while not condition():
             await asyncio.sleep(0.005)
+
+
+async def _ended(names, but_for=frozenset()):
+    while tasks := [task for task in asyncio.all_tasks() - but_for if task.get_name().startswith(names)]:
+        await asyncio.wait(tasks)
 
 
 def seen(post):
@@ -34,7 +45,7 @@ class _Watched:
 
     def __getattr__(self, name):
         method = getattr(self._router, name)
-        if not name.startswith("on_"):
+        if name not in ("on_message", "on_slash", "on_again"):
             return method
 
         async def watched(*arguments):
@@ -47,7 +58,7 @@ class _Watched:
         return watched
 
 
-class DiscordDriver(Driver):
+class DiscordDriver(PublicDriver):
     """Give it an open `discord` to arrange that first, or to start Bray in the same server a second time."""
 
     def __init__(self, router, settings, discord=None):
@@ -56,26 +67,31 @@ class DiscordDriver(Driver):
         self.world = self.discord.world
         self.space = f"discord:{self.world.id}"
         self.pings = self.discord.pings
+        self._settings = settings.model_copy(update={"discord_token": SecretStr(self.discord.token)})
+        self._use(router)
+
+    def _use(self, router):
         self._router = _Watched(router)
-        self.platform = DiscordPlatform(
-            self._router, settings.model_copy(update={"discord_token": SecretStr(self.discord.token)})
-        )
+        self.platform = DiscordPlatform(self._router, self._settings)
 
     async def __aenter__(self):
         async with AsyncExitStack() as stack:
             if self._owns_discord:
                 await stack.enter_async_context(self.discord)
                 await self._router.greeting(self.space, DIALECT)  # so that the channel starts empty
-            self.running = asyncio.create_task(self.platform.run())
             stack.push_async_callback(self._stop)
-            await until(lambda: self.platform.connected or self.running.done())
-            if self.running.done():
-                self.running.result()
+            await self._start()
             self._stack = stack.pop_all()
         return self
 
     async def __aexit__(self, *_):
         await self._stack.aclose()
+
+    async def _start(self):
+        self.running = asyncio.create_task(self.platform.run())
+        await until(lambda: self.platform.connected or self.running.done())
+        if self.running.done():
+            self.running.result()
 
     async def _stop(self):
         self.running.cancel()
@@ -84,12 +100,24 @@ class DiscordDriver(Driver):
 
     @property
     def posts(self):
-        return [seen(post) for post in self.world.posts]
+        return [seen(post) for post in self.world.posts if not post.only_reader]
+
+    @property
+    def privately(self):
+        shown = defaultdict(list)
+        for post in self.world.posts:
+            if post.only_reader:
+                shown[post.only_reader.name].append(seen(post))
+        return shown
+
+    @property
+    def last_post(self):
+        return next(post for post in reversed(self.world.posts) if not post.only_reader)
 
     def mention(self, name):
         if name.startswith("#"):
             return f"<#{self.world.channels[name[1:]].id}>"
-        user = self.world.bray if name == "@Bray" else self.world.users[name[1:]]
+        user = self.world.bray if name.lower() == "@bray" else self.world.users[name[1:]]
         return f"<@{user.id}>"
 
     async def say(self, text, *, files=None, **who):
@@ -109,9 +137,72 @@ class DiscordDriver(Driver):
         return interaction.choices
 
     async def press(self, post, user="ann"):
-        data = {"custom_id": post.button, "component_type": 2}
+        data = {"custom_id": post.buttons["Again"], "component_type": 2}
         press = self.discord.interact(BUTTON, self.world.users[user], post.channel, data, post)
         return await self._answer(press, post.channel)
+
+    async def press_remove(self, *, user, admin=False, age=0):
+        post, person = self.last_post, self._who(admin, user)[0]
+        data = {"custom_id": post.buttons["Remove"], "component_type": 2}
+        await self.dealt_with(self.discord.interact(BUTTON, person, post.channel, data, post, age))
+
+    async def reply(self, text, *, user="ann", to=None):
+        """`to` is the JSON of a message, if not Bray's last post."""
+        earlier = to or self.world.post_json(self.last_post)
+        channel = self.world.channel(earlier["channel_id"])
+        reference = {"message_id": earlier["id"], "channel_id": channel.id}
+        fields = {"type": REPLY, "message_reference": reference, "referenced_message": earlier}
+        return await self._answer(self.discord.message(self.world.users[user], channel, text, **fields), channel)
+
+    def remember(self, text, **where):
+        return self.discord.write(*self._writer(**where), text)["id"]
+
+    async def write(self, text, **where):
+        return await self.dealt_with(self.discord.message(*self._writer(**where), text))
+
+    async def edit(self, id, text):
+        await self.dealt_with(self.discord.update(id, content=text, edited_timestamp=utcnow().isoformat()))
+
+    async def delete(self, *ids):
+        await self.dealt_with(self.discord.delete(*ids))
+
+    async def set_private(self, channel, private=True):
+        found, roles = self.world.channels[channel], self.world.roles
+        found.allowed[roles["Bray"].id] = found.allowed[roles["admins"].id] = bits("view_channel")
+        await self.dealt_with(self.discord.deny(roles["@everyone"], found, *["view_channel"] * private))
+
+    async def restart(self, meanwhile=lambda: None):
+        await self._stop()
+        meanwhile()
+        self._use(Router(self._router.services))
+        await self._start()
+        await self.idle()
+
+    async def outage(self):
+        await self.dealt_with(self.discord.set_available(False))
+        await self.dealt_with(self.discord.set_available(True))
+
+    async def kick(self):
+        await self.dealt_with(self.discord.kick())
+
+    async def dealt_with(self, action):
+        """Do something that Bray hears of, and wait for all that comes of it."""
+        earlier = asyncio.all_tasks()
+        result = await action
+        await self.idle(earlier)
+        return result
+
+    async def idle(self, but_for=frozenset()):
+        """Wait until Bray has read every event so far, and ended the tasks that they began."""
+        session = self.discord.gateway.session
+        await until(lambda: self.platform._client._get_websocket(int(self.world.id)).sequence == len(session.events))
+        await _ended(_CAUSED_BY_EVENTS, but_for)
+
+    def _writer(self, user="ann", channel="general", thread=None, bot=False):
+        """A thread has the id of the message that it is under."""
+        if thread and not self.world.channel(thread):
+            self.world.channels[thread] = Channel(thread, THREAD, self.discord.channel_of(thread), id=thread)
+        return self.world.users["robot" if bot else user], self.world.channel(thread) or self.world.channels[channel]
 
     def _who(self, admin=True, user="ann", channel="general", direct=False):
         person = self.world.users[user]
@@ -137,6 +228,7 @@ class DiscordDriver(Driver):
         before = self.world.posts[-1].id if self.world.posts else "0"
         await action
         await done.wait()
+        await _ended(_FOLLOWING)
         for post in reversed(self.world.posts):
             if int(post.id) <= int(before):
                 break

@@ -1,5 +1,6 @@
 """What Discord's REST API says about the bot. Nothing here touches the gateway, which rations logins."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,11 +8,12 @@ from contextlib import asynccontextmanager
 import aiohttp
 import discord
 
-from bot.platforms.discord.permissions import NEEDED
+from bot.platforms.discord.permissions import needed
 from core.errors import Refusal
 from core.settings import Settings
 
 UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
+_PATIENCE_SECONDS = 3
 
 NEW_TOKEN = (
     "Open your application at https://discord.com/developers/applications, press Reset Token on its Bot page "
@@ -45,12 +47,21 @@ async def application(settings: Settings) -> AsyncIterator[tuple[discord.Client,
         yield client, client.application
 
 
+async def fetch_channel(client: discord.Client, channel: int) -> object:
+    """Raise one of UNREACHABLE rather than keep a server's other news waiting."""
+    if client.is_closed():
+        raise ConnectionError
+    async with asyncio.timeout(_PATIENCE_SECONDS):
+        return await client.fetch_channel(channel)
+
+
 def may_read_messages(app: discord.AppInfo) -> bool:
     return app.flags.gateway_message_content or app.flags.gateway_message_content_limited
 
 
-def invite_link(app: discord.AppInfo) -> str:
-    return discord.utils.oauth_url(app.id, permissions=NEEDED, scopes=("bot", "applications.commands"))
+def invite_link(app: discord.AppInfo, settings: Settings) -> str:
+    permissions = needed(learning=settings.learn_from_chat)
+    return discord.utils.oauth_url(app.id, permissions=permissions, scopes=("bot", "applications.commands"))
 
 
 def _hush_library() -> None:

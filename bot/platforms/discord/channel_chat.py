@@ -6,12 +6,19 @@ from dataclasses import dataclass, replace
 import discord
 from discord.abc import Messageable
 
-from bot.messages import Dialect, Post
+from bot.gate import prepare
+from bot.messages import Dialect, Post, Reply
 from bot.platforms.discord import outgoing, trouble
 from bot.platforms.discord.dialect import DIALECT
 from bot.platforms.discord.permissions import obstacle
 from bot.platforms.discord.trouble import Notices
 from bot.platforms.discord.webhooks import Webhooks
+
+_SENT = "That is for you alone, so I have sent it by direct message."
+_NOT_SENT = (
+    "That is for you alone, and I could not send it by direct message. "
+    "Use the slash command instead, or allow direct messages from this server and ask again."
+)
 
 
 @dataclass
@@ -38,6 +45,8 @@ class ChannelChat:
                 await self._show(post)
 
     async def send(self, post: Post) -> None:
+        if post.confidential and not isinstance(self.channel, discord.DMChannel):
+            post = await self._confide(post)
         missing = obstacle(self.channel, files=bool(post.files))
         try:
             if missing is None:
@@ -48,6 +57,16 @@ class ChannelChat:
             await self.notices.give(trouble.rejected(error, self.channel), self.channel, self.asker)
         if missing:
             await self.notices.give(trouble.missing(missing, self.channel), self.channel, self.asker)
+
+    async def _confide(self, post: Post) -> Post:
+        """Send it to the asker, and return what the channel is told."""
+        try:
+            await self.asker.send(**outgoing.new(post))
+        except discord.HTTPException as error:
+            if error.status == 413:
+                return trouble.rejected(error, self.asker)
+            return prepare(Reply(_NOT_SENT, ok=False), DIALECT)
+        return prepare(Reply(_SENT), DIALECT)
 
     async def _answer(self, post: Post) -> None:
         if not await self.webhooks.speak(self.channel, post):

@@ -6,22 +6,23 @@ from contextlib import suppress
 from typing import Any
 
 import discord
-from discord.abc import Messageable
+from discord.abc import GuildChannel, Messageable
 
 from bot.commands import COMMANDS
 from bot.gate import prepare
 from bot.messages import Message, Reply
 from bot.platforms.discord import incoming, outgoing, slash
-from bot.platforms.discord.again_chat import AgainChat
+from bot.platforms.discord.button_chat import ButtonChat
 from bot.platforms.discord.channel_chat import ChannelChat
 from bot.platforms.discord.dialect import DIALECT
-from bot.platforms.discord.permissions import obstacle
+from bot.platforms.discord.following import Follower
+from bot.platforms.discord.servers import Servers
 from bot.platforms.discord.slash_chat import SlashChat
 from bot.platforms.discord.trouble import Notices
 from bot.platforms.discord.webhooks import Webhooks
 from bot.router import Router
 
-_WITHOUT_CONTENT = "Here I see only slash commands and messages that begin by mentioning me. Try /speak."
+_LAST_WORDS_SECONDS = 2  # for deletions that are still to be recorded when the connection ends
 
 
 class Client(discord.AutoShardedClient):
@@ -35,16 +36,26 @@ class Client(discord.AutoShardedClient):
         self._router = router
         self._webhooks = Webhooks()
         self._notices = Notices()
-        self._one_greeting = asyncio.Lock()  # every server arrives at once after a start
+        self._follower = Follower(self, router)
+        self._servers = Servers(self, router, self._follower)
+
+    async def serve(self) -> None:
+        async with self._router.listener.attached(incoming.PLATFORM, self._follower.archive):
+            rounds = asyncio.create_task(self._servers.keep_up())
+            try:
+                await self.connect()
+            finally:
+                rounds.cancel()
+                await self._servers.background.stop()
+                await self._follower.background.stop(_LAST_WORDS_SECONDS)
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.author.bot or message.webhook_id or message.is_system():
-            return
-        assert self.user is not None
-        channel = await self._whole(message.channel)
-        await self._router.on_message(
-            incoming.from_message(message, channel, self.user.id), self._chat(channel, message.author)
-        )
+        if incoming.is_personal(message):
+            self._follower.hear(message)
+            channel = await self._whole(message.channel)
+            await self._router.on_message(
+                incoming.from_message(message, channel, self), self._chat(channel, message.author)
+            )
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         channel = interaction.channel
@@ -58,28 +69,58 @@ class Client(discord.AutoShardedClient):
                 await self._on_slash(interaction, data, message, public)
             case discord.InteractionType.autocomplete:
                 await self._on_autocomplete(interaction, data, message)
-            case discord.InteractionType.component if data["custom_id"].startswith(outgoing.AGAIN):
-                private = interaction.message is not None and interaction.message.flags.ephemeral
-                with AgainChat(interaction, public, private=private) as chat:
-                    await self._router.on_again(data["custom_id"].removeprefix(outgoing.AGAIN), message, chat)
+            case discord.InteractionType.component:
+                await self._on_press(interaction, data["custom_id"], message, public)
 
-    async def on_webhooks_update(self, channel: discord.abc.GuildChannel) -> None:
+    # The raw events, since the others come only for messages that discord.py has kept.
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        self._follower.edit(event.message)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._follower.delete(event.guild_id, event.channel_id, [event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self._follower.delete(event.guild_id, event.channel_id, event.message_ids)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self._follower.delete_thread(event.guild_id, event.parent_id, event.thread_id)
+
+    async def _on_audience_change(self, changed: GuildChannel | discord.Role | discord.Member, *_: object) -> None:
+        self._follower.review(changed.guild.id)
+
+    on_guild_channel_update = on_guild_channel_delete = _on_audience_change
+    on_guild_role_update = on_guild_role_delete = _on_audience_change
+    on_member_update = _on_audience_change  # Discord tells Bray only of its own roles
+
+    async def on_webhooks_update(self, channel: GuildChannel) -> None:
         self._webhooks.forget(channel.guild)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        channels = (channel for channel in (guild.system_channel, *guild.text_channels) if channel)
-        channel = next((channel for channel in channels if obstacle(channel) is None), None)
-        if channel is None:
-            return
-        async with self._one_greeting:
-            greeting = await self._router.greeting(incoming.space(guild.id), DIALECT)
-        if greeting:
-            await channel.send(**outgoing.new(greeting))
-            if not self.intents.message_content:
-                await channel.send(**outgoing.new(prepare(Reply(_WITHOUT_CONTENT), DIALECT)))
+        self._servers.arrive(guild)
 
-    # A server that invited Bray while it was not running gives no sign of being new.
     on_guild_available = on_guild_join
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._servers.leave(guild)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._servers.disconnected(shard)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self._servers.identified(shard)
+
+    async def _on_press(
+        self, interaction: discord.Interaction, button: str, message: Message, public: ChannelChat
+    ) -> None:
+        private = interaction.message is not None and interaction.message.flags.ephemeral
+        with ButtonChat(interaction, public, private=private) as chat:
+            if button.startswith(outgoing.AGAIN):
+                await self._router.on_again(button.removeprefix(outgoing.AGAIN), message, chat)
+            elif button.startswith(outgoing.REMOVE):
+                owner, moderator = button.removeprefix(outgoing.REMOVE), interaction.permissions.manage_messages
+                refusal = await self._router.on_remove(owner, message, chat, moderator=moderator)
+                await (chat.send(refusal) if refusal else chat.remove())
 
     async def _on_slash(
         self, interaction: discord.Interaction, data: Mapping[str, Any], message: Message, public: ChannelChat

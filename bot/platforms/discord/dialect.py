@@ -16,6 +16,15 @@ _SPECIAL = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_MARKUP = re.compile(
+    r"""
+      \\(?P<escaped> [^\w\s] | _ )
+    | (?P<mark> \*{1,3} | __ | ~~ | \|\| | ` ) (?=\w) (?P<marked> .{1,500}? ) (?<![\s\\]) (?P=mark)
+    | \u200b
+    """,
+    re.VERBOSE,
+)
+_POST = re.compile(r"(?:\*\*(?P<label>[^\n]+?):\*\*\s)?(?P<body>.*?)(?:\n-\# [^\n]*)?", re.DOTALL)
 
 
 def _defuse(match: re.Match[str]) -> str:
@@ -29,6 +38,18 @@ def _defuse(match: re.Match[str]) -> str:
 
 def _escape(text: str) -> str:
     return _SPECIAL.sub(_defuse, text)
+
+
+def displayed(content: str) -> str:
+    """Without escapes and emphasis."""
+    return _MARKUP.sub(lambda match: match["escaped"] or displayed(match["marked"] or ""), content)
+
+
+def taken_apart(content: str) -> tuple[str | None, str]:
+    """The label, if any, and the body of a post of Bray's."""
+    match = _POST.fullmatch(content)
+    assert match is not None
+    return match["label"] and displayed(match["label"]), displayed(match["body"])
 
 
 DIALECT = Dialect(limit=2000, escape=_escape, bold="**{}**".format, small="-# {}".format)

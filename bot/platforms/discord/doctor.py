@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import discord
 
 from bot.platforms.discord import account
-from bot.platforms.discord.permissions import NEEDED, lacking
+from bot.platforms.discord.permissions import lacking, needed
 from bot.platforms.platform import Finding
 from core.errors import Refusal
 from core.settings import Settings
@@ -26,7 +26,8 @@ async def check(settings: Settings) -> list[Finding]:
         fix = "Check that this machine can reach discord.com, and see https://discordstatus.com."
         return [Finding("Discord", "not reachable", fix)]
     servers = [(row["name"], discord.Permissions(int(row.get("permissions", 0)))) for row in rows]
-    return [*_portal(app), *_servers(servers, account.invite_link(app))]
+    wanted = needed(learning=settings.learn_from_chat)
+    return [*_portal(app), *_servers(servers, wanted, account.invite_link(app, settings))]
 
 
 def _portal(app: discord.AppInfo) -> Iterator[Finding]:
@@ -34,7 +35,7 @@ def _portal(app: discord.AppInfo) -> Iterator[Finding]:
     if account.may_read_messages(app):
         yield Finding("Discord Message Content intent", "on")
     else:
-        state = "off, so only slash commands, mentions and direct messages work"
+        state = "off, so only slash commands, mentions and direct messages work, and no channel can be learned"
         yield Finding("Discord Message Content intent", state, account.TURN_ON_INTENT)
     if app.interactions_endpoint_url:
         fix = "Clear Interactions Endpoint URL on the application's General Information page."
@@ -44,12 +45,14 @@ def _portal(app: discord.AppInfo) -> Iterator[Finding]:
         yield Finding("Discord invite link", "cannot add Bray to a server", fix)
 
 
-def _servers(servers: list[tuple[str, discord.Permissions]], invite: str) -> Iterator[Finding]:
+def _servers(
+    servers: list[tuple[str, discord.Permissions]], wanted: discord.Permissions, invite: str
+) -> Iterator[Finding]:
     if not servers:
         yield Finding("Discord servers", "none joined", f"Invite Bray: {invite}")
         return
     yield Finding("Discord servers", f"{len(servers)}{' or more' if len(servers) == _PAGE else ''} joined")
     for name, granted in servers:
-        if missing := lacking(granted, NEEDED):
+        if missing := lacking(granted, wanted):
             fix = f"Change Bray's role in Server Settings, or invite it again: {invite}"
             yield Finding(f"Discord server {name}", f"Bray lacks {', '.join(missing)}", fix)

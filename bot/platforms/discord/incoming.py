@@ -1,39 +1,73 @@
 """Discord's messages and interactions as neutral messages."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import discord
 from discord.abc import Snowflake
 
-from bot.messages import MENTION, Message
+from bot.commands import COMMANDS
+from bot.learning.archive import Said
+from bot.messages import MENTION, Earlier, Message
+from bot.platforms.discord import account, dialect, outgoing
 from bot.platforms.discord.attachments import attachment
 
 Person = discord.User | discord.Member
 
-_LONGEST_ID = 20
+PLATFORM = "discord"
+_ID = re.compile(r"[0-9]{1,20}")
+_WRITTEN = (discord.MessageType.default, discord.MessageType.reply)  # the rest are Discord's own notices
+
+
+class _Words(NamedTuple):
+    text: str  # without the mentions that call Bray
+    addressed: bool = False
+    called: bool = False
 
 
 def space(guild_id: int | None) -> str:
-    return f"discord:{guild_id or 'direct'}"
+    return f"{PLATFORM}:{guild_id or 'direct'}"
 
 
-def from_message(message: discord.Message, channel: Snowflake, bray: int) -> Message:
-    text = message.content
-    first = MENTION.match(text)
-    # The list that opens after "@Bray" also offers the bot's role, which has the same name.
-    role = message.guild.self_role if first and message.guild else None
-    addressed = first is not None and first[2] in (str(bray), role and str(role.id))
-    if first and addressed:
-        text = text[first.end() :].lstrip(" \n,:")
-    people = {str(person.id): person.display_name for person in message.mentions}
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
+
+
+def written(message_id: int) -> float:
+    return discord.utils.snowflake_time(message_id).timestamp()
+
+
+def is_personal(message: discord.Message) -> bool:
+    return message.type in _WRITTEN and not (message.author.bot or message.webhook_id)
+
+
+def said(message: discord.Message, client: discord.Client, thread: int = 0) -> Said | None:
+    """One that is addressed to Bray has no text."""
+    if not is_personal(message):
+        return None
+    words = _words(message, client)
+    text = "" if words.addressed else words.text
+    return Said(str(message.id), str(message.author.id), text, written(message.id), str(thread) if thread else None)
+
+
+def from_message(message: discord.Message, channel: Snowflake, client: discord.Client) -> Message:
+    text, addressed, called = _words(message, client)
+    reference = message.reference if message.type is discord.MessageType.reply else None
+    if reference and isinstance(reference.resolved, discord.Message):
+        called |= _is_brays(reference.resolved, client)
+    elif reference:
+        called |= client.user in message.mentions
     return replace(
         _origin(message.guild.id if message.guild else None, channel, message.author),
         text=text,
         addressed=addressed,
-        names=_names(text, people, message.author),
+        called=called,
+        names=_names(text, _people(message), message.author),
         attachments=tuple(attachment(a.url, a.filename, a.title, a.size) for a in message.attachments),
+        replied=partial(_earlier, message, reference, client) if reference else None,
     )
 
 
@@ -55,6 +89,45 @@ def from_interaction(interaction: discord.Interaction, channel: Snowflake) -> Me
     )
 
 
+def _words(message: discord.Message, client: discord.Client) -> _Words:
+    text = message.content
+    if "<@" not in text or client.user is None:
+        return _Words(text)
+    # The list that opens after "@Bray" also offers the bot's role, which has the same name.
+    role = message.guild.self_role if message.guild else None
+    bray = re.compile(rf" ?<@(?:!?{client.user.id}{f'|&{role.id}' if role else ''})>")
+    if first := bray.match(text):
+        text = text[first.end() :].lstrip(" \n,:")
+    rest, later = bray.subn("", text)
+    # In a command the mention is an argument: without it, "!purge @Bray --since 1h" would purge everybody.
+    is_command = "".join(text.split(maxsplit=1)[:1]).lower().endswith(tuple(COMMANDS))
+    return _Words(text if is_command else rest, bool(first), bool(later))
+
+
+def _is_brays(message: discord.Message, client: discord.Client) -> bool:
+    """A post through one of Bray's webhooks names the application, also when the webhook is long gone."""
+    return message.author == client.user or message.application_id == client.application_id
+
+
+async def _earlier(
+    reply: discord.Message, reference: discord.MessageReference, client: discord.Client
+) -> Earlier | None:
+    found = reference.resolved
+    if found is None and reference.message_id:
+        try:
+            found = await reply.channel.fetch_message(reference.message_id)
+        except account.UNREACHABLE:
+            return None
+    if not isinstance(found, discord.Message):
+        return None
+    if not _is_brays(found, client):
+        named = Message("", "", "", "", names=_names(found.content, _people(found), reply.author))
+        return Earlier(named.readable(dialect.displayed(found.content)))
+    label, body = dialect.taken_apart(found.content)
+    name = None if found.author == client.user else found.author.name
+    return Earlier(body, label or name, outgoing.button_value(found, outgoing.AGAIN))
+
+
 def _origin(guild_id: int | None, channel: Snowflake, author: Person) -> Message:
     roles = author.roles if isinstance(author, discord.Member) else ()
     return Message(
@@ -65,14 +138,19 @@ def _origin(guild_id: int | None, channel: Snowflake, author: Person) -> Message
         roles=frozenset(str(role.id) for role in roles),
         parent=str(channel.parent_id) if isinstance(channel, discord.Thread) else None,
         direct=guild_id is None,
+        handle=author.name,
     )
+
+
+def _people(message: discord.Message) -> dict[str, str]:
+    return {str(person.id): person.display_name for person in message.mentions}
 
 
 def _names(text: str, people: Mapping[str, str], author: Person) -> dict[str, str]:
     found = {
         number: _name_in_server(kind, int(number), author) if kind in ("@&", "#") else people.get(number)
         for kind, number in MENTION.findall(text)
-        if number.isdecimal() and len(number) <= _LONGEST_ID
+        if is_id(number)
     }
     return {number: name for number, name in found.items() if name}
 

@@ -97,4 +97,6 @@ class InteractionChat(ABC):
         return not self._expired
 
     def _late(self, post: Post) -> ChannelChat:
+        if post.confidential:
+            return self._public  # which sends it directly, and says so if it cannot
         return self._direct if self._private or post.private else self._public

@@ -8,7 +8,7 @@ from discord.utils import MISSING
 
 from bot.messages import Post
 
-AGAIN = "again:"
+AGAIN, REMOVE = "again:", "remove:"  # a button's id is one of these, and then its token or its owner
 _NOBODY = discord.AllowedMentions.none()
 
 
@@ -34,7 +34,7 @@ def new(post: Post, *, in_character: bool = False) -> New:
     return New(
         content=post.text if in_character else post.labelled,
         files=_files(post),
-        view=_button(post) or MISSING,
+        view=_buttons(post) or MISSING,
         allowed_mentions=_NOBODY,
         suppress_embeds=True,
     )
@@ -44,19 +44,28 @@ def edit(post: Post, *, in_character: bool = False) -> Edit:
     return Edit(
         content=post.text if in_character else post.labelled,
         attachments=_files(post),
-        view=_button(post),
+        view=_buttons(post),
         allowed_mentions=_NOBODY,
     )
+
+
+def button_value(message: discord.Message, kind: str) -> str | None:
+    """What follows AGAIN or REMOVE in the id of a sent message's button."""
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    ids = (item.custom_id or "" for row in rows for item in row.children)
+    return next((id.removeprefix(kind) for id in ids if id.startswith(kind)), None)
 
 
 def _files(post: Post) -> list[discord.File]:
     return [discord.File(io.BytesIO(file.data), file.name) for file in post.files]
 
 
-def _button(post: Post) -> discord.ui.View | None:
-    if post.again is None:
+def _buttons(post: Post) -> discord.ui.View | None:
+    if not (post.again or post.owner):
         return None
     view = discord.ui.View(timeout=None)
-    view.add_item(discord.ui.Button(label="Again", custom_id=AGAIN + post.again))
+    for label, kind, value in (("Again", AGAIN, post.again), ("Remove", REMOVE, post.owner)):
+        if value:
+            view.add_item(discord.ui.Button(label=label, custom_id=kind + value))
     view.stop()  # or discord.py would keep it for ever; a press is known by its id alone
     return view

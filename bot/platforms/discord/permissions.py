@@ -4,14 +4,35 @@ import discord
 from discord import Permissions
 from discord.abc import GuildChannel, Messageable
 
+Host = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.StageChannel  # not a thread
+
 _NAMES = {
     "View Channel": Permissions(view_channel=True),
     "Send Messages": Permissions(send_messages=True),
     "Send Messages in Threads": Permissions(send_messages_in_threads=True),
     "Attach Files": Permissions(attach_files=True),
     "Manage Webhooks": Permissions(manage_webhooks=True),
+    "Read Message History": Permissions(read_message_history=True),
+    "Connect": Permissions(connect=True),
 }
-NEEDED = Permissions(sum(permission.value for permission in _NAMES.values()))
+
+
+def needed(*, learning: bool) -> Permissions:
+    """What the invite link asks for."""
+    return Permissions(
+        view_channel=True,
+        send_messages=True,
+        send_messages_in_threads=True,
+        attach_files=True,
+        manage_webhooks=True,
+        read_message_history=learning,
+    )
+
+
+def to_read(channel: Host) -> Permissions:
+    """What anybody needs, to read all of a channel's messages."""
+    vocal = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    return Permissions(view_channel=True, read_message_history=True, connect=vocal)
 
 
 def lacking(granted: Permissions, wanted: Permissions) -> list[str]:
@@ -21,7 +42,7 @@ def lacking(granted: Permissions, wanted: Permissions) -> list[str]:
     return [name for name, one in _NAMES.items() if one <= wanted and not one <= granted]
 
 
-def obstacle(channel: Messageable, *, files: bool = False, webhooks: bool = False) -> str | None:
+def obstacle(channel: Messageable | Host, *, files: bool = False, webhooks: bool = False) -> str | None:
     """The first permission that Bray needs, and lacks, to post here."""
     in_thread = isinstance(channel, discord.Thread)
     if not (isinstance(channel, GuildChannel) or (isinstance(channel, discord.Thread) and channel.parent)):

@@ -50,7 +50,7 @@ class DiscordPlatform:
     async def _serve(self) -> None:
         async with account.application(self._settings) as (_, app):
             reads_messages = account.may_read_messages(app) and not self._intent_refused
-        log.info("Invite Bray to a Discord server: %s", account.invite_link(app))
+        log.info("Invite Bray to a Discord server: %s", account.invite_link(app, self._settings))
         if not reads_messages:
             log.warning(
                 "Discord's Message Content intent is off, so Bray sees slash commands, mentions and direct "
@@ -63,7 +63,7 @@ class DiscordPlatform:
             publishing = asyncio.create_task(slash.publish(client, COMMANDS.values()))
             self._client = client
             try:
-                await client.connect()
+                await client.serve()
             finally:
                 self._client = None
                 publishing.cancel()

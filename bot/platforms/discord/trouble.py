@@ -11,7 +11,7 @@ from bot.gate import prepare
 from bot.messages import Post, Reply
 from bot.platforms.discord import outgoing
 from bot.platforms.discord.dialect import DIALECT
-from bot.platforms.discord.permissions import obstacle
+from bot.platforms.discord.permissions import Host, obstacle
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +26,16 @@ _REASONS = {
 _UNKNOWN_REASON = "Discord did not take my answer in {place}. Try again in a moment."
 
 
+def need(permission: str, channel: Messageable | Host) -> str:
+    return f"I need the {permission} permission in {_name(channel)}. Ask an admin to give it to me."
+
+
 def missing(permission: str, channel: Messageable) -> Post:
-    return _notice(f"I need the {permission} permission in {_name(channel)}. Ask an admin to give it to me.")
+    return _notice(need(permission, channel))
+
+
+def not_removed(channel: Messageable) -> Post:
+    return _notice(f"Discord did not let me remove that from {_name(channel)}. Press again, or ask a moderator.")
 
 
 def rejected(error: discord.HTTPException, channel: Messageable) -> Post:
@@ -60,7 +68,7 @@ def _notice(text: str) -> Post:
     return prepare(Reply(text, ok=False, private=True), DIALECT)
 
 
-def _name(channel: Messageable) -> str:
+def _name(channel: Messageable | Host) -> str:
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
         return f"#{channel.name} of {channel.guild.name}"
     return "this chat"

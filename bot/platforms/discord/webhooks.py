@@ -11,11 +11,9 @@ from discord.utils import MISSING
 
 from bot.messages import Post
 from bot.platforms.discord import outgoing
-from bot.platforms.discord.permissions import obstacle
+from bot.platforms.discord.permissions import Host, obstacle
 
 log = logging.getLogger(__name__)
-
-Host = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.StageChannel
 
 _RESERVED = re.compile(r"clyde|discord|[@#:]|```|^(everyone|here)$", re.IGNORECASE)
 _LONGEST_NAME = 80
@@ -53,6 +51,15 @@ class Webhooks:
         except discord.HTTPException as error:
             log.warning("The webhook of #%s failed: HTTP %d, code %d.", host.name, error.status, error.code)
             return False
+
+    async def delete(self, channel: Messageable, message: discord.Message) -> None:
+        """Delete a post of Bray's. One under a character's name would otherwise take Manage Messages."""
+        host = _host(channel)
+        in_character = host and message.author != host.guild.me and obstacle(channel, webhooks=True) is None
+        if host and in_character and (webhook := await self._find(host)) and webhook.id == message.webhook_id:
+            await webhook.delete_message(message.id, thread=channel if isinstance(channel, discord.Thread) else MISSING)
+        else:
+            await message.delete()
 
     def forget(self, guild: discord.Guild) -> None:
         """Look again in all its channels, since an admin can move a webhook from one to another."""

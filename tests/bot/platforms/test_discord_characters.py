@@ -105,7 +105,7 @@ async def test_again_replaces_the_line_in_place(bray, direct, voice):
     assert bray.world.posts == [post]
     assert post.content != post.earlier[0]
     assert (post.name, post.content.startswith("**Donkey:**")) == (voice, direct)
-    assert post.button
+    assert list(post.buttons) == ["Again", "Remove"][: 2 - direct]
 
 
 async def test_again_and_the_webhook_outlive_a_restart(router, settings):

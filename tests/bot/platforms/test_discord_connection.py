@@ -10,6 +10,8 @@ from pydantic import SecretStr
 
 from bot.platforms.discord import DiscordPlatform, check
 from core.errors import Refusal
+from core.store import keys
+from core.store.store import Store
 from tests.support.discord.standin import StandIn
 from tests.support.discord.world import bits
 from tests.support.discord_driver import DiscordDriver, until
@@ -48,15 +50,17 @@ async def faults(settings):
     return {finding.subject: f"{finding.state}. {finding.fix}" for finding in await check(settings) if finding.fix}
 
 
-async def test_the_invite_link_asks_for_the_least_that_works(bray, caplog):
+@pytest.mark.parametrize("learning", [False, True])
+async def test_the_invite_link_asks_for_the_least_that_works(router, settings, discord, caplog, learning):
     caplog.set_level(logging.INFO)
-    async with bray:
+    settings.learn_from_chat = learning
+    async with DiscordDriver(router, settings, discord) as bray:
         [link] = [message.split()[-1] for message in caplog.messages if message.startswith("Invite")]
     least = bits("view_channel", "send_messages", "send_messages_in_threads", "attach_files", "manage_webhooks")
     assert parse_qs(urlsplit(link).query) == {
         "client_id": [bray.world.bray.id],
         "scope": ["bot applications.commands"],
-        "permissions": [str(least)],
+        "permissions": [str(least | learning * bits("read_message_history"))],
     }
     assert not bray.platform.connected
 
@@ -130,6 +134,32 @@ async def test_bray_shards_when_discord_demands_it(bray, discord, pauses):
         assert await speaks(bray)
 
 
+@pytest.mark.parametrize("gap", ["stopped", "disconnected"])
+async def test_a_removal_that_bray_missed_is_noticed_and_a_return_undoes_it(bray, discord, pauses, stack, gap):
+    def leaving():
+        return Store(stack.url).redis.exists(keys.leaving(bray.space))
+
+    async with bray:
+        await bray.idle()
+        if gap == "stopped":
+            await bray.restart(lambda: setattr(discord, "joined", False))
+        else:
+            discord.joined = False
+            await discord.gateway.sessions.pop(0).socket.close(code=4009)
+        await until(leaving)
+        await bray.dealt_with(discord.join())
+        assert not leaving()
+
+
+async def test_a_server_that_is_out_of_reach_at_the_start_is_not_leaving(bray, discord, stack):
+    async with bray:
+        await bray.idle()
+        await bray.restart(lambda: setattr(discord, "available", False))
+        assert not Store(stack.url).redis.exists(keys.leaving(bray.space))
+        await discord.set_available(True)
+        assert await speaks(bray)
+
+
 async def test_a_new_server_is_greeted_once_where_bray_can_post(router, settings, bray, discord):
     discord.joined = False
     discord.world.channels["general"].denied[discord.world.bray.id] = bits("send_messages")
@@ -174,6 +204,13 @@ async def test_doctor_names_missing_permissions(settings, discord):
     discord.world.roles["Bray"].permissions = bits("send_messages_in_threads")
     assert "lacks Attach Files, Manage Webhooks." in (await faults(settings))["Discord server Bremen"]
     discord.world.roles["Bray"].permissions = bits("administrator")
+    assert await faults(settings) == {}
+
+
+async def test_doctor_asks_for_the_history_only_where_learning_is_on(settings, discord):
+    discord.world.roles["@everyone"].permissions = 0
+    assert "lacks Read Message History." in (await faults(settings))["Discord server Bremen"]
+    settings.learn_from_chat = False
     assert await faults(settings) == {}
 
 

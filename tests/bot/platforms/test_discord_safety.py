@@ -39,7 +39,7 @@ async def test_where_bray_cannot_post_the_asker_is_told_once_directly(bray, capl
     await deny(bray, permission)
     for _ in range(2):
         assert await bray.say("!speak Donkey", channel=channel) is None
-    assert bray.posts == [Seen(needs(name, channel))]
+    assert bray.privately == {"ann": [Seen(needs(name, channel))]}
     assert bray.world.posts[0].channel is bray.world.direct["ann"]
     assert needs(name, channel) in caplog.text
     assert bray.discord.wire.rejections == []
@@ -49,7 +49,7 @@ async def test_with_direct_messages_closed_the_log_still_names_the_permission(br
     bray.world.users["ann"].takes_direct_messages = False
     await deny(bray, "send_messages")
     await bray.say("!speak Donkey")
-    assert bray.posts == []
+    assert bray.world.posts == []
     assert [record.levelname for record in caplog.records if "Send Messages " in record.message] == ["WARNING"]
     assert "ERROR" not in caplog.text
 
@@ -86,7 +86,9 @@ async def test_without_manage_webhooks_lines_are_labelled_until_it_is_granted(br
 async def test_a_locked_thread_is_explained_directly(bray):
     bray.world.channels["thread"].locked = True
     await bray.say("!speak Donkey", channel="thread")
-    assert bray.posts == [Seen("I cannot answer in #thread of Bremen, which is locked. Ask me somewhere else.")]
+    assert bray.privately["ann"] == [
+        Seen("I cannot answer in #thread of Bremen, which is locked. Ask me somewhere else.")
+    ]
 
 
 async def test_an_answer_that_automod_blocks_is_explained(bray):

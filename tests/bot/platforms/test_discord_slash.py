@@ -150,5 +150,5 @@ async def test_a_missed_deadline_is_answered_by_message_to_the_same_audience(bra
 async def test_a_command_that_no_longer_exists_says_so(bray, monkeypatch):
     monkeypatch.delitem(COMMANDS, "jobs")
     await bray.discord.interact(COMMAND, bray.world.users["ann"], bray.world.channels["general"], {"name": "jobs"})
-    await until(lambda: bray.posts)
-    assert bray.posts == [Seen("That command is gone. Try /help.")]
+    await until(lambda: bray.privately)
+    assert bray.privately["ann"] == [Seen("That command is gone. Try /help.")]

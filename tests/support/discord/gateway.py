@@ -17,7 +17,7 @@ DISPATCH, HEARTBEAT, IDENTIFY, RESUME, RECONNECT, INVALID_SESSION, HELLO, HEARTB
     11,
 )
 MESSAGE_CONTENT = 1 << 15
-_INTENTS = {"WEBHOOKS_UPDATE": 1 << 5, "MESSAGE_CREATE": 1 << 9 | 1 << 12}
+_INTENTS = {"WEBHOOKS": 1 << 5, "MESSAGE": 1 << 9 | 1 << 12}  # by the first word of an event
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Gateway:
         return self.sessions[(int(self._discord.world.id) >> 22) % self.shards]
 
     async def dispatch(self, name, data):
-        needed = _INTENTS.get(name, 1)
+        needed = _INTENTS.get(name.partition("_")[0], 1)
         if self.session.intents & needed == needed:
             await self.session.dispatch(name, data)
 
@@ -91,7 +91,7 @@ class Gateway:
             "shard": [shard, shards],
         }
         await session.dispatch("READY", ready)
-        if has_guild:
+        if has_guild and discord.available:
             await session.dispatch("GUILD_CREATE", discord.world.guild_json() | {"unavailable": False})
 
     async def _resume(self, socket, data):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tests.support.discord import rules
 from tests.support.discord.rules import Rejection
-from tests.support.discord.world import Channel, Posted, snowflake
+from tests.support.discord.world import Channel, Posted, User, snowflake
 
 COMMAND, BUTTON, AUTOCOMPLETE = 2, 3, 4
 MESSAGE, DEFERRED_MESSAGE, DEFERRED_UPDATE, UPDATE, CHOICES = 4, 5, 6, 7, 8
@@ -20,6 +20,7 @@ _RESPONSES = {
 class Interaction:
     type: int
     channel: Channel
+    user: User
     original: Posted | None = None
     response: int | None = None
     choices: list[str] | None = None
@@ -46,7 +47,7 @@ class Interactions:
         found = self._live(token)
         if found.response == DEFERRED_MESSAGE and not found.original.content:
             return self._discord.publish(self._original(token), body)
-        return self._discord.publish(Posted(found.channel, webhook_id=self._world.bray.id), body)
+        return self._discord.publish(self._answer(found), body)
 
     async def _callback(self, body, interaction, token):
         found = self.by_token[token]
@@ -57,7 +58,7 @@ class Interactions:
         kind, data = body["type"], body.inner("data")
         rules.require(kind in _RESPONSES[found.type], "type")
         if kind in (MESSAGE, DEFERRED_MESSAGE):
-            found.original = Posted(found.channel, flags=data.get("flags", 0), webhook_id=self._world.bray.id)
+            found.original = self._answer(found, data.get("flags", 0))
         if kind in (MESSAGE, UPDATE):
             self._discord.publish(found.original, data)
         elif kind == DEFERRED_MESSAGE:
@@ -73,6 +74,9 @@ class Interactions:
 
     async def _delete_original(self, body, application, token):
         self._world.posts.remove(self._original(token))
+
+    def _answer(self, found, flags=0):
+        return Posted(found.channel, flags=flags, webhook_id=self._world.bray.id, asker=found.user)
 
     def _live(self, token):
         found = self.by_token[token]

@@ -2,7 +2,7 @@
 
 from tests.support.discord import rules
 from tests.support.discord.rules import Rejection
-from tests.support.discord.world import FORUM, Posted, Webhook, bits, snowflake
+from tests.support.discord.world import FORUM, THREAD, Channel, Posted, Webhook, snowflake
 
 _MESSAGE_CONTENT_LIMITED = 1 << 19
 
@@ -28,6 +28,8 @@ class Rest:
             ("GET", "/channels/{channel}/webhooks"): self._webhooks,
             ("POST", "/channels/{channel}/webhooks"): self._create_webhook,
             ("POST", "/webhooks/{webhook}/{token}"): self._execute_webhook,
+            ("DELETE", r"/webhooks/{webhook}/{token}/messages/{message:\d+}"): self._delete_through_webhook,
+            ("POST", "/channels/{channel}/threads"): self._create_forum_post,
         }
 
     async def _me(self, body):
@@ -79,13 +81,15 @@ class Rest:
         return list(self._discord.commands.values())
 
     async def _get_channel(self, body, channel):
-        return self._world.channel_json(self._open(channel))
+        return self._world.channel_json(self._world.open(channel))
 
     async def _typing(self, body, channel):
         self._writable(channel)
 
     async def _create_message(self, body, channel):
         channel = self._writable(channel, body.files)
+        if channel.type == FORUM:
+            raise Rejection(400, 50008, "Cannot send messages in a non-text channel")
         if channel.recipient and not channel.recipient.takes_direct_messages:
             raise Rejection(403, 50007, "Cannot send messages to this user")
         return self._discord.publish(Posted(channel), body)
@@ -94,7 +98,7 @@ class Rest:
         return self._discord.publish(self._own_message(self._writable(channel, body.files), message), body)
 
     async def _delete_message(self, body, channel, message):
-        self._world.posts.remove(self._own_message(self._open(channel), message))
+        self._world.posts.remove(self._own_message(self._world.open(channel), message))
 
     async def _webhooks(self, body, channel):
         host = self._host(channel)
@@ -129,29 +133,32 @@ class Rest:
         sent = self._discord.publish(Posted(channel, "", name, body.get("avatar_url"), webhook_id=found.id), body)
         return sent if body.query.get("wait") in ("1", "true") else None
 
+    async def _delete_through_webhook(self, body, webhook, token, message):
+        post = next((p for p in self._world.posts if (p.id, p.webhook_id) == (message, webhook)), None)
+        if post is None or (post.channel.parent and body.query.get("thread_id") != post.channel.id):
+            raise Rejection(404, 10008, "Unknown Message")
+        self._world.posts.remove(post)
+
+    async def _create_forum_post(self, body, channel):
+        forum = self._writable(channel)
+        rules.require(forum.type == FORUM and 1 <= len(body["name"]) <= 100, "name")
+        if forum.tags and not body.get("applied_tags"):
+            raise Rejection(400, 40067, "A tag is required to create a forum post in this channel")
+        thread = self._world.channels[body["name"]] = Channel(body["name"], THREAD, forum)
+        message = self._discord.publish(Posted(thread, id=thread.id), body.inner("message"))
+        return self._world.channel_json(thread) | {"message": message}
+
     def _webhook_json(self, webhook):
         return webhook.json() | {"guild_id": self._world.id}
 
-    def _open(self, channel_id, *permissions):
-        channel = self._world.channel(channel_id)
-        if channel is None:
-            raise Rejection(404, 10003, "Unknown Channel")
-        if not channel.recipient:
-            granted = self._world.permissions(self._world.bray, channel)
-            if not granted & bits("view_channel"):
-                raise Rejection(403, 50001, "Missing Access")
-            if bits(*permissions) & ~granted:
-                raise Rejection(403, 50013, "Missing Permissions")
-        return channel
-
     def _writable(self, channel_id, files=()):
-        send = "send_messages_in_threads" if self._open(channel_id).parent else "send_messages"
-        channel = self._open(channel_id, send, *(["attach_files"] if files else []))
+        send = "send_messages_in_threads" if self._world.open(channel_id).parent else "send_messages"
+        channel = self._world.open(channel_id, send, *(["attach_files"] if files else []))
         _check_unlocked(channel)
         return channel
 
     def _host(self, channel_id):
-        channel = self._open(channel_id, "manage_webhooks")
+        channel = self._world.open(channel_id, "manage_webhooks")
         if channel.parent or channel.recipient:
             raise Rejection(404, 10003, "Unknown Channel")
         return channel

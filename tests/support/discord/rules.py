@@ -16,14 +16,14 @@ def require(condition, what):
         raise Rejection(400, INVALID_BODY, f"Invalid Form Body: {what}")
 
 
-def check_message(content, files, button):
+def check_message(content, files, buttons):
     if not (content.strip() or files):
         raise Rejection(400, 50006, "Cannot send an empty message")
     if any(len(data) > 10 << 20 for data in files.values()):
         raise Rejection(413, 40005, "Request entity too large")
     require(len(content.encode("utf-16-le")) <= 2 * 2000, "content")
     require(len(files) <= 10, "files")
-    require(len(button or "") <= 100, "custom_id")
+    require(all(len(id) <= 100 for id in buttons.values()), "custom_id")
 
 
 def check_webhook_name(name):

@@ -6,8 +6,12 @@ from dataclasses import dataclass, field
 
 from discord import Permissions
 
-TEXT, DIRECT, THREAD, FORUM = 0, 1, 11, 15
+from tests.support.discord.rules import Rejection
+
+TEXT, DIRECT, VOICE, THREAD, PRIVATE_THREAD, FORUM = 0, 1, 2, 11, 12, 15
+REPLY = 19
 EPHEMERAL = 64
+_REQUIRE_TAG, _OBFUSCATED = 1 << 4, 1 << 17
 _JOINED = "2024-01-01T00:00:00+00:00"
 _serial = itertools.count()
 
@@ -45,8 +49,13 @@ class Channel:
     type: int = TEXT
     parent: "Channel | None" = None
     recipient: User | None = None
-    denied: dict[str, int] = field(default_factory=dict)  # by user id
+    denied: dict[str, int] = field(default_factory=dict)  # by the id of a user or a role
+    allowed: dict[str, int] = field(default_factory=dict)
+    nsfw: bool = False
     locked: bool = False
+    archived: str | None = None  # when
+    tags: list[str] = field(default_factory=list)  # of a forum, whose posts must then have one
+    messages: dict[str, dict] = field(default_factory=dict)  # people's and other bots', by id
     id: str = field(default_factory=snowflake)
 
 
@@ -72,7 +81,8 @@ class Posted:
     name: str | None = None  # if a webhook posted it
     avatar: str | None = None
     files: dict[str, bytes] = field(default_factory=dict)
-    button: str | None = None
+    buttons: dict[str, str] = field(default_factory=dict)  # ids, by label
+    asker: User | None = None  # if it answers an interaction
     flags: int = 0
     webhook_id: str | None = None
     earlier: list[str] = field(default_factory=list)  # its content before each edit
@@ -82,6 +92,10 @@ class Posted:
     def private(self):
         return bool(self.flags & EPHEMERAL)
 
+    @property
+    def only_reader(self):
+        return self.asker if self.private else self.channel.recipient
+
 
 class World:
     def __init__(self):
@@ -90,10 +104,11 @@ class World:
         self.users = {"ann": User("ann"), "bob": User("bob"), "robot": User("robot", bot=True)}
         own = bits("view_channel", "send_messages", "send_messages_in_threads", "attach_files", "manage_webhooks")
         roles = [
-            Role("@everyone", bits("view_channel", "send_messages"), self.id),
+            Role("@everyone", bits("view_channel", "send_messages", "read_message_history", "connect"), self.id),
             Role("Bray", own),
             Role("admins", bits("manage_guild")),
             Role("trainers"),
+            Role("moderators", bits("manage_messages")),
         ]
         self.roles = {role.name: role for role in roles}
         general, forum = Channel("general"), Channel("forum", FORUM)
@@ -101,8 +116,10 @@ class World:
             general,
             Channel("mods"),
             forum,
+            Channel("voice", VOICE),
             Channel("thread", THREAD, general),
             Channel("post", THREAD, forum),
+            Channel("huddle", PRIVATE_THREAD, general),
         ]
         self.channels = {channel.name: channel for channel in channels}
         self.direct = {name: Channel(name, DIRECT, recipient=user) for name, user in self.users.items()}
@@ -117,8 +134,31 @@ class World:
         for name in ("@everyone", *user.roles):
             granted |= self.roles[name].permissions
         if channel:
-            granted &= ~(channel.parent or channel).denied.get(user.id, 0)
+            host = channel.parent or channel
+            for ids in ([self.id], [self.roles[name].id for name in user.roles], [user.id]):
+                for id in ids:
+                    granted &= ~host.denied.get(id, 0)
+                for id in ids:
+                    granted |= host.allowed.get(id, 0)
         return granted
+
+    def open(self, channel_id, *permissions):
+        """The channel, for a request of Bray's that needs these."""
+        channel = self.channel(channel_id)
+        if channel is None:
+            raise Rejection(404, 10003, "Unknown Channel")
+        if not channel.recipient:
+            if not self.visible(channel):
+                raise Rejection(403, 50001, "Missing Access")
+            if bits(*permissions) & ~self.permissions(self.bray, channel):
+                raise Rejection(403, 50013, "Missing Permissions")
+        return channel
+
+    def visible(self, channel):
+        return bool(self.permissions(self.bray, channel) & bits("view_channel"))
+
+    def active_threads(self):
+        return [c for c in self.channels.values() if c.parent and not c.archived and self.visible(c)]
 
     def guild_json(self):
         channels = self.channels.values()
@@ -130,8 +170,8 @@ class World:
             "system_channel_id": self.channels["general"].id,
             "roles": [self.role_json(role) for role in self.roles.values()],
             "members": [self.member_json(self.bray) | {"user": self.bray.json()}],
-            "channels": [self.channel_json(channel) for channel in channels if not channel.parent],
-            "threads": [self.channel_json(channel) for channel in channels if channel.parent],
+            "channels": [self.gateway_json(channel) for channel in channels if not channel.parent],
+            "threads": [self.channel_json(channel) for channel in self.active_threads()],
         }
 
     def role_json(self, role):
@@ -147,17 +187,46 @@ class World:
             return common | {"recipients": [channel.recipient.json()]}
         common |= {"guild_id": self.id, "name": channel.name}
         if channel.parent:
-            state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _JOINED}
+            state = {
+                "archived": bool(channel.archived),
+                "auto_archive_duration": 60,
+                "archive_timestamp": channel.archived or _JOINED,
+            }
             counts = {"message_count": 0, "member_count": 1}
             return common | counts | {"parent_id": channel.parent.id, "owner_id": "1", "thread_metadata": state}
-        denials = [{"id": who, "type": 1, "allow": "0", "deny": str(no)} for who, no in channel.denied.items()]
+        roles = {role.id for role in self.roles.values()}
+        overwrites = [
+            {
+                "id": who,
+                "type": int(who not in roles),
+                "allow": str(channel.allowed.get(who, 0)),
+                "deny": str(channel.denied.get(who, 0)),
+            }
+            for who in channel.denied | channel.allowed
+        ]
         return common | {
             "position": list(self.channels).index(channel.name),
-            "permission_overwrites": denials,
+            "permission_overwrites": overwrites,
+            "nsfw": channel.nsfw,
+            "bitrate": 64000,
+            "user_limit": 0,
+            "flags": _REQUIRE_TAG if channel.tags else 0,
+            "available_tags": [{"id": tag, "name": tag, "emoji_id": None, "emoji_name": None} for tag in channel.tags],
         }
+
+    def gateway_json(self, channel):
+        """The gateway obfuscates a channel that Bray cannot view."""
+        hidden = {
+            "name": "___hidden___",
+            "flags": _OBFUSCATED,
+            "permission_overwrites": [{"id": self.id, "type": 0, "allow": "0", "deny": str(bits("view_channel"))}],
+        }
+        return self.channel_json(channel) | ({} if self.visible(channel) else hidden)
 
     def post_json(self, post):
         author = self.bray.json() | ({"id": post.webhook_id, "username": post.name} if post.name else {})
-        webhook = {"webhook_id": post.webhook_id} if post.webhook_id else {}
+        webhook = {"webhook_id": post.webhook_id, "application_id": self.bray.id} if post.webhook_id else {}
         common = {"id": post.id, "type": 0, "channel_id": post.channel.id, "flags": post.flags}
-        return common | webhook | {"content": post.content, "author": author}
+        buttons = [{"type": 2, "style": 2, "label": label, "custom_id": id} for label, id in post.buttons.items()]
+        rows = [{"type": 1, "components": buttons}] if buttons else []
+        return common | webhook | {"content": post.content, "author": author, "components": rows}

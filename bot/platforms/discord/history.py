@@ -1,0 +1,69 @@
+"""A channel's old messages: its own, newest first, and then those of each public thread.
+
+A bookmark is "thread:message": all is read of the threads before that one, and of that one all from the message on.
+The channel itself is thread 0. Threads go by id, as every order that Discord offers changes when one is archived.
+"""
+
+import heapq
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime
+
+import discord
+
+from bot.learning.archive import Page
+from bot.platforms.discord import incoming
+from bot.platforms.discord.permissions import Host
+
+_PAGE = 100  # the most that Discord gives
+_THREADS_AT_ONCE = 20_000  # ids in memory; a channel with more is listed again for each batch
+
+
+async def pages(client: discord.Client, host: Host, before: float, bookmark: str) -> AsyncIterator[Page]:
+    end = discord.utils.time_snowflake(datetime.fromtimestamp(before, UTC))
+    place, message = map(int, bookmark.split(":")) if bookmark else (0, end)
+    if message and (place or not isinstance(host, discord.ForumChannel)):
+        async for page in _read(client, host, place, message):
+            yield page
+    more = isinstance(host, discord.TextChannel | discord.ForumChannel)
+    while more:
+        threads = await _next_threads(host, place, end)
+        for place in threads:
+            async for page in _read(client, host, place, end):
+                yield page
+        more = len(threads) == _THREADS_AT_ONCE
+    yield Page((), None)
+
+
+async def _read(client: discord.Client, host: Host, thread: int, before: int) -> AsyncIterator[Page]:
+    source = client.get_partial_messageable(thread or host.id, guild_id=host.guild.id)
+    while before:
+        try:
+            messages = [message async for message in source.history(limit=_PAGE, before=discord.Object(before))]
+        except discord.NotFound:
+            if thread:  # deleted since it was listed
+                return
+            raise
+        before = messages[-1].id if len(messages) == _PAGE else 0
+        said = (incoming.said(message, client, thread) for message in messages)
+        yield Page([one for one in said if one and one.text], f"{thread}:{before}")
+
+
+async def _next_threads(host: Host, after: int, before: int) -> list[int]:
+    ids: set[int] = set()
+    async for thread in _threads(host):
+        if thread.parent_id == host.id and not thread.is_private() and after < thread.id < before:
+            ids.add(thread.id)
+            if len(ids) > 2 * _THREADS_AT_ONCE:
+                ids = set(heapq.nsmallest(_THREADS_AT_ONCE, ids))
+    return heapq.nsmallest(_THREADS_AT_ONCE, ids)
+
+
+async def _threads(host: Host) -> AsyncIterator[discord.Thread]:
+    """The active ones come twice, so that none slips from one list to the other unseen."""
+    assert isinstance(host, discord.TextChannel | discord.ForumChannel)
+    for thread in host.threads:
+        yield thread
+    async for thread in host.archived_threads(limit=None):
+        yield thread
+    for thread in await host.guild.active_threads():
+        yield thread

@@ -1,0 +1,82 @@
+"""The servers that Bray is in: arriving, greeting, being removed, and a regular look at each."""
+
+import asyncio
+import logging
+from functools import partial
+
+import discord
+
+from bot.gate import prepare
+from bot.messages import Reply
+from bot.platforms.discord import account, incoming, outgoing
+from bot.platforms.discord.background import Background, insist
+from bot.platforms.discord.dialect import DIALECT
+from bot.platforms.discord.following import Follower
+from bot.platforms.discord.permissions import obstacle
+from bot.router import Router
+
+log = logging.getLogger(__name__)
+
+ROUND_SECONDS = 600
+_AT_ONCE = 3  # every server arrives together after a start, and commands need Redis and Discord too
+_WITHOUT_CONTENT = "Here I see only slash commands and messages that begin by mentioning me. Try /speak."
+
+
+class Servers:
+    def __init__(self, client: discord.Client, router: Router, follower: Follower) -> None:
+        self.background = Background("to keep up with a Discord server")
+        self._client, self._router, self._follower = client, router, follower
+        self._visits = asyncio.Semaphore(_AT_ONCE)
+        self._register = asyncio.Lock()  # so that an arrival cannot overtake a later removal
+        self._before: dict[int, list[discord.Guild]] = {}  # by shard, as they were when it lost its connection
+
+    async def keep_up(self) -> None:
+        await self._client.wait_until_ready()
+        self.background.start(self._call_roll())
+        while True:
+            await asyncio.sleep(ROUND_SECONDS)
+            for guild in self._client.guilds:
+                await asyncio.wait([self._follower.review(guild.id)])
+
+    def arrive(self, guild: discord.Guild) -> None:
+        self.background.start(self._note(guild.id, present=True))
+        self.background.start(self._visit(guild))
+
+    def leave(self, guild: discord.Guild) -> None:
+        self.background.start(self._note(guild.id, present=False))
+
+    def disconnected(self, shard: int) -> None:
+        self._before[shard] = [guild for guild in self._client.guilds if guild.shard_id == shard]
+
+    def identified(self, shard: int) -> None:
+        """A new session replaces each server that Bray is still in. discord.py keeps the rest, and says nothing."""
+        for guild in self._before.pop(shard, ()):
+            if self._client.get_guild(guild.id) is guild:
+                self.leave(guild)
+
+    async def _call_roll(self) -> None:
+        async with self._register:
+            spaces = [incoming.space(guild.id) for guild in self._client.guilds]  # those in an outage too
+            await insist(partial(self._router.presence.roll_call, incoming.PLATFORM, spaces))
+
+    async def _note(self, guild: int, *, present: bool) -> None:
+        presence = self._router.presence
+        async with self._register:
+            await insist(partial(presence.arrive if present else presence.leave, incoming.space(guild)))
+
+    async def _visit(self, guild: discord.Guild) -> None:
+        async with self._visits:
+            await asyncio.wait([self._follower.review(guild.id)])
+            await insist(partial(self._greet, guild))
+
+    async def _greet(self, guild: discord.Guild) -> None:
+        """A server that invited Bray while it was not running gives no sign of being new, so all are asked about."""
+        channels = (channel for channel in (guild.system_channel, *guild.text_channels) if channel)
+        channel = next((channel for channel in channels if obstacle(channel) is None), None)
+        if channel and (greeting := await self._router.greeting(incoming.space(guild.id), DIALECT)):
+            try:
+                await channel.send(**outgoing.new(greeting))
+                if not self._client.intents.message_content:
+                    await channel.send(**outgoing.new(prepare(Reply(_WITHOUT_CONTENT), DIALECT)))
+            except account.UNREACHABLE as error:
+                log.warning("Could not greet a Discord server (%s).", type(error).__name__)
