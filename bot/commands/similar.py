@@ -49,7 +49,7 @@ COMMANDS = (
     Command(
         name="similar",
         summary="List the words that a corpus uses most like a word",
-        examples=("similar night", "similar Cat supper", "similar bremen/ night music --map"),
+        examples=("similar night", "similar Donkey turnips", "similar bremen/ night turnips --map"),
         run=run,
         arguments=(VOICE, Parameter("words", "A word, or a few", required=True)),
         options=(

@@ -1,20 +1,17 @@
-"""What all pictures share: their size, colours and fonts, and the one way that users' text gets into them."""
+"""What all pictures share: their size and colours, and the one way that users' text gets into them."""
 
 import io
 import warnings
-from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import regex
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 
 from core.text.plain import plain
+from core.tools.pictures.fonts import fonts_for
 
 WIDTH = 360  # points: at a phone's width, a point is a pixel
 INK, GREY, PALE = "#1a1a1a", "#595959", "#b4b4b4"
@@ -22,7 +19,6 @@ INK, GREY, PALE = "#1a1a1a", "#595959", "#b4b4b4"
 BLUE, RED, GREEN = "#0067a3", "#c24f00", "#007a58"
 COLOURS = (BLUE, RED, GREEN, "#9c3d7c", INK, "#7a6a00")
 _DPI = 3 * 72
-_FONT_PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")  # nothing but Noto's files
 _SMALLEST = 10.5  # points
 _LONGEST = 80  # characters: more than fit across
 _UNSEEN = regex.compile(r"[\p{Cc}\p{Variation_Selector}]")
@@ -48,7 +44,7 @@ def label(axes: Axes, words: str, size: float, **style: Any) -> Text:
     """Anybody's words, as they are written, at the sheet's corner until they are moved."""
     words = " ".join(_UNSEEN.sub("", " ".join(plain(words).split())).split())[:_LONGEST]
     style = {"color": INK, "va": "center_baseline", **style}
-    return axes.text(0, 0, words, size=size, family=_families(), parse_math=False, usetex=False, **style)
+    return axes.text(0, 0, words, size=size, family=fonts_for(words), parse_math=False, usetex=False, **style)
 
 
 def width_of(text: Text) -> float:
@@ -72,13 +68,3 @@ def png(axes: Axes) -> bytes:
     assert figure
     figure.savefig(picture, format="png", metadata={"Software": None})
     return picture.getvalue()
-
-
-@cache
-def _families() -> list[str]:
-    """Each character is drawn in the first of these that has it."""
-    known = len(fontManager.ttflist)
-    for package in _FONT_PACKAGES:
-        for path in sorted(Path(str(files(package))).glob("*.?tf")):
-            fontManager.addfont(path)
-    return list(dict.fromkeys(["Noto Sans", *(font.name for font in fontManager.ttflist[known:]), "DejaVu Sans"]))

@@ -63,8 +63,8 @@ def test_a_map_keeps_like_words_together():
     assert (nearest // 4 == np.arange(12) // 4).all()
 
 
-@pytest.mark.parametrize(("words", "boxes"), [(" ".join(SCRIPTS), False), ("𓀀", True)])
-def test_the_fonts_that_come_with_bray_cover_the_worlds_main_scripts(words, boxes):
+@pytest.mark.parametrize(("words", "boxes"), [(" ".join(SCRIPTS), False), ("𝔄 ☃", False), ("\u0378", True)])
+def test_only_a_character_that_no_font_has_is_a_box(words, boxes):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         canvas.width_of(canvas.label(canvas.sheet(50), words, 14))
