@@ -5,7 +5,20 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import Any, cast
 
-from core.jobs import BUILD, SPEAK, Done, Ping, changes, community, figures, lessons, listing, rewording, speaking
+from core.jobs import (
+    BUILD,
+    SPEAK,
+    Done,
+    Ping,
+    changes,
+    community,
+    figures,
+    lessons,
+    listing,
+    operations,
+    rewording,
+    speaking,
+)
 from core.jobs.orders import AnyResult
 from worker.context import Context
 
@@ -35,6 +48,7 @@ _HANDLERS: dict[type, str] = {
     listing.ListChannels: "listing:list_channels",
     listing.Suggest: "listing:suggest",
     listing.ListSources: "listing:list_sources",
+    operations.Restore: "restoring:restore",
     rewording.Predict: "predicting:predict",
     rewording.Spin: "spinning:spin",
     speaking.Speak: "speaking:run_speak",

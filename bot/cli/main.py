@@ -17,6 +17,9 @@ SUBCOMMANDS = {
     "read": ("read", "read", "Print the lines that Bray would learn from files, as JSON Lines"),
     "bot": ("serve", "bot_only", "Run the bot alone, without workers"),
     "worker": ("serve", "workers_only", "Run workers alone, without the bot"),
+    "spaces": ("spaces", "spaces", "List what each space holds, or wipe one"),
+    "backup": ("backup", "backup", "Write all that Bray keeps to one file, while it runs"),
+    "restore": ("restore", "restore", "Bring back a backup, less what has been erased since"),
     "doctor": ("doctor", "doctor", "Check the set-up, and name the fix for each fault"),
     "health": ("doctor", "health", "Exit with 0 if a role is running on this host; for health checks"),
 }

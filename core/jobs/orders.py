@@ -14,6 +14,7 @@ from core.jobs import (
     figures,
     lessons,
     listing,
+    operations,
     rewording,
     speaking,
 )
@@ -25,6 +26,7 @@ AnyJob = (
     | figures.Jobs
     | lessons.Jobs
     | listing.Jobs
+    | operations.Jobs
     | rewording.Jobs
     | speaking.Jobs
 )  # fmt: skip
@@ -35,6 +37,7 @@ AnyResult = (
     | figures.Results
     | lessons.Results
     | listing.Results
+    | operations.Results
     | rewording.Results
     | speaking.Results
 )  # fmt: skip

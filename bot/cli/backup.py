@@ -1,0 +1,90 @@
+"""`bray backup`."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from bot.cli.operating import megabytes, opened, shown, starter_digests
+from bot.processes.supervisor import Supervisor
+from core.errors import Refusal
+from core.settings import load_settings
+from core.store.backing_up import back_up
+from core.store.backup_file import MAGIC, Reader, Writer
+from core.store.census import furnished, is_furnished
+from core.store.snapshot import spaces
+from core.store.store import Store
+from core.text.numbers import counted
+
+
+def backup(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor) -> None:
+    parser.add_argument("file", metavar="FILE", help="where to write it, or - for standard output")
+    name, settings = parser.parse_args(arguments).file, load_settings()
+    if name == "-" and sys.stdout.isatty():
+        raise Refusal("A backup is not for a terminal. Name a file, or redirect it: bray backup - > FILE")
+    target = None if name == "-" else Path(os.path.realpath(name))
+    with opened(settings) as store:
+        try:
+            if target and target.exists():
+                _check_replaceable(target, store)
+            with (
+                _replacing(target) if target else contextlib.nullcontext(sys.stdout.buffer) as file,
+                tempfile.TemporaryFile(dir=target.parent if target else None) as scratch,
+            ):
+                writer = Writer(file, store.codec)
+                damaged = {space: back_up(store, space, writer, scratch) for space in spaces(store)}
+                writer.finish()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise Refusal(
+                f"I cannot write the backup ({error.strerror}). Choose another place, or make room."
+            ) from None
+    for space, count in damaged.items():
+        if count:
+            print(f"Left out of {shown(space)}, as damaged in Redis: {counted(count, 'value')}.", file=sys.stderr)
+    secrecy = "It opens only with this BRAY_ENCRYPTION_KEY." if settings.key else "It is not encrypted."
+    print(
+        f"Backed up {counted(len(damaged), 'space')} in {megabytes(writer.size)}. {secrecy}",
+        file=sys.stdout if target else sys.stderr,
+    )
+
+
+def _check_replaceable(target: Path, store: Store) -> None:
+    other = "so I have left it alone. Name another file."
+    if not target.is_file():
+        raise Refusal(f"{target} is not a plain file, {other}")
+    with target.open("rb") as file:
+        if file.read(len(MAGIC)) not in (MAGIC, b""):
+            raise Refusal(f"{target} is not a Bray backup, {other}")
+        starters = starter_digests()
+        if not file.tell() or any(furnished(store, starters)):
+            return
+        # A timer that fires after a disk was lost, or `backup` typed for `restore`, must not cost the only copy.
+        with contextlib.suppress(Refusal):
+            saved = (holdings for holdings, _ in Reader(file, store.codec).verified())
+            if not any(is_furnished(one.space, one.catalog, one.config, starters) for one in saved):
+                return
+        raise Refusal(f"This Bray has learned nothing yet, and {target} is a backup of one that may have, {other}")
+
+
+@contextlib.contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
+    """A file that only its owner can read. It takes the target's place once it is whole and on the disk."""
+    with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".bray-", suffix=".part", delete=False) as file:
+        try:
+            yield file
+            os.fsync(file.fileno())
+            Path(file.name).replace(target)
+        finally:
+            Path(file.name).unlink(missing_ok=True)
+    with contextlib.suppress(OSError):  # not every file system can do this for a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,56 @@
+"""What the subcommands that work on the store itself have in common."""
+
+import asyncio
+import contextlib
+import hashlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from importlib.resources import files
+
+from redis import RedisError
+
+from bot.cli import stack
+from bot.connection import open_desk
+from core.errors import Refusal
+from core.limits import MB
+from core.settings import Settings
+from core.store.store import Store
+from core.text.plain import without_controls
+
+
+@contextlib.contextmanager
+def opened(settings: Settings) -> Iterator[Store]:
+    async def open_first() -> None:
+        await (await open_desk(url, settings.key)).aclose()
+
+    with stack.redis_url(settings) as url, redis_errors():
+        asyncio.run(open_first())
+        store = Store(url, settings.key)
+        with store.redis:
+            yield store
+
+
+@contextlib.contextmanager
+def redis_errors() -> Iterator[None]:
+    try:
+        yield
+    except RedisError as error:
+        raise Refusal(f"Redis failed me ({type(error).__name__}). See `bray doctor`, then run this again.") from None
+
+
+def starter_digests() -> set[str]:
+    seeds = (file for file in files("seeds").iterdir() if file.name.endswith(".txt"))
+    return {hashlib.sha256(file.read_bytes()).hexdigest() for file in seeds}
+
+
+def shown(name: str) -> str:
+    """On one row, and with nothing in it that a terminal would obey."""
+    return " ".join(without_controls(name).split())
+
+
+def megabytes(size: int) -> str:
+    return f"{size / MB:,.1f} MB" if size >= MB else f"{size / 1000:.0f} kB"
+
+
+def moment(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"

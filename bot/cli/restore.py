@@ -1,0 +1,140 @@
+"""`bray restore`."""
+
+import asyncio
+import contextlib
+import shutil
+import sys
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import IO
+
+from bot.cli import stack
+from bot.cli.operating import moment, redis_errors, shown, starter_digests
+from bot.processes.supervisor import Supervisor
+from bot.services import Services
+from bot.workers import WorkerBug
+from core.errors import Refusal, apology
+from core.jobs import BUILD, Place
+from core.jobs.operations import Restore, Restored
+from core.settings import load_settings
+from core.store.backup_file import MAGIC, Reader, check_magic
+from core.store.census import census, furnished
+from core.store.codec import Codec
+from core.store.restoration import Restoration
+from core.store.store import Store
+from core.text.numbers import counted
+
+_NAMED = 5  # spaces in one sentence
+_UNKNOWN_ERASURES = (
+    "I have applied every later erasure that this installation knows of. A new host cannot know of any: there, what "
+    "was erased or forgotten after the backup is back, and later opt-outs are lost. Tell your members if so."
+)
+
+
+def restore(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor) -> None:
+    parser.add_argument("file", metavar="FILE", help="a backup, or - for standard input")
+    parser.add_argument("--force", action="store_true", help="replace the corpora and settings that are here")
+    parser.add_argument("--space", help="restore only this one")
+    given, settings = parser.parse_args(arguments), load_settings()
+
+    async def run() -> None:
+        async with stack.services(settings, supervisor) as services:
+            with redis_errors():
+                async for row in Restorer(services, reader, places).run(force=given.force, whole=not given.space):
+                    print(row, flush=True)
+
+    try:
+        with _seekable(given.file) as file:
+            reader = Reader(file, Codec(settings.key))
+            places = {one.space: place for one, place in reader.verified() if given.space in (None, one.space)}
+            if given.space and not places:
+                raise Refusal(f"That backup has no space called {given.space}. `bray spaces` shows how they are named.")
+            asyncio.run(run())
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Refusal(f"I cannot read {given.file} ({error.strerror}). Check its name, and who may read it.") from None
+
+
+class Restorer:
+    """`places` are the spaces to restore, each with where it lies in the backup, which has been verified."""
+
+    def __init__(self, services: Services, reader: Reader, places: dict[str, range]) -> None:
+        self._services, self._reader, self._places = services, reader, places
+        self._store = Store(services.desk.url, services.settings.key)
+        self._restoration = Restoration(self._store, reader.heading.id)
+
+    async def run(self, *, force: bool, whole: bool) -> AsyncIterator[str]:
+        """Yield a report, row by row."""
+        done = set() if force else self._restoration.done()
+        here = (space for space in furnished(self._store, starter_digests()) if whole or space in self._places)
+        if not force and (in_the_way := [space for space in here if space not in done]):
+            raise Refusal(
+                f"There are corpora or settings here already, in {_listed(in_the_way)}, and I have changed nothing. "
+                "To replace those of each space that the backup has, add --force."
+            )
+        wanted = {space: place for space, place in self._places.items() if space not in done}
+        self._restoration.clear_away()
+        self._restoration.check_room({space: len(place) for space, place in wanted.items()})
+        self._services.workers.summon(BUILD)
+        count = len(self._places)
+        try:
+            for space, place in wanted.items():
+                result = await self._restore(space, place)
+                count -= result.wiped
+                if remark := _remark(result):
+                    yield f"{shown(space)}: {remark}"
+        finally:
+            self._restoration.clear_away()
+        self._restoration.finish()
+        yield f"Restored {counted(count, 'space')} from the backup of {moment(self._reader.heading.made)}."
+        if whole and (others := [one.space for one in census(self._store) if one.space not in self._places]):
+            yield f"Not in the backup, and left alone: {_listed(others)}."
+        yield _UNKNOWN_ERASURES
+
+    async def _restore(self, space: str, place: range) -> Restored:
+        staged: list[str] = []
+        try:
+            for _ in self._restoration.stage(self._reader, place.start, staged):
+                await asyncio.sleep(0)  # where Ctrl-C takes effect
+            async with self._services.ticket(space, "restore a backup", counts=False) as ticket:
+                job = Restore(Place(space, ()), "", self._reader.heading.id, staged[-1])
+                return await self._services.workers.ask(job, ticket)
+        except (Refusal, WorkerBug) as error:
+            why = apology(str(error)) if isinstance(error, WorkerBug) else error
+            raise Refusal(f"I stopped at {space}. {why} The same command goes on from there.") from None
+        finally:
+            self._store.discard(staged)
+
+
+def _remark(result: Restored) -> str:
+    remarks = {
+        "Not restored: it has been wiped since, or was due to be.": result.wiped,
+        f"Left out what was removed by {counted(result.erasures, 'later erasure')}.": result.erasures,
+        f"{counted(result.retraining, 'RNN')} had seen erased text, and will be trained again.": result.retraining,
+        f"Learning stays off in {counted(result.stopped, 'channel')}, until an admin sends !learn on.": result.stopped,
+    }
+    return " ".join(remark for remark, holds in remarks.items() if holds)
+
+
+def _listed(spaces: list[str]) -> str:
+    more = f" and {len(spaces) - _NAMED:,} more" if len(spaces) > _NAMED else ""
+    return ", ".join(map(shown, spaces[:_NAMED])) + more
+
+
+@contextlib.contextmanager
+def _seekable(name: str) -> Iterator[IO[bytes]]:
+    """A pipe goes to a temporary file, since all of it is verified before any is used."""
+    if name == "-" and sys.stdin.isatty():
+        raise Refusal("Name a backup, or redirect one: bray restore - < FILE")
+    with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+        if file.seekable():
+            yield file
+            return
+        check_magic(file.read(len(MAGIC)))
+        with tempfile.TemporaryFile() as copy:
+            copy.write(MAGIC)
+            shutil.copyfileobj(file, copy)
+            yield copy

@@ -1,0 +1,68 @@
+"""`bray spaces`."""
+
+import sys
+from argparse import ArgumentParser
+
+from bot.cli.operating import megabytes, moment, opened, shown
+from bot.processes.supervisor import Supervisor
+from core.corpora.catalog import SHARED, Corpus
+from core.errors import Refusal
+from core.settings import load_settings
+from core.store.census import Tally, census
+from core.store.chores import Chores
+from core.store.restoration import free_orphans
+from core.store.store import Store
+from core.text.numbers import counted
+
+
+def spaces(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor) -> None:
+    parser.add_argument("--wipe", metavar="SPACE", help="remove all that is kept of this space, for good")
+    parser.add_argument("--yes", action="store_true", help="do not ask first")
+    given = parser.parse_args(arguments)
+    if given.yes and given.wipe is None:
+        parser.error("--yes goes with --wipe")
+    with opened(load_settings()) as store:
+        if given.wipe is None:
+            print("\n".join(map(_described, census(store))) or "No space has anything yet. Begin with: bray")
+        else:
+            _wipe(store, given.wipe, given.yes)
+
+
+def _wipe(store: Store, space: str, sure: bool) -> None:
+    if not (found := next((one for one in census(store) if one.space == space), None)):
+        raise Refusal(f"Nothing is kept of a space called {shown(space)}. `bray spaces` lists them.")
+    if space == SHARED and found.catalog:
+        raise Refusal("Every space reads the shared one. Remove a corpus with !forget, in: bray chat --space shared")
+    if not sure:
+        warning = (
+            f"{_described(found)}\n"
+            "A wipe removes its corpora, settings, audit and members' opt-outs, and no backup restores it here."
+        )
+        if not sys.stdin.isatty():
+            raise Refusal(f"{warning} If you are sure, add --yes.")
+        print(f"{warning}\nWipe it? [y/N] ", end="", flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise Refusal("I have changed nothing.")
+    Chores(store).wipe(space)
+    if not found.catalog:
+        free_orphans(store)
+    print(f"I have wiped {shown(space)}.")
+
+
+def _described(tally: Tally) -> str:
+    due = f". To be wiped at {moment(tally.wipe_due)}" if tally.wipe_due else ""
+    if not tally.catalog:
+        return f"{shown(tally.space)}: damaged. Restore it from a backup, or wipe it{due}"
+    corpora = tally.catalog.corpora
+    count = "1 corpus" if len(corpora) == 1 else f"{len(corpora):,} corpora"
+    words = counted(sum(corpus.all_words for corpus in corpora.values()), "word")
+    rows = (f"  {_corpus(corpora[key], key in tally.catalog.rnns)}" for key in sorted(corpora))
+    return "\n".join([f"{shown(tally.space)}: {count}, {words}, {megabytes(tally.size)}{due}", *rows])
+
+
+def _corpus(corpus: Corpus, has_rnn: bool) -> str:
+    facts = [counted(corpus.all_words, "word")]
+    facts += [counted(len(corpus.sources), "source")] if corpus.sources else []
+    facts += ["an RNN"] if has_rnn else []
+    facts += [f"{'learns' if one.following else 'learned'} from #{shown(one.room.name)}" for one in corpus.channels]
+    return f"{shown(corpus.name)}: {', '.join(facts)}"

@@ -1,0 +1,80 @@
+"""All that lasts of a space, blobs aside, as of one moment."""
+
+from collections import defaultdict
+from typing import Any
+
+from msgspec import Struct
+
+from core.config import Config
+from core.corpora.catalog import SHARED, Catalog
+from core.corpora.events import AnyEvent, Erasure
+from core.corpora.members import Choice
+from core.store import keys
+from core.store.codec import Damaged
+from core.store.records import Entry
+from core.store.store import Store
+
+_LASTING = {keys.kind(key) for key in keys.of_space("")}
+
+
+class Holdings(Struct, omit_defaults=True):
+    space: str
+    catalog: Catalog | None = None
+    config: Config = Config()
+    choices: dict[str, Choice] = {}
+    events: list[AnyEvent] = []
+    ledger: list[Erasure] = []
+    audit: list[Entry] = []
+    greeted: bool = False
+    met: bool = False
+    leaving: float | None = None
+    starters: bytes | None = None  # see keys.SEEDS; only the shared space has it
+
+
+class Snapshot:
+    """Only the catalog is decoded at once, since the blobs that it names may not be there for long."""
+
+    def __init__(self, store: Store, space: str) -> None:
+        self._space, self._codec = space, store.codec
+        self.damaged = 0  # records, which are left out
+        pipe = store.redis.pipeline().get(keys.catalog(space)).get(keys.config(space)).hgetall(keys.members(space))
+        pipe.lrange(keys.events(space), 0, -1).lrange(keys.ledger(space), 0, -1).zrange(keys.audit(space), 0, -1)
+        pipe.exists(keys.greeted(space)).sismember(keys.MET, space).get(keys.leaving(space)).get(keys.SEEDS)
+        catalog, *self._rest = pipe.execute()
+        self.catalog: Catalog | None = self._load(catalog, Catalog)
+        self.catalog_damaged = bool(self.damaged)
+
+    def holdings(self) -> Holdings:
+        config, choices, events, ledger, audit, greeted, met, leaving, starters = self._rest
+        return Holdings(
+            self._space,
+            self.catalog,
+            self._load(config, Config) or Config(),
+            {member.decode(): choice for member, one in choices.items() if (choice := self._load(one, Choice))},
+            self._load_all(events, AnyEvent),
+            self._load_all(ledger, Erasure),
+            self._load_all(audit, Entry),
+            bool(greeted),
+            bool(met),
+            float(leaving) if leaving else None,
+            starters if self._space == SHARED else None,
+        )
+
+    def _load(self, stored: bytes | None, kind: Any) -> Any:
+        try:
+            return self._codec.load(stored, kind) if stored else None
+        except Damaged:
+            self.damaged += 1
+            return None
+
+    def _load_all(self, stored: list[bytes], kind: Any) -> list[Any]:
+        return [value for one in stored if (value := self._load(one, kind))]
+
+
+def spaces(store: Store) -> dict[str, set[str]]:
+    """Every space of which anything is kept, in order, with the kinds of its keys."""
+    found = defaultdict(set, {space.decode(): {keys.kind(keys.MET)} for space in store.redis.smembers(keys.MET)})
+    for key in map(bytes.decode, store.redis.scan_iter(keys.EVERYTHING, count=1000)):
+        if keys.kind(key) in _LASTING:
+            found[keys.space_of(key)].add(keys.kind(key))
+    return dict(sorted(found.items()))
