@@ -184,7 +184,7 @@ async def test_nothing_becomes_public_followed_or_shared_again(village, router):
     backup = save(village)
     village.rooms["garden"] = Room("garden", "garden", private=True)
     await village.listener.review(village.space)
-    for text in ("!learn off", "!share friends --off", "!privacy voice off", "!privacy optout"):
+    for text in ("!learn off", "!unshare friends", "!privacy voice off", "!privacy optout"):
         assert (await village.post(text)).ok
     await village.settled()
 
