@@ -1,9 +1,9 @@
-"""/bray and the "Again" button."""
+"""/bray and the buttons."""
 
 import pytest
 
 from bot.messages import File, Reply
-from tests.support import slack_rendering
+from tests.support import samples, slack_rendering
 from tests.support.scripts import script
 from tests.support.slack_driver import SlackDriver
 
@@ -102,3 +102,45 @@ async def test_an_expired_button_is_explained_to_the_presser_alone(slack, thread
     (notice,) = await slack.press(line, user="UBOB")
     assert (notice.only_for, notice.thread, line.edits) == ("UBOB", thread, 0)
     assert "expired" in notice.text
+
+
+async def test_remove_stays_the_askers_whoever_presses_again(slack):
+    (line,) = await slack.send("!speak Donkey")
+    await slack.press(line, user="UBOB")
+    await slack.restart()
+    (notice,) = await slack.press(line, "Remove", user="UBOB")
+    assert (notice.only_for, len(slack.posts)) == ("UBOB", 1)
+    await slack.press(line, "Remove")
+    assert slack.posts == []
+
+
+async def test_files_go_with_the_post_that_is_replaced_or_removed(slack):
+    await slack.say("!train long", files={"a.txt": samples.script(Hen="x" * 40 + " " + "y" * 40, Fox="a")})
+    line, old = await slack.send("!speak Hen --count 20")
+    _, new = await slack.press(line)
+    assert (slack.workspace.sent[-2:], old.files) == ([line, new], {})
+    await slack.press(line, "Remove")
+    assert [post.files for post in slack.posts] == [{}]  # the report of the training
+
+
+@pytest.mark.parametrize("channel", ["CLOBBY", "CGENERAL"])
+async def test_a_post_that_the_api_cannot_delete_is_removed_through_its_button(slack, channel):
+    slack.workspace.may_delete = False
+    line, *_ = await slack.slash("speak Donkey", channel=channel)
+    await slack.press(line, "Remove")
+    assert slack.posts == []
+
+
+async def test_a_post_that_cannot_be_deleted_at_all_is_blanked(slack, monkeypatch):
+    monkeypatch.setattr("tests.support.slack_server.RESPONSE_URL_USES", 0)
+    slack.workspace.may_delete = False
+    (line,) = await slack.send("!speak Donkey")
+    await slack.press(line, "Remove")
+    assert (line.text, slack_rendering.buttons(line.body)) == ("Removed.", [])
+
+
+async def test_a_moderator_who_cannot_be_checked_is_told_why(slack):
+    (line,) = await slack.send("!speak Donkey")
+    slack.workspace.scopes.remove("users:read")
+    (notice,) = await slack.press(line, "Remove", user="UBOB")
+    assert (notice.only_for, "users:read" in notice.text, len(slack.posts)) == ("UBOB", True, 1)

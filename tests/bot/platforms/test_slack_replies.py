@@ -191,3 +191,36 @@ async def test_a_rate_limit_is_waited_out(slack):
     assert [message.name for message in await slack.send("!speak Donkey")] == ["Donkey"]
     assert slack.server.calls.count("chat.postMessage") == 2
     assert slack.server.too_soon == []
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (lambda workspace: workspace.read_only.add("DANN"), "turn on the Messages tab"),
+        (lambda workspace: workspace.scopes.remove("files:write"), "Add files:write"),
+    ],
+    ids=["no direct messages", "no files"],
+)
+async def test_what_cannot_be_sent_in_confidence_is_not_shown(slack, monkeypatch, spoil, advice):
+    script(monkeypatch, "speak", Reply("Psst.", files=(PICTURE,), confidential=True))
+    spoil(slack.workspace)
+    for (notice,) in (await slack.send("!speak"), await slack.slash("speak")):
+        assert (notice.only_for, advice in notice.text, "Psst" in notice.text) == ("UANN", True, False)
+
+
+async def test_an_imitation_is_labelled_in_every_form(slack, monkeypatch):
+    script(monkeypatch, "speak", Reply("Hello.", voice="bob (imitation)"))
+    (named,) = await slack.send("!speak")
+    labelled, _ = await slack.slash("speak", channel="CLOBBY")
+    assert (named.name, labelled.text) == ("bob (imitation)", "bob (imitation): Hello.")
+    script(monkeypatch, "speak", Reply("Hello. " * 500, voice="bob (imitation)"))
+    await slack.send("!speak")
+    assert [file["title"] for file in slack.workspace.files.values()] == ["bob (imitation)"]
+
+
+def test_only_the_operators_link_is_a_link():
+    url = "https://example.org/privacy?a=1&copy=2"
+    post = prepare(Reply("See\nhttps://other.example/x", note="Note", link=url), DIALECT)
+    *words, link = content(post.text)["blocks"][0]["elements"][0]["elements"]
+    assert (link, {word["type"] for word in words}) == ({"type": "link", "url": url}, {"text"})
+    assert "link" not in str(content(prepare(Reply("See\nhttps://other.example/x"), DIALECT).text)["blocks"])
