@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
@@ -44,11 +45,16 @@ class Directory:
         """The name behind "@U1" or "#C1", or "" if Slack will not tell."""
         return str((await self._look_up(mention)).get("name", ""))
 
-    async def names(self, mentions: Mapping[str, str]) -> dict[str, str]:
-        """Complete the mentions from `as_typed`, and key them by id."""
+    async def names(self, mentions: Mapping[str, str], here: str, asker: str | None = None) -> dict[str, str]:
+        """Complete the mentions from `as_typed`, and key them by id. Only an admin learns a private channel's name."""
         unnamed = [key for key, name in mentions.items() if not name and "&" not in key][:_MOST_MENTIONS]
-        found = dict(zip(unnamed, await asyncio.gather(*map(self.name, unnamed)), strict=True))
-        return {key.lstrip("@&#"): name for key, name in {**mentions, **found}.items() if name}
+        entries = dict(zip(unnamed, await asyncio.gather(*map(self._look_up, unnamed)), strict=True))
+        found = {key: entry.get("name", "") for key, entry in entries.items()}
+        hidden = {key: "private-channel" for key, entry in entries.items() if entry.get("private") and key[1:] != here}
+        with suppress(SlackError):
+            if hidden and asker and await self.is_admin(asker):
+                hidden = {}
+        return {key.lstrip("@&#"): name for key, name in {**mentions, **found, **hidden}.items() if name}
 
     def _is_ours(self, user: Json) -> bool:
         return user.get("team_id") == self._team and not user.get("is_stranger")
@@ -74,7 +80,11 @@ class Directory:
             user = (await self._client.users_info(user=mention[1:]))["user"]
             return {"name": display_name(user.get("profile", {})) or user.get("name", ""), "ours": self._is_ours(user)}
         channel = (await self._client.conversations_info(channel=mention[1:]))["channel"]
-        return {"name": channel.get("name", ""), "direct": channel.get("is_mpim", False)}
+        return {
+            "name": channel.get("name", ""),
+            "direct": channel.get("is_mpim", False),
+            "private": channel.get("is_private"),
+        }
 
 
 def display_name(profile: Json) -> str:

@@ -132,7 +132,9 @@ class Inbox:
 
     async def _named(self, message: Message, mentions: dict[str, str]) -> Message:
         name = message.user_name or await self._directory.name(f"@{message.user}") or "a member"
-        return replace(message, user_name=name, names=await self._directory.names(mentions))
+        return replace(
+            message, user_name=name, names=await self._directory.names(mentions, message.channel, message.user)
+        )
 
     def _chat(self, place: Place) -> SlackChat:
         return SlackChat(self._client, self._directory, place)

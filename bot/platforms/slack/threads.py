@@ -38,11 +38,11 @@ class Threads:
     async def _fetch(self, channel: str, thread: str) -> Earlier | None:
         answer = await self._client.conversations_history(channel=channel, latest=thread, inclusive=True, limit=1)
         found = [one for one in answer["messages"] if one["ts"] == thread and one.get("subtype") != "tombstone"]
-        return await self._read(found[0]) if found else None
+        return await self._read(channel, found[0]) if found else None
 
-    async def _read(self, message: Json) -> Earlier:
+    async def _read(self, channel: str, message: Json) -> Earlier:
         if message.get("bot_id") == self._identity.bot:
             return line_in(message)
         text, mentions = as_typed(message.get("text", ""))
-        names = await self._directory.names(mentions)
+        names = await self._directory.names(mentions, channel)
         return Earlier(MENTION.sub(lambda match: match[1][0] + names.get(match[2], "someone"), text))

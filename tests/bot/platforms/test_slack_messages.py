@@ -103,6 +103,13 @@ async def test_mentions_come_with_their_names(slack, heard):
     assert heard[0].message.names == {"UBOB": "bob", "CMODS": "mods", "CFAR": "r&d", "S1": "ogres"}
 
 
+async def test_a_private_channels_name_is_told_only_there_or_to_an_admin(slack, heard):
+    await slack.set_private("mods")
+    for how in ({"admin": False}, {"admin": False, "channel": "mods"}, {"admin": True}):
+        await slack.say("!speak <#CMODS|>", **how)
+    assert [call.message.names["CMODS"] for call in heard] == ["private-channel", "mods", "mods"]
+
+
 async def test_a_name_is_looked_up_once_and_not_at_all_if_the_event_has_it(slack, heard):
     await slack.send("!speak", user_profile={"display_name": "", "real_name": "Ann Other"})
     await slack.send("!speak", user="UBOB")
