@@ -82,17 +82,18 @@ class Gateway:
             await socket.close(code=4011)
             return
         session = self.sessions[shard] = Session(socket, data["intents"])
-        has_guild = discord.joined and (int(discord.world.id) >> 22) % shards == shard
+        joined = discord.others + [discord.world.guild_json()] * discord.joined
+        guilds = [guild for guild in joined if (int(guild["id"]) >> 22) % shards == shard]
         ready = {
             "user": discord.world.bray.json(),
-            "guilds": [{"id": discord.world.id, "unavailable": True}] if has_guild else [],
+            "guilds": [{"id": guild["id"], "unavailable": True} for guild in guilds],
             "session_id": session.id,
             "resume_gateway_url": discord.gateway_url,
             "shard": [shard, shards],
         }
         await session.dispatch("READY", ready)
-        if has_guild and discord.available:
-            await session.dispatch("GUILD_CREATE", discord.world.guild_json() | {"unavailable": False})
+        for guild in guilds if discord.available else ():
+            await session.dispatch("GUILD_CREATE", guild | {"unavailable": False})
 
     async def _resume(self, socket, data):
         session = next((s for s in self.sessions.values() if s.id == data["session_id"]), None)

@@ -28,6 +28,7 @@ class StandIn:
         self.portal = {}  # other fields of the application
         self.joined = True
         self.available = True  # or the server is in an outage
+        self.others = []  # the JSON of more servers, where nothing happens
         self.commands = {}
         self.pings = []
         self.uploads = {}
