@@ -47,3 +47,4 @@ class Command:
     a_right: bool = False  # no mute or choice of channels keeps a member from it
     private: bool = False  # its replies are for the asker alone, where the platform allows
     verbatim: bool = False  # the last argument keeps its quotes, which mean something to it
+    prose: bool = False  # its one argument keeps its spacing too, and any `--word` that is unlike an option

@@ -4,7 +4,7 @@ import re
 
 from bot.commands.definition import Command, Parameter, Value
 from core.errors import Refusal
-from core.text.names import did_you_mean, quoted
+from core.text.names import did_you_mean, nearest, quoted
 
 _WORD = re.compile(r"""(?:[-–—]+[\w-]+=)?(?:["“”„][^"“”„]*["“”]|['‘][^'‘’]*['’])(?!\S)|(?:\\ |\S)+""")
 _OPTION = re.compile(r"(--|[–—]-?)([A-Za-z][A-Za-z_-]*)(?:=(.*))?", re.DOTALL)
@@ -25,26 +25,35 @@ def parse(command: Command, text: str) -> dict[str, Value]:
     options = {option.name: option for option in command.options}
     values: dict[str, Value] = {}
     loose: list[str] = []
-    words = iter(split_words(text))
-    for word in words:
+    spaced: list[str] = []  # the loose words again, each after the space that it was typed with
+    words, end, gap = _WORD.finditer(text), 0, ""
+    for found in words:
+        # Of the spaces on either side of an option, the wider stays.
+        word, gap, end = found[0], max(gap, text[end : found.start()], key=_width), found.end()
         match = _OPTION.fullmatch(word)
         option = options.get(match[2].lower().replace("_", "-")) if match else None
         if match and option:
-            given = match[3] or ("yes" if option.kind is bool else next(words, None))
+            given = match[3] or ("yes" if option.kind is bool else None)
+            if given is None and (value := next(words, None)):
+                given, end = value[0], value.end()
             if given is None:
                 raise Refusal(f"--{option.name} needs {_wanted(option)} after it.")
             values[option.name] = _convert(option, unquote(given))
-        elif match and match[1] == "--":
+        elif match and match[1] == "--" and (not command.prose or nearest(match[2], options)):
             hint = did_you_mean(match[2], (f"--{name}" for name in options), f"!help {command.name} lists its options.")
             raise Refusal(f"{command.name} has no option {quoted('--' + match[2])}. {hint}")
         else:
             loose.append(word)
+            spaced.append(gap + word)
+            gap = ""
     arguments = [argument for argument in command.arguments if not argument.slash_only]
     if loose and not arguments:
         raise Refusal(f"{command.name} takes no words after it. Try: !{command.examples[0]}")
     for place, argument in enumerate(arguments[: len(loose)]):
         if argument is not arguments[-1]:
             values[argument.name] = unquote(loose[place])
+        elif command.prose:
+            values[argument.name] = "".join(spaced[place:]).lstrip()
         else:
             values[argument.name] = " ".join(loose[place:] if command.verbatim else map(unquote, loose[place:]))
     return values
@@ -71,6 +80,10 @@ def check(command: Command, values: dict[str, Value]) -> dict[str, Value]:
             raise _bad(parameter, value)
         checked[parameter.name] = value
     return checked
+
+
+def _width(space: str) -> tuple[int, int]:
+    return space.count("\n"), len(space)
 
 
 def _convert(option: Parameter, text: str) -> Value:

@@ -1,5 +1,63 @@
 """`!predict`."""
 
-from bot.commands.definition import Command
+from bot.commands.call import Call, bar
+from bot.commands.definition import Command, Parameter
+from bot.commands.engines import ENGINE, VOICE, perform
+from bot.commands.speak import MAX_PROMPT
+from bot.messages import File, Reply
+from core.errors import Refusal
+from core.jobs.rewording import Guess, Predict, Predicted, Spun
+from core.text.names import quoted
 
-COMMANDS: tuple[Command, ...] = ()
+
+async def run(call: Call) -> Reply:
+    job = Predict(
+        call.place,
+        text=call.get("text"),
+        voice=call.get("voice"),
+        engine=call.get("engine"),
+        tree=call.get("tree", False),
+    )
+    if len(job.text) > MAX_PROMPT:
+        raise Refusal(f"That is more than {MAX_PROMPT:,} characters. Give me the end of it.")
+    found, remark = await perform(call, job, extra_seconds=2 * job.tree)
+    tables = [_table(guesses) for guesses in found.guesses]
+    if len(tables) > 1:
+        tables = [f"Blank {number}\n{table}" for number, table in enumerate(tables, 1)]
+    return Reply(
+        "\n\n".join(tables),
+        note=f"{unknown_words(found)} {remark}",
+        voice=found.voice,
+        asked_by=call.message.user_name if call.public and (found.picture or found.unknown) else None,
+        files=(File("tree.png", found.picture),) if found.picture else (),
+    )
+
+
+def unknown_words(found: Predicted | Spun) -> str:
+    remarks = [f"Did you mean {found.meant}?"] if found.meant else []
+    for word, near in list(found.unknown.items())[len(remarks) :]:
+        remarks.append(f"{quoted(word)} is new to {found.voice}" + (f": try {' or '.join(near)}." if near else "."))
+    return " ".join(remarks)
+
+
+def _table(guesses: list[Guess]) -> str:
+    """Bars come first, so that they line up in any font. The longest is the likeliest word's."""
+    rows = []
+    for guess in guesses:
+        percent = f"{guess.probability:.1%}" if guess.probability >= 0.001 else "<0.1%"
+        rows.append(f"{bar(guess.probability / guesses[0].probability)} {guess.word} {percent}")
+    return "\n".join(rows)
+
+
+COMMANDS = (
+    Command(
+        name="predict",
+        summary="Show the likeliest next words, or the words for a ___",
+        examples=("predict Donkey I have", "predict on the ___ to Bremen", "predict bremen/ I am --tree"),
+        run=run,
+        arguments=(VOICE, Parameter("text", "Words to go on from, or with a ___ among them", required=True)),
+        options=(Parameter("tree", "Draw the ways that the words may go on", bool), ENGINE),
+        verbatim=True,
+        prose=True,
+    ),
+)

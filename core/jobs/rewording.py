@@ -2,23 +2,51 @@
 
 from typing import ClassVar
 
+from msgspec import Struct
+
 from core.jobs import TOOLS, Perform, Voiced
+
+LONGEST_SPIN = 40_000  # characters
+
+
+class Guess(Struct, array_like=True):
+    word: str
+    probability: float
 
 
 class Predicted(Voiced):
-    pass
+    guesses: list[list[Guess]]  # for each blank, or else for the end of the text
+    unknown: dict[str, list[str]]  # words that the corpus lacks, with some that are spelled like them
+    meant: str | None = None  # a voice spelled like the first word
+    picture: bytes = b""
 
 
 class Spun(Voiced):
-    pass
+    text: str
+    words: int
+    changed: int
+    wanted: int
+    unknown: dict[str, list[str]]
+    meant: str | None = None
 
 
 class Predict(Perform[Predicted], kw_only=True):
     lane: ClassVar[str] = TOOLS
+    tree: bool = False
 
 
 class Spin(Perform[Spun], kw_only=True):
     lane: ClassVar[str] = TOOLS
+    rate: float
+    seed: int
+    window: tuple[int, int] | None = None
+    diff: bool = False
+    file: tuple[str, bytes] | None = None  # a name and content, to spin instead of `text`
+    replied: str = ""  # what to spin if `text` is only a voice
+
+    @property
+    def needs_words(self) -> bool:
+        return False
 
 
 Jobs = Predict | Spin

@@ -60,7 +60,7 @@ def look(word: str, traits: int) -> str:
         return "."
     if any(map(str.isdigit, word[:2])):
         return "0" + word[-1] * word[-1].isalpha()
-    if not traits & LOWER:
+    if not traits & LOWER and word != word.upper():  # some scripts have no capitals
         return "A's" if word.endswith("'s") else "A"
     return word[-2:]
 

@@ -20,6 +20,10 @@ def read(line):
         ),
         ("speak —seed -4 wait —no -- yes", {"text": "wait —no -- yes", "seed": -4}),
         ('speak "--count 3"', {"text": '"--count 3"'}),
+        (
+            "spin a  b --rate 1\n\n\t“c  d” --wait --diff e",
+            {"text": "a  b\n\n\t“c  d” --wait e", "rate": 1, "diff": True},
+        ),
         ("alias sp “Old Man” Officer Barbrady", {"corpus": "sp", "speaker": "Old Man", "name": "Officer Barbrady"}),
         ('train x --text_column="The Line"', {"corpus": "x", "text-column": "The Line"}),
     ],
@@ -32,6 +36,7 @@ def test_text_is_read_as_people_type_it(line, values):
     ("line", "message"),
     [
         ("speak --cuont 3", "Did you mean --count?"),
+        ("spin a b --rtae 1", "Did you mean --rate?"),
         ("speak --count", "--count needs a whole number from 1 to 20"),
         ("speak --count 21", "from 1 to 20, not “21”"),
         ("speak --order two", "a whole number from 1 to 5"),

@@ -1,0 +1,73 @@
+"""A model of word classes. It knows what kind of word comes next where the words themselves were never seen."""
+
+from typing import Self
+
+import numpy as np
+
+from core.markov.index import sort_rows
+from core.markov.model import Markov
+from core.markov.numbering import BOUNDARY
+from core.markov.smoothing import Floats, Ids, KneserNey
+from core.text.tokens import STOP, traits, words_of
+from core.tools.classes import induce_classes, look, looks_of
+
+_LARGE = 4_000_000  # tokens; beyond this, long n-grams take too much time and memory
+_BYTES_A_LEVEL = 20  # for each token, roughly
+
+
+class NGram:
+    """Kneser-Ney probabilities, as a `Predictor`."""
+
+    def __init__(self, table: KneserNey, nbytes: int = 0) -> None:
+        self._table, self.nbytes = table, nbytes
+
+    @classmethod
+    def of(cls, model: Markov, speaker: int | None = None, length: int = 5) -> Self:
+        low, high = model.rows_of(speaker)
+        length = length if high - low < _LARGE else 3
+        return cls(KneserNey(model, length, speaker), _BYTES_A_LEVEL * length * (high - low))
+
+    def __call__(self, before: Ids, after: Ids) -> Floats:
+        ends = self._table.contexts(before.ravel())[:, before.shape[1] - 1 :: before.shape[1]]  # (levels, places)
+        contexts = [np.repeat(ends[..., None], after.shape[1], axis=2)]
+        for offset in range(after.shape[2] - 1):
+            contexts.append(self._table.advance(contexts[-1], after[..., offset]))
+        return self._table.after(np.stack(contexts, axis=-1), after)
+
+
+class Grammar:
+    """A `Predictor`. A word that the corpus lacks is numbered with minus the class that its look suggests."""
+
+    def __init__(self, model: Markov) -> None:
+        self.model, index, counts = model, model.index, model.word_counts()
+        self.class_of = classes = induce_classes(model)  # (words,)
+        count, self.frequency = int(classes.max()) + 1, np.maximum(counts, 0.5) / model.size  # (words,)
+        self._share = self.frequency / np.bincount(classes, self.frequency)[classes]  # (words,) of its class
+        text = classes[index.word_of][index.tokens[: model.size + 1]]
+        rows, first_row = sort_rows(text[:-1], count)
+        by_class = index._replace(word_of=classes[index.word_of], rows=rows, first_row=first_row)
+        self._n_gram = NGram.of(Markov(by_class._asdict()), length=4)
+        pairs = np.bincount(text[:-1] * count + text[1:], minlength=count**2).reshape(count, count) + 0.1
+        # (classes, classes) how much likelier than by chance one follows the other
+        self.attraction = pairs * pairs.sum() / np.outer(pairs.sum(1), pairs.sum(0))
+        looks = looks_of(model)
+        # The rarest word of each look is written last, and an unknown word is most like that.
+        self._class_by_look = {looks[word]: int(classes[word]) for word in np.argsort(-counts).tolist() if word}
+        self._commonest_class = int(np.bincount(classes[1:]).argmax())
+        after_stops = index.tokens[1 + np.flatnonzero((index.traits & STOP > 0)[index.tokens[: model.size]])]
+        ends = (after_stops == BOUNDARY).sum()
+        self.by_sentence = bool(ends >= 3 * (len(after_stops) - ends))  # as in prose; a script's lines hold several
+        self.nbytes = self._n_gram.nbytes + 20 * len(counts)
+
+    def number(self, token: str) -> int:
+        found = self.model.look_up(token)
+        if found >= 0:
+            return int(self.model.index.word_of[found])
+        return -self._class_by_look.get(look(words_of([token])[0], traits(token)), self._commonest_class)
+
+    def classes(self, words: Ids) -> Ids:
+        return np.where(words < 0, -words, self.class_of[words.clip(min=0)])
+
+    def __call__(self, before: Ids, after: Ids) -> Floats:
+        share = np.where(after < 0, self._share.min(), self._share[after.clip(min=0)])
+        return np.asarray(self._n_gram(self.classes(before), self.classes(after)) * share)

@@ -1,0 +1,163 @@
+"""Rewords a text. Every possible change is weighed, and the best are made until the rate is met."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.text.censor import Censor
+from core.text.tokens import tokenize
+from core.tools.company import fillers
+from core.tools.draft import Draft, is_english
+from core.tools.passage import Passage
+from core.tools.scoring import Scorer, Window
+from core.tools.senses import is_fixed
+from core.tools.thesaurus import OPTIONS, Synonyms, Thesaurus, is_unspaced, phrase_of
+from core.tools.words import showable
+
+TRIGRAM = Window(1, 1)
+
+# A change's merit is how alike the words are in meaning, plus this much for each nat by which the line gets likelier.
+# A loss counts for less than a gain: mostly it means that the corpus has the old phrase and not the new.
+_LOSS, _GAIN = 0.025, 0.08
+_LISTED = 100.0
+_WORST = -0.1  # a change of less merit is not made, whatever the rate
+_CHANCE = 0.02  # the noise that makes one seed differ from another
+_ROUNDS = 3
+_RESCORED = 4  # options of a place that a slow scorer sees
+_NEARBY = 8  # tokens; no word is brought in this near to itself
+
+
+class _Option(NamedTuple):
+    text: str
+    word: int  # of a phrase, its last
+    likeness: float
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    options: list[_Option]
+    merit: float = 0  # of the first option
+
+
+def quota(rate: float, words: int) -> int:
+    """How many words to change: at least one, unless the rate is 0."""
+    return max(round(rate * words), int(rate * words > 0))
+
+
+@dataclass(frozen=True)
+class Spinner:
+    scorer: Scorer
+    thesaurus: Thesaurus
+    synonyms: Synonyms
+    censor: Censor
+    random: np.random.Generator
+
+    def spin(self, text: str, rate: float, window: Window) -> Draft:
+        """`rate` is the share of all words to change. Fewer change if too few have a fit replacement."""
+        grammar = self.scorer.grammar
+        draft = Draft(Passage(text, grammar), is_english(grammar.model))
+        wanted = quota(rate, len(draft.places))
+        if window == TRIGRAM:
+            self._by_neighbours(draft, wanted)
+        else:
+            self._by_merit(draft, wanted, window)
+        return draft
+
+    def _by_neighbours(self, draft: Draft, wanted: int) -> None:
+        """The plain method: at random places, draw another word that the corpus has between the same two."""
+        words, ordinary = draft.passage.words, self.thesaurus.ordinary
+        for at in self.random.permutation(draft.places).tolist():
+            if len(draft.changes) == wanted:
+                return
+            if words[at] in ordinary and not (draft.must_stay(at) or draft.is_name(at)):
+                found = self.random.permutation(fillers(self.scorer.grammar.model, words, at, (-1, 1)))
+                others = (word for word in found[found != words[at]].tolist() if word in ordinary)
+                if word := next((word for word in others if self._allowed(draft, at, at + 1, ordinary[word])), None):
+                    draft.change(at, at + 1, ordinary[word])
+                    words[at] = word
+
+    def _by_merit(self, draft: Draft, wanted: int, window: Window) -> None:
+        waiting, words = self._places(draft), draft.passage.words
+        for _ in range(_ROUNDS):
+            if not waiting or len(draft.changes) == wanted:
+                return
+            ranked = self._ranked(self.scorer.rough or self.scorer, draft.passage, waiting, window)
+            if self.scorer.rough:
+                few = 2 * (wanted - len(draft.changes)) + 4
+                best = [place._replace(options=place.options[:_RESCORED]) for place in ranked[:few]]
+                ranked = self._ranked(self.scorer, draft.passage, best, window) + ranked[few:]
+            waiting, touched = [], set[int]()
+            for place in ranked:
+                start, end, (option, *others), merit = place
+                if len(draft.changes) == wanted or merit < _WORST:
+                    continue
+                repeats = option.likeness < _LISTED and option.word in words[max(0, start - _NEARBY) : end + _NEARBY]
+                if start - 1 in touched or end in touched:  # it was weighed beside a word that has gone
+                    waiting.append(place)
+                elif repeats or not self._allowed(draft, start, end, option.text):
+                    waiting += [place._replace(options=others)] if others else []
+                else:
+                    draft.change(start, end, option.text)
+                    words[start:end] = option.word
+                    touched |= {start, end - 1}
+
+    def _ranked(self, scorer: Scorer, passage: Passage, places: list[_Place], window: Window) -> list[_Place]:
+        """The best place first, and in each the best option first."""
+        width = max(len(place.options) for place in places)
+        words, likeness = np.zeros((len(places), 1 + width), np.int64), np.full((len(places), width), -np.inf)
+        for row, (_, end, options, _) in enumerate(places):
+            words[row, : 1 + len(options)] = [passage.words[end - 1], *(option.word for option in options)]
+            likeness[row, : len(options)] = [option.likeness for option in options]
+        starts, ends = np.array([place[:2] for place in places]).T
+        fits = scorer.fit(passage, starts, ends, words, window)
+        gains = fits[:, 1:] - fits[:, :1]
+        merits = likeness + gains * np.where(gains < 0, _LOSS, _GAIN) + _CHANCE * self.random.gumbel(size=gains.shape)
+        ranked = [
+            _Place(start, end, [options[at] for at in np.argsort(-row)[: len(options)]], row.max())
+            for (start, end, options, _), row in zip(places, merits, strict=True)
+        ]
+        return sorted(ranked, key=lambda place: -place.merit)
+
+    def _places(self, draft: Draft) -> list[_Place]:
+        places, free = [], 0
+        for at in draft.places:
+            if at >= free and (place := self._listed(draft, at) or self._guessed(draft, at)):
+                places.append(place)
+                free = place.end
+        return places
+
+    def _listed(self, draft: Draft, start: int) -> _Place | None:
+        passage, number = draft.passage, self.scorer.grammar.number
+        for end in range(min(start + self.synonyms.longest, len(passage.tokens)), start, -1):
+            phrase = tuple(draft.folded[start:end])
+            entries, old = self.synonyms.of(phrase), passage.text[passage.starts[start] : passage.end(end - 1)]
+            if not entries or "\n" in old or any(map(draft.must_stay, range(start, end))):
+                continue
+            if any(map(draft.is_name, range(start, end))) and old not in entries:  # German lists its nouns so
+                continue
+            others = [one for one in entries[: 4 * OPTIONS] if phrase_of(one) != phrase]
+            others = [one for one in others if not any(map(is_fixed, phrase_of(one)))]
+            options = [_Option(one, number(tokenize(one)[-1]), _LISTED) for one in others]
+            if options:
+                return _Place(start, end, sorted(options, key=lambda option: option.word < 0)[:OPTIONS])
+        return None
+
+    def _guessed(self, draft: Draft, at: int) -> _Place | None:
+        if draft.must_stay(at) or draft.is_name(at):
+            return None
+        words, ordinary = draft.passage.words, self.thesaurus.ordinary
+        near = self.thesaurus.near(int(words[at]))
+        if near and is_unspaced(draft.folded[at]):  # it must make a known word with the characters on either side
+            left, right = (fillers(self.scorer.grammar.model, words, at, [offset]) for offset in (-1, 1))
+            near = {word: near[word] for word in near if word in left and word in right}
+        options = [_Option(ordinary[word], word, likeness) for word, likeness in near.items()]
+        return _Place(at, at + 1, options) if options else None
+
+    def _allowed(self, draft: Draft, start: int, end: int, new: str) -> bool:
+        """Whether the change brings in nothing that is blocked, alone or with its neighbours."""
+        before, after = draft.reading(start - _NEARBY, start), draft.reading(end, end + _NEARBY)
+        if not showable(new, self.censor):
+            return False
+        return not self.censor.objects(f"{self.censor.masked(before)} {new} {self.censor.masked(after)}")

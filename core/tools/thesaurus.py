@@ -1,0 +1,97 @@
+"""What may stand in for a word: the corpus's own guesses, and the lists that admins give."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from core.markov.jit import Ints
+from core.text.tokens import APART, tokenize, traits, words_of
+from core.tools.grammar import Grammar
+from core.tools.senses import is_fixed, is_small_swap, may_be_synonyms
+from core.tools.words import commonest, written
+
+OPTIONS = 8  # for one place
+_MOST_WORDS = 30_000
+_LEAST_LIKENESS = 0.3
+_WELL_KNOWN, _TRUST = 200, 0.04  # uses; a rare word's vector is mostly chance
+_RHYME = 0.06  # for each of the last two letters that agree, since endings mark number and tense
+_CLOSED = 0.13  # a class is closed, as pronouns are, if words beyond its ten commonest have less than this share
+
+Phrase = tuple[str, ...]  # its words, folded
+
+
+class Thesaurus:
+    def __init__(self, grammar: Grammar, vectors: np.ndarray) -> None:
+        model, self._class_of = grammar.model, grammar.class_of
+        numbers = commonest(model, _MOST_WORDS)
+        spelled = written(model, numbers)
+        rows = zip(numbers.tolist(), spelled, words_of(spelled), strict=True)
+        # Words that are no name, number or negation, with their spelling.
+        self.ordinary = {number: one for number, one, folded in rows if one == one.lower() and not is_fixed(folded)}
+        counts, ordinary = model.word_counts(), np.fromiter(self.ordinary, np.int64)
+        self._vectors, self._trust = vectors, _TRUST * np.log(counts.clip(1, _WELL_KNOWN) / _WELL_KNOWN)
+        self._members = {
+            number: ordinary[self._class_of[ordinary] == number] for number in set(self._class_of.tolist())
+        }
+        self._open = self._open_classes(counts)
+        self._endings = np.zeros((len(counts), 2), np.int32)
+        self._endings[ordinary] = np.reshape(
+            [list(map(ord, f" {one}"[-2:])) for one in self.ordinary.values()], (-1, 2)
+        )
+        self._near: dict[int, dict[int, float]] = {}
+        self.nbytes = 600 * len(numbers)  # with `_near` full
+
+    def near(self, word: int) -> dict[int, float]:
+        """Words of its class that are used as it is, each with how alike they are; 1 is the most."""
+        if word not in self.ordinary:
+            return {}
+        if word not in self._near:
+            self._near[word] = dict(islice(self._likest(word), OPTIONS))
+        return self._near[word]
+
+    def _likest(self, word: int) -> Iterator[tuple[int, float]]:
+        others = self._members[self._class_of[word]]
+        cosines = self._vectors[others] @ self._vectors[word]
+        rhyme = (self._endings[others, ::-1] == self._endings[word, ::-1]).cumprod(1).sum(1)
+        likeness = cosines + self._trust[others] + self._trust[word] + _RHYME * rhyme
+        allows = may_be_synonyms if self._class_of[word] in self._open else is_small_swap
+        for at in np.argsort(-likeness)[: 3 * OPTIONS].tolist():
+            other = int(others[at])
+            if other != word and cosines[at] >= _LEAST_LIKENESS and allows(self.ordinary[word], self.ordinary[other]):
+                yield other, float(likeness[at])
+
+    def _open_classes(self, counts: Ints) -> list[int]:
+        """Words of the other classes hold a sentence together, and to swap "he" for "they" is no rewording."""
+        ranked = {number: np.sort(counts[self._class_of == number]) for number in np.unique(self._class_of).tolist()}
+        return [number for number, uses in ranked.items() if uses[:-10].sum() > _CLOSED * uses.sum()] or list(ranked)
+
+
+class Synonyms:
+    """The groups from `!train --synonyms`. An entry may be several words, and need not be in the corpus."""
+
+    def __init__(self, groups: Iterable[list[str]]) -> None:
+        self._groups: dict[Phrase, list[list[str]]] = defaultdict(list)
+        phrases: dict[str, Phrase] = {}
+        for group in groups:
+            for entry in group:
+                phrases[entry] = phrases.get(entry) or phrase_of(entry)
+                self._groups[phrases[entry]].append(group)
+        self.longest = max(map(len, self._groups), default=0)  # in tokens
+        self.nbytes = 300 * len(phrases) + 80 * sum(map(len, self._groups.values()))
+
+    def of(self, phrase: Phrase) -> list[str]:
+        """The entries of all its groups, itself among them."""
+        return list(dict.fromkeys(entry for group in self._groups.get(phrase, ()) for entry in group))
+
+
+def phrase_of(text: str) -> Phrase:
+    if text.isascii() and text.isalpha():  # the usual case, and a thesaurus has a million
+        return (text.lower(),)
+    return tuple(word.strip() for word in words_of(tokenize(text)))
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether it is a character of a script such as Chinese, and so perhaps only part of a word."""
+    return traits(word) & APART > 0
