@@ -8,7 +8,6 @@ import argparse
 import asyncio
 import tempfile
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -82,7 +81,7 @@ def quality(path: Path, keep: Path, seconds: float) -> list[list[str]]:
 
     def agreement(family: int) -> list[float]:
         good = set(np.argsort(-judge @ judge[family])[1 : 1 + AGREED].tolist())
-        lists = (islice(around.nearest(family, space), LISTED) for space in spaces)
+        lists = (around.nearest([family], space)[0][:LISTED] for space in spaces)
         return [sum(other in good for _, other in found) / LISTED for found in lists]
 
     rows = []

@@ -9,7 +9,7 @@ from core.jobs.figures import Nearest, Neighbours, Similar
 from core.text.censor import Censor
 from core.text.plain import plain
 from core.text.tokens import WORD, tokenize, traits, words_of
-from core.tools.neighbours import Neighbourhood
+from core.tools.neighbours import Found, Neighbourhood
 from core.tools.spelling import Speller
 from core.tools.vectors import Vectors, WordVectors, joined, unit
 from core.tools.vocabulary import NO_FAMILY
@@ -24,8 +24,6 @@ _LISTED = 10
 _MAPPED = 24  # neighbours in all; more would not be legible on a phone
 _LONGEST = 30  # characters of a neighbour, so that the reply fits in a message
 
-Found = list[tuple[str, int]]  # words, with their families
-
 
 @performing
 def similar(job: Similar, role: Role) -> Neighbours:
@@ -35,12 +33,13 @@ def similar(job: Similar, role: Role) -> Neighbours:
     vectors = role.kept("joined", partial(_with_embeddings, role.rnn, counted)) if role.rnn else counted.by_family
     around = role.kept(("neighbourhood", role.speaker), lambda: Neighbourhood(model, role.speaker, counted.vocabulary))
     most = min(18, _MAPPED // len(tokens)) if job.draw else _LISTED
+    known = {word: family for word in tokens if (family := around.family_of(word)) != NO_FAMILY}
+    nearest = dict(zip(known, around.nearest(list(known.values()), vectors), strict=True))
     rows, groups = [], []
     for word in tokens:
-        family = around.family_of(word)
-        if family != NO_FAMILY:
-            near = (one for one in around.nearest(family, vectors) if _shown(one[0], word, censor))
-            found = list(islice(near, most))
+        if word in known:
+            family = known[word]
+            found = list(islice((one for one in nearest[word] if _shown(one[0], word, censor)), most))
             rows.append(Nearest(word, int(counted.vocabulary.uses[family]), [other for other, _ in found]))
             groups += [[(word, family), *found]] if found else []
         elif uses := model.frequency(word):

@@ -1,7 +1,5 @@
 """The words nearest to a word, among those that a voice uses."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from core.markov.compose import UNKNOWN
@@ -12,6 +10,8 @@ from core.tools.words import uses_by
 
 _CANDIDATES = 60  # more than are ever shown, since a censor may drop some
 _STOP_TRUST = 0.5
+
+Found = list[tuple[str, int]]  # words, with their families
 
 
 class Neighbourhood:
@@ -31,13 +31,17 @@ class Neighbourhood:
         words = (self._model.index.word_of[number] for number in known if number != UNKNOWN)
         return max((int(self.vocabulary.family_of[word]) for word in words), default=NO_FAMILY)
 
-    def nearest(self, family: int, vectors: Vectors) -> Iterator[tuple[str, int]]:
-        """Words and their families, nearest first. `vectors` is by family."""
-        scores, stop = vectors @ vectors[family] * self._trust, self.vocabulary.stop
-        if not stop[family]:
-            scores[stop] *= _STOP_TRUST
+    def nearest(self, families: list[int], vectors: Vectors) -> list[Found]:
+        """For each family, nearest first. `vectors` is by family, and is read once for all."""
+        cosines = (vectors @ vectors[families].T).T  # (families, all families)
+        return [self._best(family, row * self._trust) for family, row in zip(families, cosines, strict=True)]
+
+    def _best(self, family: int, scores: np.ndarray) -> Found:
+        if not self.vocabulary.stop[family]:
+            scores[self.vocabulary.stop] *= _STOP_TRUST
         scores[family] = 0
         best = np.argpartition(-scores, min(_CANDIDATES, len(scores) - 1))[:_CANDIDATES]
-        for other in best[np.argsort(-scores[best], kind="stable")].tolist():
-            if scores[other] > 1e-3:
-                yield self.vocabulary.written[self._faces[other]], other
+        best = best[scores[best] > 1e-3]
+        best = best[np.argsort(-scores[best], kind="stable")]
+        written = map(self.vocabulary.written.__getitem__, self._faces[best].tolist())
+        return list(zip(written, best.tolist(), strict=True))

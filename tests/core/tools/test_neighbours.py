@@ -16,7 +16,7 @@ def nearest(lines, word, count=3):
     model = Markov.build(lines)
     counted = WordVectors(model)
     around = Neighbourhood(model, None, counted.vocabulary)
-    return [other for other, _ in around.nearest(around.family_of(word), counted.by_family)][:count]
+    return [other for other, _ in around.nearest([around.family_of(word)], counted.by_family)[0]][:count]
 
 
 @pytest.mark.parametrize("group", topics.GROUPS)
@@ -69,7 +69,7 @@ def test_the_rnns_embeddings_group_words_too_and_leave_out_rare_ones():
     model, vocabulary = rnn.corpus(), Vocabulary(rnn.corpus())
     learned = embeddings(RnnSpeech(rnn.trained(rnn.CPU).result([]), model, [], {}, rnn.CPU), vocabulary)
     around = Neighbourhood(model, None, vocabulary)
-    assert {word for word, _ in list(around.nearest(around.family_of("red"), learned))[:2]} == {"old", "wet"}
+    assert {word for word, _ in around.nearest([around.family_of("red")], learned)[0][:2]} == {"old", "wet"}
     assert not learned[around.family_of("Zed10")].any()
 
 
