@@ -26,15 +26,15 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
         File(safe(_NOT_IN_FILE_NAMES.sub("_", safe(file.name, config)), config), file.data) for file in reply.files
     )
     text, labelled = _render(body, note, voice, dialect)
-    if dialect.limit and _length(labelled, text) > dialect.limit:
+    link = f"\n{reply.link}" if reply.link else ""
+    if dialect.limit and _length(labelled + link, text + link) > dialect.limit:
         files += (File("bray.txt", body.encode()),)
         note, size = f"{note} {_CONTINUED}".strip(), dialect.limit // 2
-        while size and _length(labelled, text) > dialect.limit:
+        while size and _length(labelled + link, text + link) > dialect.limit:
             text, labelled = _render(safe(_beginning(body, size), config), note, voice, dialect)
             size //= 2
     avatar = config.avatars.get(name_key(reply.voice)) if reply.voice else None
-    if reply.link:
-        text, labelled, body = (f"{form}\n{reply.link}" for form in (text, labelled, body))
+    text, labelled, body = text + link, labelled + link, body + link
     private = reply.private or reply.confidential
     return Post(
         text,

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from core.corpora.channels import OUTSIDERS
+
 MENTION = re.compile(r"<(@[&!]?|#)(\w+)>")
 
 
@@ -40,6 +42,7 @@ class Message:
     roles: frozenset[str] = frozenset()
     parent: str | None = None  # the channel that holds this one, if it is a thread with an id of its own
     direct: bool = False
+    outsiders: bool = False  # people from outside the space can read the channel
     addressed: bool = False  # it began with "@Bray" or "/bray", which `text` no longer has
     called: bool = False  # it mentions Bray later on, or replies to one of its lines; `text` has no such mention
     handle: str = ""  # the sender's unique user name, where exports go by that
@@ -50,6 +53,11 @@ class Message:
     @property
     def channels(self) -> tuple[str, ...]:
         return (self.channel, self.parent) if self.parent else (self.channel,)
+
+    @property
+    def audience(self) -> tuple[str, ...]:
+        """Who would hear an answer, as `Corpus.heard_in` takes it."""
+        return (*self.channels, OUTSIDERS) if self.outsiders else self.channels
 
     def readable(self, text: str) -> str:
         return MENTION.sub(lambda match: match[1][0] + self.names.get(match[2], "someone"), text)

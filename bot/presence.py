@@ -24,8 +24,7 @@ class Presence:
     async def roll_call(self, platform: str, spaces: Iterable[str]) -> None:
         """`spaces` are all that the platform says Bray is in, reachable or not. The rest removed it unseen."""
         present = set(spaces)
-        for space in present:
-            await self.arrive(space)
+        await self._registry.arrive(*present)
         for space in await self._registry.met() - present:
             if space.startswith(f"{platform}:"):
                 await self.leave(space)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from redis import RedisError
 
@@ -75,7 +75,7 @@ class Router:
         try:
             async with asyncio.timeout(2):
                 config = await self.services.desk.config(message.space)
-                place = Place(message.space, message.channels, config.voice)
+                place = Place(message.space, message.audience, config.voice)
                 found = await self.services.workers.ask(Suggest(place, typed[:100], completion == "corpus"))
         except (TimeoutError, Refusal, RedisError, WorkerBug):
             return []
@@ -87,8 +87,14 @@ class Router:
         except RedisError:
             return True  # better to explain the outage twice than not at all
 
-    async def greeting(self, space: str, dialect: Dialect) -> Post | None:
-        return prepare(Reply(_GREETING), dialect) if await self.services.desk.first_meeting(space) else None
+    async def greet(self, space: str, dialect: Dialect, send: Callable[[Post], Awaitable[None]]) -> None:
+        """Once for each space. If sending fails, it is tried again at the next meeting."""
+        if await self.services.desk.first_meeting(space):
+            try:
+                await send(prepare(Reply(_GREETING), dialect))
+            except Exception:
+                await self.services.desk.unmeet(space)
+                raise
 
     async def _config(self, message: Message) -> tuple[Config, Exception | None]:
         """A failure is reported only if the message turns out to be meant for Bray."""

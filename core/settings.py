@@ -33,7 +33,7 @@ class Settings(BaseSettings):
     encryption_key: SecretStr | None = None
     retention_days: PositiveInt | None = None
     grace_days: NonNegativeFloat = 7
-    privacy_url: str | None = Field(default=None, pattern=r"^https://[^\s<>]+$")
+    privacy_url: str | None = Field(default=None, pattern=r"^https://[^\s<>]{1,300}$")
 
     metrics_port: int | None = Field(default=None, ge=1, le=65535)
     metrics_host: str = "127.0.0.1"

@@ -33,7 +33,7 @@ class Call:
 
     @property
     def place(self) -> Place:
-        return Place(self.message.space, self.message.channels, self.config.voice, self.config.censor)
+        return Place(self.message.space, self.message.audience, self.config.voice, self.config.censor)
 
     @property
     def mentioned(self) -> list[Member]:

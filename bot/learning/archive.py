@@ -1,6 +1,6 @@
 """What learning needs from a platform."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import NamedTuple, Protocol
 
 from bot.messages import Dialect, Post
@@ -40,5 +40,5 @@ class Archive(Protocol):
     async def announce(self, space: str, channel: str, post: Post) -> None:
         """Raise a Refusal if it could not be posted."""
 
-    def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncIterator[Page]:
+    def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         """All that was written before a time, threads too, from a bookmark on; "" is the start. It may refuse."""

@@ -42,11 +42,11 @@ class HistoryReader:
     async def _read(self, channel: Channel, show: Callable[[str], Awaitable[None]]) -> None:
         bookmark, count = channel.bookmark or "", 0
         pages = self._archive.history(self._space, self._id, channel.began, bookmark)
-        async with contextlib.aclosing(pages):  # type: ignore[type-var]
+        async with contextlib.aclosing(pages):
             async for page in pages:
-                if not (room := await self._archive.room(self._space, self._id)):
-                    return
                 lines = await learnable(self._services, self._space, page.said)
+                if not (room := await self._archive.room(self._space, self._id)):  # last, so that it is fresh
+                    return
                 waiting = await self._registry.record(self._space, Heard(room, lines, bookmark, page.bookmark))
                 bookmark, count = page.bookmark or "", count + len(page.said)
                 self._ticket.step = f"Reading the history: {counted(count, 'message')} so far"

@@ -14,6 +14,7 @@ from bot.services import Services
 from core.corpora.events import AnyEvent, Deleted, Forgotten, Heard, ThreadDeleted
 from core.errors import Refusal
 from core.jobs import BUILD
+from core.lines import Line
 from core.logs import log_bug
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,9 @@ class Listener:
             return
         with contextlib.suppress(RedisError):  # one message less is no harm
             known = await self._registry.channel(space, channel)
-            if not (known and known.following and (lines := await learnable(self._services, space, [said]))):
+            if not (known and known.following) or said.time < known.began:  # what came late is in the history
+                return
+            if not (lines := await learnable(self._services, space, [said])):
                 return
             room = await self._services.archive(space).room(space, channel)
             if room and await self._registry.backlog(space) < _MOST_WAITING:
@@ -52,11 +55,11 @@ class Listener:
 
     async def edit(self, space: str, channel: str, said: Said) -> None:
         """Only for a change of its text. With no text, it is as good as deleted."""
-        lines = ()
+        lines: tuple[Line, ...] = ()
         with contextlib.suppress(RedisError):
             known = await self._registry.channel(space, channel) if self._services.settings.learn_from_chat else None
             if known and known.following:
-                lines = await learnable(self._services, space, [said])  # type: ignore[assignment]
+                lines = await learnable(self._services, space, [said])
         await self._remove(space, channel, Deleted(channel, {said.id: said.time}, lines))
 
     async def delete(self, space: str, channel: str, messages: Mapping[str, float]) -> None:

@@ -1,6 +1,6 @@
 """The terminal's channels: open to all, and with no past."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 from bot.learning.archive import Page
 from bot.messages import Dialect, Post
@@ -21,7 +21,7 @@ class NoArchive:
     async def announce(self, space: str, channel: str, post: Post) -> None:
         """Whoever asked is the only one there, and reads the reply."""
 
-    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncIterator[Page]:
+    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         yield Page((), None)
 
 

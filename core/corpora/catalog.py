@@ -7,7 +7,7 @@ import time
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.corpora.channels import Channel, Segment
+from core.corpora.channels import OUTSIDERS, Channel, Segment
 from core.corpora.events import Purged
 from core.errors import Refusal
 from core.text.names import did_you_mean, name_key, quoted
@@ -116,6 +116,8 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
     def heard_in(self, channels: tuple[str, ...]) -> bool:
         if private := self.private:
             return private.room.id in channels
+        if OUTSIDERS in channels and self.chat:  # being open to the whole space does not include them
+            return not self.channels and self.home in channels
         return not self.confined or self.home in channels
 
     def channel(self, id: str) -> Channel | None:

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+OUTSIDERS = "<outsiders>"  # stands among the channels that would hear something, if they are open to another space
+
 
 class Room(Struct, frozen=True):
     """A channel as its platform describes it."""

@@ -289,6 +289,8 @@ def _no_voice(name: str, names: list[str]) -> Refusal:
 def _elsewhere(corpus: Corpus) -> Refusal:
     if corpus.private:
         return Refusal("That corpus was learned in a private or age-restricted channel, and speaks only there.")
+    if not corpus.confined:
+        return Refusal("That corpus holds this workspace's messages, and people from outside can read this channel.")
     return Refusal(
         f"That corpus speaks only in the channel it was uploaded to, until an admin sends !share {corpus.name}."
     )

@@ -150,6 +150,9 @@ class Desk:
     async def first_meeting(self, space: str) -> bool:
         return bool(await self.redis.set(keys.greeted(space), 1, nx=True))
 
+    async def unmeet(self, space: str) -> None:
+        await self.redis.unlink(keys.greeted(space))
+
     async def count_start(self, platform: str) -> int:
         """How often the bot has connected to a platform without an hour's break."""
         count, _ = (

@@ -78,8 +78,9 @@ class Registry:
         stored = await self._redis.zrevrangebyscore(keys.audit(space), "inf", time.time() - AUDIT_DAYS * 24 * 3600)
         return [self._codec.load(one, Entry) for one in stored]
 
-    async def arrive(self, space: str) -> None:
-        await self._redis.pipeline().sadd(keys.MET, space).unlink(keys.leaving(space)).execute()
+    async def arrive(self, *spaces: str) -> None:
+        if spaces:
+            await self._redis.pipeline().sadd(keys.MET, *spaces).unlink(*map(keys.leaving, spaces)).execute()
 
     async def leave(self, space: str, wipe_at: float) -> bool:
         """False if that was known already."""
@@ -88,7 +89,8 @@ class Registry:
 
     async def met(self) -> set[str]:
         """The spaces that Bray has been in, and has not wiped."""
-        return {space.decode() for space in await self._redis.smembers(keys.MET)}
+        greeted = {keys.space_of(key.decode()) async for key in self._redis.scan_iter(keys.greeted("") + "*", 1000)}
+        return greeted | {space.decode() for space in await self._redis.smembers(keys.MET)}
 
     def _push(self, pipe: Any, space: str, event: AnyEvent) -> None:
         pipe.rpush(keys.events(space), self._codec.dump(event))

@@ -8,7 +8,6 @@ from discord.utils import utcnow
 from pydantic import SecretStr
 
 from bot.platforms.discord import DiscordPlatform
-from bot.platforms.discord.dialect import DIALECT
 from bot.router import Router
 from tests.support.discord.interactions import AUTOCOMPLETE, BUTTON, COMMAND
 from tests.support.discord.markdown import displayed
@@ -78,7 +77,7 @@ class DiscordDriver(PublicDriver):
         async with AsyncExitStack() as stack:
             if self._owns_discord:
                 await stack.enter_async_context(self.discord)
-                await self._router.greeting(self.space, DIALECT)  # so that the channel starts empty
+                await self._router.services.desk.first_meeting(self.space)  # so that the channel starts empty
             stack.push_async_callback(self._stop)
             await self._start()
             self._stack = stack.pop_all()

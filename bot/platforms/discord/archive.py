@@ -1,7 +1,7 @@
 """Discord's channels, as learning needs them."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 import discord
 
@@ -73,7 +73,7 @@ class DiscordArchive:
                 "Check that I may post in it, and try again."
             ) from None
 
-    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncIterator[Page]:
+    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         host = self._readable(space, channel)
         try:
             async for page in history.pages(self._client, host, before, bookmark):

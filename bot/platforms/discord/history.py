@@ -5,7 +5,7 @@ The channel itself is thread 0. Threads go by id, as every order that Discord of
 """
 
 import heapq
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from datetime import UTC, datetime
 
 import discord
@@ -18,7 +18,7 @@ _PAGE = 100  # the most that Discord gives
 _THREADS_AT_ONCE = 20_000  # ids in memory; a channel with more is listed again for each batch
 
 
-async def pages(client: discord.Client, host: Host, before: float, bookmark: str) -> AsyncIterator[Page]:
+async def pages(client: discord.Client, host: Host, before: float, bookmark: str) -> AsyncGenerator[Page]:
     end = discord.utils.time_snowflake(datetime.fromtimestamp(before, UTC))
     place, message = map(int, bookmark.split(":")) if bookmark else (0, end)
     if message and (place or not isinstance(host, discord.ForumChannel)):
@@ -34,7 +34,7 @@ async def pages(client: discord.Client, host: Host, before: float, bookmark: str
     yield Page((), None)
 
 
-async def _read(client: discord.Client, host: Host, thread: int, before: int) -> AsyncIterator[Page]:
+async def _read(client: discord.Client, host: Host, thread: int, before: int) -> AsyncGenerator[Page]:
     source = client.get_partial_messageable(thread or host.id, guild_id=host.guild.id)
     while before:
         try:

@@ -7,7 +7,7 @@ from functools import partial
 import discord
 
 from bot.gate import prepare
-from bot.messages import Reply
+from bot.messages import Post, Reply
 from bot.platforms.discord import account, incoming, outgoing
 from bot.platforms.discord.background import Background, insist
 from bot.platforms.discord.dialect import DIALECT
@@ -73,10 +73,15 @@ class Servers:
         """A server that invited Bray while it was not running gives no sign of being new, so all are asked about."""
         channels = (channel for channel in (guild.system_channel, *guild.text_channels) if channel)
         channel = next((channel for channel in channels if obstacle(channel) is None), None)
-        if channel and (greeting := await self._router.greeting(incoming.space(guild.id), DIALECT)):
-            try:
-                await channel.send(**outgoing.new(greeting))
-                if not self._client.intents.message_content:
-                    await channel.send(**outgoing.new(prepare(Reply(_WITHOUT_CONTENT), DIALECT)))
-            except account.UNREACHABLE as error:
-                log.warning("Could not greet a Discord server (%s).", type(error).__name__)
+        if not channel:
+            return
+
+        async def send(greeting: Post) -> None:
+            await channel.send(**outgoing.new(greeting))
+            if not self._client.intents.message_content:
+                await channel.send(**outgoing.new(prepare(Reply(_WITHOUT_CONTENT), DIALECT)))
+
+        try:
+            await self._router.greet(incoming.space(guild.id), DIALECT, send)
+        except account.UNREACHABLE as error:
+            log.warning("Could not greet a Discord server (%s).", type(error).__name__)

@@ -1,7 +1,7 @@
 """A workspace's channels, as learning needs them."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.learning.archive import Page
@@ -44,7 +44,7 @@ class SlackArchive:
         async with self._explained(channel):
             await self._client.chat_postMessage(channel=channel, **content(post.text))
 
-    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncIterator[Page]:
+    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         async with self._explained(channel):
             async for messages, after in history.pages(self._client, channel, before, bookmark):
                 yield Page([said for one in messages if (said := await self._speech.said(one))], after)

@@ -85,8 +85,7 @@ class Follower:
             return
         with suppress(RedisError, SlackError):  # one message less is no harm
             known = await self._router.services.desk.registry.channel(self._space, channel)
-            # What came late, but was written before learning began, is in the history.
-            wanted = known and known.following and float(message["ts"]) >= known.began
+            wanted = known and known.following
             if wanted and (said := await self._speech.said(message)) and await self._is_new(channel, message):
                 await self._listener.hear(self._space, channel, said)
 

@@ -98,7 +98,9 @@ class Inbox:
         if request:
             files = [await attachment(self._client, file) for file in event.get("files", ())]
             name = display_name(event.get("user_profile", {}))
-            message = replace(message, user_name=name, attachments=tuple(files))
+            message = replace(
+                message, user_name=name, attachments=tuple(files), outsiders=event["is_ext_shared_channel"]
+            )
             await self._router.on_message(await self._named(message, mentions), self._chat(place), request)
 
     async def _in_thread(
@@ -118,8 +120,8 @@ class Inbox:
         channel = event["channel"]
         if event["user"] != self._identity.user or await self._directory.is_direct(channel):
             return
-        if greeting := await self._router.greeting(self._identity.space, DIALECT):
-            await self._chat(Place(channel, event.get("inviter") or event["user"], False)).send(greeting)
+        chat = self._chat(Place(channel, event.get("inviter") or event["user"], False))
+        await self._router.greet(self._identity.space, DIALECT, chat.send)
         await self.follower.on_change(event)
 
     async def _on_removal(self, event: Json) -> None:
@@ -132,9 +134,9 @@ class Inbox:
 
     async def _named(self, message: Message, mentions: dict[str, str]) -> Message:
         name = message.user_name or await self._directory.name(f"@{message.user}") or "a member"
-        return replace(
-            message, user_name=name, names=await self._directory.names(mentions, message.channel, message.user)
-        )
+        names = await self._directory.names(mentions, message.channel, message.user)
+        outsiders = message.outsiders or (not message.direct and await self.archive.rooms.is_shared(message.channel))
+        return replace(message, user_name=name, names=names, outsiders=outsiders)
 
     def _chat(self, place: Place) -> SlackChat:
         return SlackChat(self._client, self._directory, place)

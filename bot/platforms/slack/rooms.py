@@ -11,7 +11,7 @@ from core.corpora.channels import Room
 class _Known:
     name: str
     private: bool = True
-    shared: bool = False  # with another organisation
+    shared: bool = True  # with another organisation
     current: bool = True
 
 
@@ -35,6 +35,10 @@ class Rooms:
                 self.unsure |= not error.lasting
             known = self._known[channel]
         return Room(channel, known.name, known.private or known.shared)
+
+    async def is_shared(self, channel: str) -> bool:
+        """Or may be."""
+        return not await self.room(channel) or self._known[channel].shared
 
     async def look_up(self, channel: str) -> Json:
         """Ask Slack now."""

@@ -23,9 +23,10 @@ async def test_forget_leaves_no_trace_even_in_the_audit(terminal, stack, word):
 async def test_a_raid_is_purged_by_author_or_by_time(learning, stack, word, purge):
     for number in range(5):
         await learning.write(f"Buy {word} number {number}.", user="raider")
+    late = learning.said(f"Late word of more {word}.", user="raider")
     assert "unlearned 5 lines" in (await learning.post(f"!purge {purge}")).body
     assert in_memory(stack.url, word) == []
-    await learning.write(f"Late word of an old {word}.", user="raider", ago=60)
+    await learning.listener.hear(learning.space, "general", late)
     await learning.write("Peace again.")
     assert (await learning.settled()).require("general").all_lines == 61
 

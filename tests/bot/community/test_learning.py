@@ -138,7 +138,8 @@ async def test_a_channel_that_turns_private_leaves_its_corpus_and_one_that_opens
 
 
 async def test_messages_past_the_retention_go(learning, stack, word):
-    await learning.write(f"An old {word}.", ago=3 * 24 * 3600)
+    learning.past["garden"].append(learning.said(f"An old {word}.", ago=3 * 24 * 3600))
+    await learning.post("!learn on #garden general")
     assert await lines(learning) == 61
     await learning.post("!config retention 2")
     assert await lines(learning) == 60

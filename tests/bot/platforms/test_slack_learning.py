@@ -6,7 +6,7 @@ import pytest
 
 from bot.settling import settle
 from core.store.store import Store
-from tests.support import slack_payloads
+from tests.support import samples, slack_payloads
 from tests.support.slack_driver import SlackDriver
 from tests.support.traces import in_memory
 
@@ -153,3 +153,13 @@ async def test_an_answer_does_not_wait_for_learning(slack, router, monkeypatch):
     monkeypatch.setattr(router.listener, "hear", hear)
     async with asyncio.timeout(10):
         assert (await slack.say("!speak Donkey", channel="mods")).voice == "Donkey"
+
+
+async def test_outsiders_hear_nothing_that_was_learned_in_another_channel(slack, mods, word):
+    for text in samples.sentences(f"{word} gavel", 30):
+        await slack.write(text, channel="mods")
+    await mods()
+    assert word in (await slack.say("!speak mods --count 5")).text
+    slack.workspace.shared.add("CGENERAL")
+    assert "people from outside" in (await slack.say("!speak mods")).text
+    assert (await slack.say("!speak")).voice == "bremen"
