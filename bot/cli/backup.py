@@ -1,6 +1,7 @@
 """`bray backup`."""
 
 import contextlib
+import fcntl
 import os
 import sys
 import tempfile
@@ -19,6 +20,8 @@ from core.store.census import furnished, is_furnished
 from core.store.snapshot import spaces
 from core.store.store import Store
 from core.text.numbers import counted
+
+_UNFINISHED = ".bray-unfinished-backup-"
 
 
 def backup(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor) -> None:
@@ -75,8 +78,14 @@ def _check_replaceable(target: Path, store: Store) -> None:
 @contextlib.contextmanager
 def _replacing(target: Path) -> Iterator[IO[bytes]]:
     """A file that only its owner can read. It takes the target's place once it is whole and on the disk."""
-    with tempfile.NamedTemporaryFile(dir=target.parent, prefix=".bray-", suffix=".part", delete=False) as file:
+    for left in filter(Path.is_file, target.parent.glob(f"{_UNFINISHED}*")):  # by a backup that was killed
+        with contextlib.suppress(OSError), left.open("rb") as abandoned:
+            fcntl.flock(abandoned, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            left.unlink()
+    with tempfile.NamedTemporaryFile(dir=target.parent, prefix=_UNFINISHED, delete=False) as file:
         try:
+            with contextlib.suppress(OSError):  # without locks, the loop above removes nothing
+                fcntl.flock(file, fcntl.LOCK_EX)
             yield file
             os.fsync(file.fileno())
             Path(file.name).replace(target)

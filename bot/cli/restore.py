@@ -89,6 +89,7 @@ class Restorer:
         finally:
             self._restoration.clear_away()
         self._restoration.finish()
+        await self._services.desk.durable()
         yield f"Restored {counted(count, 'space')} from the backup of {moment(self._reader.heading.made)}."
         if whole and (others := [one.space for one in census(self._store) if one.space not in self._places]):
             yield f"Not in the backup, and left alone: {_listed(others)}."

@@ -80,7 +80,7 @@ class Restoration:
             for field in catalog.__struct_fields__:
                 setattr(catalog, field, getattr(new.catalog or Catalog(), field))
             erasures = new.ledger[len(present.ledger) :]
-            return Outcome(erasures=erasures, scrub=True, also=lambda pipe: self._write(pipe, present, new))
+            return Outcome(erasures=erasures, also=lambda pipe: self._write(pipe, present, new))
 
         if damaged := Snapshot(self._store, space).catalog_damaged:
             self._redis.set(keys.catalog(space), self._store.codec.dump(Catalog()))
@@ -106,7 +106,8 @@ class Restoration:
             pipe.set(keys.leaving(space), new.leaving)
         if new.starters:
             pipe.set(keys.SEEDS, new.starters)
-        pipe.zadd(keys.CHORES, {space: 0})  # a worker finds out what falls due in it, and when
+        if new.leaving or (new.catalog and new.catalog.channel_ids):  # a worker finds out what falls due, and when
+            pipe.zadd(keys.CHORES, {space: 0})
         pipe.sadd(self._done, space).expire(self._done, blobs.STAGED_SECONDS)
 
     def _append(self, blob: str, chunks: Iterable[bytes], staged: list[str]) -> Iterator[None]:

@@ -98,6 +98,7 @@ def test_a_backup_is_private_holds_no_secret_and_replaces_only_a_backup(host, st
     monkeypatch.setenv("BRAY_DISCORD_TOKEN", "a-secret-token")
     saved, notes = host.folder / "saved", host.folder / "notes.txt"
     notes.write_text("mine")
+    (host.folder / ".bray-unfinished-backup-killed").touch()
     for _ in range(2):
         run(backup, saved)
     assert (saved.stat().st_mode & 0o777, b"a-secret-token" in (good := saved.read_bytes())) == (0o600, False)
