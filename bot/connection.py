@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from importlib.resources import files
 
 from redis import RedisError
-from redis.exceptions import AuthenticationError, BusyLoadingError
+from redis.exceptions import AuthenticationError, BusyLoadingError, OutOfMemoryError
 
 from bot.services import Services
 from bot.workers import Workers
@@ -17,7 +17,7 @@ from core.errors import Refusal
 from core.jobs import Place
 from core.jobs.changes import Train, Upload
 from core.settings import Settings
-from core.store.desk import Desk
+from core.store.desk import NO_DISK, Desk
 from core.store.opening import open_store
 from core.store.store import Store
 
@@ -45,6 +45,8 @@ async def open_desk(url: str, key: bytes | None) -> Desk:
     except RedisError as error:
         if isinstance(error, AuthenticationError):
             raise Refusal("Redis refused the password. Correct it in BRAY_REDIS_URL.") from None
+        if isinstance(error, OutOfMemoryError) or NO_DISK in str(error):
+            raise Refusal("Redis has run out of memory or disk. Give it more, and start Bray again.") from None
         raise Refusal(
             "I cannot reach Redis. Start it, correct BRAY_REDIS_URL, or unset that to let Bray run its own."
         ) from None

@@ -5,15 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from kombu.exceptions import OperationalError
-from redis import RedisError
+from redis import ConnectionError, RedisError, ResponseError
 
 from core.broker import celery_app
 from core.jobs import TASK
+from core.store.outages import FROZEN_SECONDS
 
 
 class Sender:
     def __init__(self, url: str) -> None:
         self._app, self._thread = celery_app(url), ThreadPoolExecutor(1, "celery")
+        self._app.conf.broker_transport_options["socket_timeout"] = FROZEN_SECONDS
         self._producer: Any = None
 
     async def send(self, queue: str, id: str, order: bytes) -> None:
@@ -34,9 +36,16 @@ class Sender:
             except (OperationalError, RedisError) as error:
                 self._disconnect()
                 if last_try:
-                    raise RedisError from error
+                    raise _as_redis_said_it(error) from None
 
     def _disconnect(self) -> None:
         if self._producer:
             self._producer.connection.collect()
             self._producer = None
+
+
+def _as_redis_said_it(error: BaseException | None) -> RedisError:
+    """Celery wraps Redis's errors."""
+    while error and not isinstance(error, ResponseError):
+        error = error.__cause__
+    return error if isinstance(error, ResponseError) else ConnectionError()

@@ -13,11 +13,12 @@ from redis import RedisError
 from bot.sender import Sender
 from bot.shares import Shares
 from core.errors import Refusal
-from core.jobs import BUILD, CANCELLED, Change, Crashed, Job, Place, Progress, R, Refused, Unfit
+from core.jobs import BUILD, CANCELLED, RNN_TRAIN, Change, Crashed, Job, Place, Progress, R, Refused, Unfit
 from core.jobs.changes import Repair
 from core.jobs.orders import AnyJob, AnyResult, Order
 from core.store.codec import Damaged
 from core.store.desk import Desk, Signs
+from core.store.outages import patiently
 from core.store.records import Ticket
 
 OnProgress = Callable[[Progress], Awaitable[None]]
@@ -75,6 +76,8 @@ class Workers:
                 raise Damaged
             repaired.add(result.model)
             await self.ask(Repair(Place(result.space, ()), result.model))
+            if await self._desk.has_lessons():  # an RNN is not rebuilt, but trained again
+                self.summon(RNN_TRAIN)
 
     async def ask_or_none(self, job: Job[R]) -> R | None:
         """For an extra that a reply can do without."""
@@ -101,11 +104,16 @@ class Workers:
                     await self._desk.cancel(id)
 
     async def _follow(self, errand: _Errand) -> AnyResult:
+        order, desk = errand.order, self._desk
+        changes = isinstance(order.job, Change)
         for _ in range(_ATTEMPTS):
+            run = changes and await desk.run_id()
             if errand.ticket:
-                await self._desk.want(errand.order.job.place.space, errand.ticket)
-            await self._sender.send(errand.order.job.queue, errand.order.id, self._desk.codec.dump(errand.order))
-            if (result := await self._result(errand)) is not None:
+                await desk.want(order.job.place.space, errand.ticket)
+            await patiently(lambda: self._sender.send(order.job.queue, order.id, desk.codec.dump(order)))
+            result = await self._result(errand)
+            # A Redis that has started again may have lost the change. If it has not, the worker only reports again.
+            if result is not None and not (changes and run != await desk.run_id()):
                 return result
         raise Refusal("A worker stopped each time it took this on, perhaps out of memory. Try something smaller.")
 

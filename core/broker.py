@@ -15,6 +15,7 @@ def celery_app(redis_url: str) -> Celery:
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
+        broker_channel_error_retry=True,  # Redis has run out of memory or disk
         # The bot sends a lost job again, so Celery need keep no record of unacknowledged ones. Losing Redis
         # in the middle of an acknowledgement also leaves a worker deaf.
         broker_transport_options={"socket_connect_timeout": 3, "max_retries": 0, "ack_emulation": False},

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import logging
 import os
+import time
 
 from celery import signals
 from redis import RedisError
@@ -35,12 +36,15 @@ def serve(queue: str, setup: WorkerSetup) -> None:
     if queue not in (SPEAK, TOOLS, RNN_SPEAK):
         os.nice(5)  # on a busy machine, members' replies come first
     shop = Workshop(setup)
-    check_store(shop.store.redis, shop.store.codec)
+    _await_redis(shop.store)
     Pulse(Store(setup.redis_url), queue, shop.cache).start()
     warm_up(queue)
     app = celery_app(setup.redis_url)
     app.conf.update(
-        worker_prefetch_multiplier=1, worker_disable_prefetch=queue == BUILD, worker_pool_start_method="fork"
+        worker_prefetch_multiplier=1,
+        worker_disable_prefetch=queue == BUILD,
+        worker_pool_start_method="fork",
+        worker_lost_wait=1,
     )
 
     def task(encoded: bytes) -> None:
@@ -57,6 +61,14 @@ def serve(queue: str, setup: WorkerSetup) -> None:
     gc.freeze()  # the collector need not walk the imported modules again
     gc.enable()
     worker.start()
+
+
+def _await_redis(store: Store) -> None:
+    while True:
+        try:
+            return check_store(store.redis, store.codec)
+        except RedisError:  # the worker before this one has said so
+            time.sleep(0.5)
 
 
 def _keep_logging(**_: object) -> None:

@@ -15,9 +15,12 @@ from core.jobs import BUILD, RNN_TRAIN, TASK, Place
 from core.jobs.community import Tend
 from core.jobs.lessons import Study
 from core.jobs.orders import Order
+from core.logs import log_bug
 from core.store.chores import Chores
+from core.store.room import make_room
 from core.store.rota import Rota
 from core.store.scrubbing import scrub_if_due
+from core.store.staging import sweep
 from core.store.store import Store
 from core.store.timetable import Timetable
 from worker.cache import Cache, Key
@@ -25,6 +28,8 @@ from worker.context import Workshop
 
 log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 0.25
+_TIDY_SECONDS = 2
+_RETRY_SECONDS = 15
 _REST_FOR_EACH_SECOND = 100  # of a rewrite after its first, so that a large store is not at it all day
 _LONGEST_REST = 3600
 
@@ -34,6 +39,7 @@ def start_background(queue: str, app: Celery, shop: Workshop) -> None:
     if queue == BUILD:
         _repeat(partial(_nudge, app, store, Chores(store), Tend(nowhere), 2))
         _repeat(partial(_scrub, store))
+        _repeat(partial(_tidy, store))
     elif queue == RNN_TRAIN:
         _repeat(partial(_nudge, app, store, Timetable(store), Study(nowhere), 1))
     else:
@@ -48,6 +54,9 @@ def _repeat(step: Callable[[], None]) -> None:
                 step()
             except (RedisError, OperationalError):
                 continue  # Pulse tells of it
+            except Exception as error:
+                log_bug(log, "of no one, in the background", error)
+                time.sleep(_RETRY_SECONDS)
 
     threading.Thread(target=loop, daemon=True).start()
 
@@ -66,7 +75,13 @@ def _scrub(store: Store) -> None:
     except ResponseError as error:
         if "in progress" not in str(error):
             log.warning("Redis would not rewrite its append-only file, so removed text stays there for now: %s", error)
-            time.sleep(60)
+            time.sleep(_RETRY_SECONDS)
+
+
+def _tidy(store: Store) -> None:
+    make_room(store.redis, store.codec)
+    sweep(store.redis)
+    time.sleep(_TIDY_SECONDS)
 
 
 def _evict(store: Store, cache: Cache) -> None:

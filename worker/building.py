@@ -16,6 +16,7 @@ from core.lines import Line
 from core.markov.authors import with_authors
 from core.markov.casting import build_voices
 from core.markov.model import Markov
+from core.store.room import make_room
 from core.store.store import Store
 
 T = TypeVar("T")
@@ -37,6 +38,8 @@ class Builder:
         self.store.discard(self._staged)
 
     def stage(self, data: bytes, *, compress: bool = False) -> str:
+        if self.shrinks:
+            make_room(self.store.redis, self.store.codec, len(data))
         self._staged.append(self.store.stage(data, compress=compress, shrinks=self.shrinks))
         return self._staged[-1]
 

@@ -2,19 +2,25 @@
 
 from collections.abc import Callable
 
-from core.corpora.catalog import Catalog, Corpus
+from core.corpora.catalog import Catalog, Corpus, corpus_name
 from core.corpora.events import Forgotten
 from core.errors import Refusal
 from core.jobs import CANCELLED, Progress
+from core.jobs.changes import Rename
 from core.limits import MB
 from core.store.chores import Chores
 from core.store.store import Outcome
 from core.text.names import name_key
 from worker.building import Builder
 from worker.context import Context
+from worker.tasks import Unwanted
 
 _REMEMBERED_JOBS = 50
 _RNN_GONE = "Its RNN had seen what is gone, so that went too."
+
+
+class _Applied(Exception):
+    pass
 
 
 class Publisher(Builder):
@@ -22,6 +28,7 @@ class Publisher(Builder):
         super().__init__(context.shop.store)
         self.context, self.space = context, context.order.job.place.space
         self.remark = ""  # on what became of the RNN
+        self.again = False  # an earlier run of this job made the change
 
     def publish(
         self, name: str, change: Callable[[Catalog], Corpus], *, rebuild: bool = False, forgets: bool = False
@@ -44,7 +51,12 @@ class Publisher(Builder):
             digests, channels = (tuple(before - after) for before, after in zip(held, _held(catalog), strict=True))
             return Outcome(erasures=[Forgotten(digests, channels)], scrub=True)
 
-        self.store.update(self.space, commit)
+        try:
+            self.store.update(self.space, commit)
+        except _Applied:  # its report was lost, so the job goes on to make another
+            job, self.again = self.context.order.job, True
+            name = corpus_name(job.new) if isinstance(job, Rename) else name
+            return self.store.catalog(self.space).get(name) or Corpus(name)
         return new
 
     def check_room(self, size: int) -> None:
@@ -72,10 +84,13 @@ class Publisher(Builder):
         catalog.applied = [*catalog.applied, self.context.order.id][-_REMEMBERED_JOBS:]
 
     def _check_still_due(self, catalog: Catalog) -> None:
-        if self.store.cancelled(self.context.order.id):
+        id = self.context.order.id
+        if id in catalog.applied:
+            raise _Applied
+        if self.store.cancelled(id):
             raise Refusal(CANCELLED)
-        if self.context.order.id in catalog.applied:
-            raise Refusal("That is done, but its report was lost when a worker stopped. !voices shows the result.")
+        if not self.store.wanted(id):
+            raise Unwanted
 
 
 def _held(catalog: Catalog) -> tuple[set[str], set[str]]:

@@ -1,11 +1,14 @@
 """A worker that is told to stop saves the RNN that it is training. No other work is worth waiting for."""
 
+import contextlib
 import threading
+from collections.abc import Callable, Iterator
 
 from celery.worker import state
 
 SAVING_SECONDS = 20
 unsaved = threading.Lock()  # held while there is learning to lose
+_excuses: list[Callable[[], None]] = []
 
 
 def told_to_stop() -> bool:
@@ -13,6 +16,19 @@ def told_to_stop() -> bool:
     return state.should_stop is not None
 
 
+@contextlib.contextmanager
+def excused(excuse: Callable[[], None]) -> Iterator[None]:
+    """A stop does not wait for what is done in here, but calls `excuse`, so that it is not taken for a crash."""
+    _excuses.append(excuse)
+    try:
+        yield
+    finally:
+        _excuses.remove(excuse)
+
+
 def let_lesson_save() -> None:
     state.should_stop = 0
+    for excuse in list(_excuses):
+        with contextlib.suppress(Exception):  # the process must end all the same
+            excuse()
     unsaved.acquire(timeout=SAVING_SECONDS)

@@ -1,9 +1,9 @@
 """Trains RNNs, a turn at a time, with checkpoints from which any worker can go on."""
 
+import contextlib
 import logging
 import time
 from bisect import bisect_left
-from collections.abc import Callable
 from itertools import accumulate
 
 from msgspec.structs import replace
@@ -20,18 +20,20 @@ from core.rnn.recipe import default_seconds
 from core.rnn.texts import Text, hold_out
 from core.rnn.trainer import Trainer
 from core.store.blobs import Missing
+from core.store.codec import Damaged
 from core.store.timetable import Timetable
 from core.text.numbers import span
 from core.tools.pictures.curve import draw_curve
 from worker.building import Builder
 from worker.context import Context, Workshop
-from worker.stopping import told_to_stop, unsaved
+from worker.stopping import excused, told_to_stop, unsaved
 
 log = logging.getLogger(__name__)
 _STEP_SECONDS = 0.5  # between looks at whether to stop
 _TURN_SECONDS = 15  # at least, before a waiting space gets its turn; also the least time between checkpoints
 _OVERHEAD = 20  # learning goes on for this many times as long as it takes to load or save
 _MOST_ATTEMPTS = 5
+_RETRY_SECONDS = 5
 _MOST_MESSAGES = 500_000  # from channels
 
 
@@ -46,10 +48,11 @@ def find_device(job: FindDevice, context: Context) -> Device:
 def study(job: Study, context: Context) -> Done:
     rota = Timetable(context.shop.store)
     with rota.turn() as space:
-        lessons = context.shop.store.catalog(space).lessons.values() if space else ()
-        if space and lessons:
-            _Turn(context.shop, rota, space, min(lessons, key=lambda lesson: lesson.began)).take()
-            rota.send_back(space)
+        if space:
+            rota.send_back(space, _RETRY_SECONDS)  # in case its catalog cannot be read, or this kills the worker
+            if lessons := context.shop.store.catalog(space).lessons.values():
+                _Turn(context.shop, rota, space, min(lessons, key=lambda lesson: lesson.began)).take()
+                rota.send_back(space)
     return Done("")
 
 
@@ -82,9 +85,8 @@ class _Turn:
         self._save(replace(self.lesson, attempts=self.lesson.attempts + 1))
         self.rota.report(self.lesson.id, Status("Preparing the RNN"))
         began = time.monotonic()
-        if not self.lesson.model:
-            self._gather()
-        trainer = self._trainer()
+        with excused(lambda: self._save(replace(self.lesson, attempts=self.lesson.attempts - 1))):
+            trainer = self._trainer()
         with unsaved:
             self._teach(trainer, max(_TURN_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4))
 
@@ -97,15 +99,19 @@ class _Turn:
             trainer.run(_STEP_SECONDS)
             if (time.monotonic() - saved > pause or told_to_stop()) and not trainer.finished:
                 began = time.monotonic()
-                self._with_blobs(
-                    [trainer.checkpoint()], lambda blob: self._save(replace(self.lesson, checkpoint=blob, attempts=1))
-                )
-                if self.rota.waiting() or told_to_stop():
+                if (self._checkpoint(trainer) and self.rota.waiting()) or told_to_stop():
                     self._save(replace(self.lesson, attempts=0))
                     self.rota.report(self.lesson.id, Status("Waiting for its next turn", trainer.done))
                     return
                 saved, pause = time.monotonic(), max(pause, _OVERHEAD * (time.monotonic() - began))
         self._publish(trainer)
+
+    def _checkpoint(self, trainer: Trainer) -> bool:
+        """False if Redis has no room for it. The finished RNN is far smaller, and may fit."""
+        with contextlib.suppress(Refusal), Builder(self.store) as builder:
+            self._save(replace(self.lesson, checkpoint=builder.stage(trainer.checkpoint()), attempts=1))
+            return True
+        return False
 
     def _gather(self) -> None:
         """Make one model of a corpus that has several: its sources, and the newest lines of its channels."""
@@ -118,38 +124,38 @@ class _Turn:
         with Builder(self.store) as builder:
             model, speakers, _ = builder.model(corpus, [*sources, *segments])
             names, until = tuple(speaker.name for speaker in speakers), segments[0].last if segments else 0
-            self._save(replace(self.lesson, model=builder.stage(model.to_bytes()), speakers=names, until=until))
+            blob = builder.stage(model.to_bytes())
+            self._save(replace(self.lesson, model=blob, speakers=names, until=until, checkpoint=None))
 
     def _trainer(self) -> Trainer:
+        if not (model := self._intact(self.lesson.model)):
+            self._gather()
+            model = self.store.read(self.lesson.model)
         lesson, hardware = self.lesson, find_hardware(self.shop.setup.device)
-        learned, held = hold_out(Markov.from_bytes(self.store.read(lesson.model)))
+        learned, held = hold_out(Markov.from_bytes(model))
         seconds = 60 * lesson.minutes if lesson.minutes else default_seconds(hardware)
-        checkpoint = self.store.read(lesson.checkpoint) if lesson.checkpoint else None
-        return Trainer(learned, Text.of(held), seconds, hardware, checkpoint)
+        return Trainer(learned, Text.of(held), seconds, hardware, self._intact(lesson.checkpoint))
+
+    def _intact(self, blob: str | None) -> bytes | None:
+        """The lines are enough to begin again."""
+        try:
+            return self.store.read(blob) if blob else None
+        except (Damaged, Missing):
+            return None
 
     def _publish(self, trainer: Trainer) -> None:
         books, lesson = trainer.books, self.lesson
-
-        def publish(weights: str, picture: str) -> None:
-            assert books.best
-            figures = (books.best, trainer.n_gram_perplexity, books.seconds, trainer.hardware.name)
+        assert books.best
+        figures = (books.best, trainer.n_gram_perplexity, books.seconds, trainer.hardware.name)
+        with Builder(self.store) as builder:
+            weights = builder.stage(trainer.result(list(lesson.speakers)))
+            picture = builder.stage(draw_curve(books.curve, trainer.n_gram_perplexity))
             self._save(None, Rnn(lesson.id, weights, picture, lesson.seen, *figures, lesson.minutes, lesson.until))
-
-        self._with_blobs(
-            [trainer.result(list(lesson.speakers)), draw_curve(books.curve, trainer.n_gram_perplexity)], publish
-        )
 
     def _give_up(self, why: str) -> None:
         self._check_still_mine()
         self.rota.report(self.lesson.id, Status(why, failed=True))
         self._save(None)
-
-    def _with_blobs(self, values: list[bytes], commit: Callable[..., None]) -> None:
-        staged = [self.store.stage(value) for value in values]
-        try:
-            commit(*staged)
-        finally:
-            self.store.discard(staged)
 
     def _save(self, lesson: Lesson | None, rnn: Rnn | None = None) -> None:
         """Only if the lesson is as this worker left it, so that text removed meanwhile is never published."""

@@ -3,19 +3,23 @@
 import logging
 import time
 
-from redis.exceptions import ConnectionError, TimeoutError
+from redis.exceptions import ConnectionError, OutOfMemoryError, TimeoutError
 
 from core import jobs
 from core.errors import Refusal
 from core.jobs.orders import AnyResult, Order
 from core.logs import log_bug
-from core.store.blobs import Missing
+from core.store.blobs import FULL, Missing
 from worker.context import Context, Workshop
 from worker.handlers import handler_for
 from worker.loading import UnfitModel
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 1  # so young an order is run without asking
+
+
+class Unwanted(Exception):
+    """Whoever asked for a change has gone since it was begun."""
 
 
 def run(shop: Workshop, encoded: bytes) -> None:
@@ -30,8 +34,10 @@ def run(shop: Workshop, encoded: bytes) -> None:
         result = jobs.Refused(str(refusal))
     except UnfitModel as unfit:
         result = unfit.result
-    except (ConnectionError, TimeoutError):
-        raise
+    except (Unwanted, ConnectionError, TimeoutError):
+        return  # whoever still waits finds that nobody holds the job, and sends it again
+    except OutOfMemoryError:
+        result = jobs.Refused(FULL)
     except MemoryError:
         result = jobs.Refused("The worker ran out of memory. Try a smaller file.")
     except Exception as error:

@@ -1,5 +1,6 @@
 """The job that looks after spaces: their events, their retention, RNNs that are due to go, and the wipe."""
 
+import logging
 import time
 
 from core.corpora.catalog import Catalog
@@ -7,15 +8,21 @@ from core.corpora.events import Erased, Event, Expired, Heard, Revision
 from core.jobs import Done
 from core.jobs.community import Tend
 from core.limits import MB
-from core.store.chores import Chores
+from core.store.blobs import Missing
+from core.store.chores import Chores, Tries
+from core.store.codec import Damaged
+from core.store.registry import FAILING
 from core.store.store import Outcome
 from worker.building import Builder
 from worker.context import Context, Workshop
 from worker.digesting import Digest
+from worker.repairing import drop_unreadable
+from worker.triage import Batch, triage
 
+log = logging.getLogger(__name__)
 _DAY = 24 * 3600
 _SHIFT_SECONDS = 2  # then other jobs get their turn at the worker
-_RETRY_SECONDS = 10
+_RETRY_SECONDS = 5
 _EXPIRY_GAP = 3600  # messages that expire within it go together
 
 
@@ -37,15 +44,17 @@ def _tend(shop: Workshop, chores: Chores, space: str) -> None:
     if (wipe := chores.wipe_due(space)) and wipe <= now:
         chores.wipe(space)
         return
-    days = store.config(space).retention_within(shop.setup.retention_days)
-    next_due = None
+    days, tries = _retention(shop, space), chores.tries(space)
+    next_due, batch = None, Batch()
 
     def change(catalog: Catalog) -> Outcome:
-        nonlocal next_due
-        waiting = chores.events(space)
-        events: list[Event] = [event for event in waiting if event]
+        nonlocal next_due, batch
+        batch = triage(chores.events(space), tries)
+        begun = {event.id: Tries(tries.get(event.id, Tries()).failed + 1, now) for event in batch.events}
+        chores.note_tries(space, tries | begun)
+        events: list[Event] = list(batch.events)
         asked = [event for event in events if not isinstance(event, Heard)]
-        if days:
+        if days and not batch.alone:
             events += [Expired(id, now - days * _DAY, id=f"expired:{id}") for id in catalog.channel_ids]
         has_room = catalog.size < shop.setup.limits.max_space_mb * MB and store.has_room()
         digest = Digest(catalog, builder, store.choices(space), has_room)
@@ -60,12 +69,34 @@ def _tend(shop: Workshop, chores: Chores, space: str) -> None:
                 chores.blank_requests(space, event.member)
         next_due = _next_due(catalog, days)
         receipts = {event.id: digest.changed[event.id] for event in asked}
+        receipts |= {event.id: FAILING for event in batch.deferred}
         scrub = bool(digest.changed.total() or retired or any(isinstance(event, Erased) for event in asked))
-        return Outcome(len(waiting), receipts, scrub=scrub)
+        return Outcome(batch.consumed, receipts, scrub=scrub or bool(batch.dropped), deferred=batch.deferred)
 
     with Builder(store, shrinks=True) as builder:  # new lines are let in only if there is room
-        store.update(space, change)
-    chores.rest(space, next_due)
+        try:
+            store.update(space, change)
+        except (Damaged, Missing):
+            drop_unreadable(builder, space)
+            store.update(space, change)
+    _note_end(chores, space, batch, tries)
+    chores.rest(space, next_due, len(batch.deferred))
+
+
+def _retention(shop: Workshop, space: str) -> int | None:
+    try:
+        return shop.store.config(space).retention_within(shop.setup.retention_days)
+    except Damaged:
+        return shop.setup.retention_days
+
+
+def _note_end(chores: Chores, space: str, batch: Batch, tries: dict[str, Tries]) -> None:
+    over = {event.id for event in batch.events}
+    chores.note_tries(space, {id: one for id, one in tries.items() if id not in over})
+    if batch.dropped:
+        log.warning("Events in %s that are damaged, or whose lines cannot be learned, were dropped.", space)
+    if batch.deferred:
+        log.warning("An erasure in %s keeps failing, perhaps for want of memory. It will be tried again.", space)
 
 
 def _next_due(catalog: Catalog, days: int | None) -> float | None:

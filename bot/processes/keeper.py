@@ -7,7 +7,11 @@ import fcntl
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
+
+_STARTING_SECONDS = 30
+_RETRY_SECONDS = 5
 
 
 def keep(folder: Path, command: list[str]) -> int:
@@ -18,18 +22,22 @@ def keep(folder: Path, command: list[str]) -> int:
             return 0
         unused = threading.Thread(target=fcntl.flock, args=(users, fcntl.LOCK_EX), daemon=True)
         unused.start()
-        while True:
+        has_run = False
+        while unused.is_alive():
+            # A rewrite that was cut short leaves a copy of everything, which no later erasure would reach.
+            for leftover in folder.glob("temp-*"):
+                leftover.unlink(missing_ok=True)
             # Redis inherits the lock, so that no second one opens its files even if this process is killed.
-            redis = subprocess.Popen(command, pass_fds=[mine.fileno()])
+            redis, began = subprocess.Popen(command, pass_fds=[mine.fileno()]), time.monotonic()
             while unused.is_alive() and redis.poll() is None:
                 unused.join(0.2)
-            if not unused.is_alive():
-                redis.terminate()
-                redis.wait()
-                fcntl.flock(mine, fcntl.LOCK_UN)  # before `users`, or a new command would find no keeper
-                return 0
-            if redis.returncode > 0:  # it refused to run; one that was killed is started again
-                return redis.returncode
+            redis.terminate()
+            if redis.wait() > 0 and time.monotonic() - began < _STARTING_SECONDS and not has_run:
+                return redis.returncode  # it refuses to run, and the command that started it says so
+            has_run = True
+            unused.join(_RETRY_SECONDS if redis.returncode > 0 else 0)
+        fcntl.flock(mine, fcntl.LOCK_UN)  # before `users`, or a new command would find no keeper
+        return 0
 
 
 if __name__ == "__main__":

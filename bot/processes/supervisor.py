@@ -1,6 +1,7 @@
 """Runs a worker process for each queue, and replaces any that dies."""
 
 import contextlib
+import logging
 import os
 import signal
 import subprocess
@@ -10,6 +11,7 @@ import time
 from collections import Counter
 from typing import Self
 
+log = logging.getLogger(__name__)
 _GIVE_UP_AFTER = 3  # deaths soon after starting, in a row; then requests are refused instead of kept waiting
 _SOON_SECONDS = 20
 _SAVING_SECONDS = 25  # see worker.stopping
@@ -76,10 +78,13 @@ class Supervisor:
         process.wait()
         _end(process)
         self._deaths[queue] = self._deaths[queue] + 1 if time.monotonic() - began < _SOON_SECONDS else 0
-        if not self._closed.wait(min(30, 0.2 * 2 ** self._deaths[queue])):
-            with self._lock:
+        if process.returncode < 0 and not self._closed.is_set():
+            log.warning("The %s worker was ended by signal %d, and is replaced.", queue, -process.returncode)
+        while not self._closed.wait(min(30, 0.2 + self._deaths[queue] / 2)):
+            with self._lock, contextlib.suppress(OSError):  # there may be no memory for it yet
                 if not self._closed.is_set():
                     self._spawn(queue)
+                return
 
 
 def _is_token(variable: str) -> bool:

@@ -12,6 +12,7 @@ from core.store import keys
 
 CHUNK = 1 << 20
 STAGED_SECONDS = 6 * 3600
+FULL = "My storage is nearly full. Make room with !forget, or ask the operator to give Redis more memory."
 _FULL = 0.9  # the rest is for the jobs that make room
 
 
@@ -33,6 +34,4 @@ def has_room(memory: Mapping[str, Any], size: int) -> bool:
 
 def check_room(memory: Mapping[str, Any], size: int) -> None:
     if not has_room(memory, size):
-        raise Refusal(
-            "My storage is nearly full. Make room with !forget, or ask the operator to give Redis more memory."
-        )
+        raise Refusal(FULL)

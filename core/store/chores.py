@@ -1,8 +1,10 @@
 """The workers' side of a space's events, and of the things that fall due in it."""
 
 import time
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from core.corpora.events import AnyEvent, Wiped
@@ -13,7 +15,14 @@ from core.store.rota import Rota
 from core.store.scrubbing import ask_for_scrub
 from core.store.store import Store, announce_freed
 
+STUBBORN_SECONDS = 300  # between tries at an erasure that keeps failing
 _BATCH = 300  # events, each of up to a page of messages
+_TRIES_SECONDS = 24 * 3600
+
+
+class Tries(NamedTuple):
+    failed: int = 0  # as far as anyone knows: one is counted before it begins
+    last: float = 0
 
 
 class Chores(Rota):
@@ -22,17 +31,29 @@ class Chores(Rota):
 
     def events(self, space: str) -> list[AnyEvent | None]:
         """The oldest of those that wait. A damaged one is None."""
-        return [self._event(stored) for stored in self._redis.lrange(keys.events(space), 0, _BATCH - 1)]
+        return [self._load(stored, AnyEvent) for stored in self._redis.lrange(keys.events(space), 0, _BATCH - 1)]
+
+    def tries(self, space: str) -> dict[str, Tries]:
+        """By event."""
+        return msgspec.json.decode(self._redis.get(keys.tries(space)) or b"{}", type=dict[str, Tries])
+
+    def note_tries(self, space: str, tries: Mapping[str, Tries]) -> None:
+        if tries:
+            self._redis.set(keys.tries(space), msgspec.json.encode(tries), ex=_TRIES_SECONDS)
+        else:
+            self._redis.unlink(keys.tries(space))
 
     def wipe_due(self, space: str) -> float | None:
         stored = self._redis.get(keys.leaving(space))
         return float(stored) if stored else None
 
-    def rest(self, space: str, until: float | None) -> None:
-        """Leave the space alone until then, unless events wait or it is to be wiped sooner."""
+    def rest(self, space: str, until: float | None, deferred: int = 0) -> None:
+        """Leave the space alone until then, unless events besides the `deferred` wait, or it is to be wiped sooner."""
 
         def attempt(pipe: Any) -> None:
-            times = [until, self.wipe_due(space), time.time() if pipe.llen(keys.events(space)) else None]
+            times = [until, self.wipe_due(space)]
+            if waiting := pipe.llen(keys.events(space)):
+                times.append(time.time() + (0 if waiting > deferred else STUBBORN_SECONDS))
             pipe.multi()
             if due := min(filter(None, times), default=None):
                 pipe.zadd(self._key, {space: due})
@@ -51,7 +72,7 @@ class Chores(Rota):
             except Damaged:
                 blobs = set()
             pipe.multi()
-            pipe.unlink(*keys.of_space(space), *rerolls, *map(keys.blob, blobs))
+            pipe.unlink(*keys.of_space(space), keys.tries(space), *rerolls, *map(keys.blob, blobs))
             pipe.rpush(keys.ledger(space), self._store.codec.dump(Wiped()))
             pipe.zrem(keys.ROTA, space).zrem(self._key, space).srem(keys.MET, space)
             announce_freed(pipe, [space, *blobs])
@@ -63,22 +84,23 @@ class Chores(Rota):
         """Drop the words that one member, or all, gave to commands: they may quote what is being forgotten."""
         codec, pipe = self._store.codec, self._redis.pipeline()
         for stored, score in self._redis.zrange(keys.audit(space), 0, -1, withscores=True):
-            entry = codec.load(stored, Entry)
-            if entry.words and not entry.admin and member in (None, entry.user):
+            if not (entry := self._load(stored, Entry)):
+                pipe.zrem(keys.audit(space), stored)
+            elif entry.words and not entry.admin and member in (None, entry.user):
                 pipe.zrem(keys.audit(space), stored).zadd(
                     keys.audit(space), {codec.dump(replace(entry, words="")): score}
                 )
         for key in self._redis.scan_iter(keys.all_again(space), count=1000):
-            if stored := self._redis.get(key):
-                reroll = codec.load(stored, Reroll)
-                if reroll.job.text and member in (None, reroll.user):
-                    blank = Reroll(replace(reroll.job, text="", answer=False))
-                    pipe.set(key, codec.dump(blank), keepttl=True, xx=True)
+            if not (reroll := self._load(self._redis.get(key) or b"", Reroll)):
+                pipe.unlink(key)
+            elif reroll.job.text and member in (None, reroll.user):
+                blank = Reroll(replace(reroll.job, text="", answer=False))
+                pipe.set(key, codec.dump(blank), keepttl=True, xx=True)
         pipe.execute()
 
-    def _event(self, stored: bytes) -> AnyEvent | None:
+    def _load(self, stored: bytes, kind: Any) -> Any:
+        """None if it is damaged, which must not hold up an erasure."""
         try:
-            event: AnyEvent = self._store.codec.load(stored, AnyEvent)
+            return self._store.codec.load(stored, kind)
         except Damaged:
             return None
-        return event

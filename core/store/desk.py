@@ -2,9 +2,10 @@
 
 import asyncio
 import hashlib
+import itertools
 import socket
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,15 +14,17 @@ import redis.asyncio
 from core.config import Config
 from core.jobs.lessons import Status
 from core.jobs.orders import Answer
-from core.store import blobs, keys
+from core.store import blobs, keys, staging
 from core.store.codec import Codec
+from core.store.outages import FROZEN_SECONDS, in_time, patiently
 from core.store.records import Reroll, Ticket
 from core.store.registry import Registry
 from core.store.scrubbing import ask_for_scrub
-from core.store.store import PULSE_SECONDS
+from core.store.store import PULSE_SECONDS, UNSERVED_SECONDS, Store
 
 NO_DISK = "MISCONF"  # how Redis begins the error when it cannot write its file
-_PATIENCE_SECONDS = 8
+_BEGINNING_SECONDS = 1.5  # that a new request waits for Redis; a slash command must be answered in 3
+_CANCELLED_SECONDS = 3600  # longer than any job runs
 _WANTED_SECONDS = 15
 _AGAIN_SECONDS = 7 * 24 * 3600
 _SEEN_SECONDS = 15 * 60  # Slack's last retry comes after five minutes
@@ -42,12 +45,13 @@ class Desk:
         self.redis: Any = redis.asyncio.Redis.from_pool(pool)
         self.url, self.codec = url, Codec(key)
         self.registry = Registry(self.redis, self.codec)
+        self._leases = staging.Leases(Store(url).redis)
 
     async def aclose(self) -> None:
         await self.redis.aclose()
 
     async def config(self, space: str) -> Config:
-        stored = await _in_time(self.redis.get(keys.config(space)))
+        stored = await patiently(lambda: self.redis.get(keys.config(space)), _BEGINNING_SECONDS)
         return self.codec.load(stored, Config) if stored else Config()
 
     async def configure(self, space: str, change: Callable[[Config], Config]) -> None:
@@ -64,60 +68,75 @@ class Desk:
 
         From 7.2 on, that means on the disk. Older servers can only say that they have handed it to the system.
         """
-        info = await _in_time(self.redis.info("persistence"))
+        info = await in_time(self.redis.info("persistence"))
         if not info["aof_enabled"]:
             return
-        pipe = self.redis.pipeline(transaction=False).set(
-            keys.DURABLE, 1
-        )  # WAITAOF counts from a connection's own write
-        _, synced = await _in_time(pipe.execute_command("WAITAOF", 1, 0, 0).execute(raise_on_error=False))
-        while isinstance(synced, redis.ResponseError) and info["aof_buffer_length"]:
+        pipe = self.redis.pipeline(transaction=False)
+        pipe.set(keys.DURABLE, 1).execute_command("WAITAOF", 1, 0, 0)  # which counts from a connection's own write
+        replies = await in_time(pipe.execute(raise_on_error=False))
+        while any(isinstance(reply, redis.ResponseError) for reply in replies) and info["aof_buffer_length"]:
             if info["aof_last_write_status"] != "ok":
                 raise redis.ResponseError(NO_DISK)
             await asyncio.sleep(0.01)
-            info = await _in_time(self.redis.info("persistence"))
+            info = await in_time(self.redis.info("persistence"))
+
+    async def run_id(self) -> str:
+        """It changes when Redis starts again, perhaps without the last of what it had done."""
+        return str((await patiently(lambda: self.redis.info("server")))["run_id"])
 
     async def upload(self, blob: str, pieces: AsyncIterator[bytes]) -> None:
-        async def push(chunk: bytes | bytearray) -> None:
-            blobs.check_room(await self.redis.info("memory"), len(chunk))
-            await blobs.append(self.redis, blob, self.codec.encode(bytes(chunk)))
+        """It is kept until it is discarded, or this process ends."""
+        numbers = itertools.count()
 
+        async def push(chunk: bytearray, *, last: bool) -> None:
+            blobs.check_room(await patiently(lambda: self.redis.info("memory")), len(chunk))
+            number, encoded = next(numbers), self.codec.encode(bytes(chunk))
+            replies = await patiently(lambda: staging.put(self.redis, blob, number, encoded, last=last))
+            staging.check_put(replies, number)
+
+        self._leases.hold(blob)
         pending = bytearray()
         async for piece in pieces:
             pending += piece
             while len(pending) > blobs.CHUNK:
-                await push(pending[: blobs.CHUNK])
+                await push(pending[: blobs.CHUNK], last=False)
                 del pending[: blobs.CHUNK]
-        await push(pending)
+        await push(pending, last=True)
 
     async def discard(self, uploads: Iterable[str]) -> None:
-        for blob in uploads:
-            await _in_time(self.redis.unlink(keys.blob(blob)))
+        await in_time(staging.drop(self.redis, self._leases.release(uploads)))
 
     async def scrub(self) -> None:
         await ask_for_scrub(self.redis)
 
     async def next_answer(self, inbox: str) -> Answer | None:
-        popped = await _in_time(self.redis.blpop([keys.inbox(inbox)], timeout=_PATIENCE_SECONDS / 2))
+        popped = await in_time(self.redis.blpop([keys.inbox(inbox)], timeout=FROZEN_SECONDS / 2))
         return self.codec.load(popped[1], Answer) if popped else None
 
     async def signs(self, queue: str, job_id: str) -> Signs:
-        pipe = self.redis.pipeline(transaction=False)
-        for key in (keys.pulse(queue), keys.lease(job_id), keys.cancelled(job_id)):
-            pipe.exists(key)
-        served, held, cancelled, waiting = await _in_time(pipe.llen(queue).execute())
+        def look() -> Any:
+            pipe = self.redis.pipeline(transaction=False)
+            for key in (keys.pulse(queue), keys.lease(job_id), keys.cancelled(job_id)):
+                pipe.exists(key)
+            return pipe.llen(queue).expire(queue, UNSERVED_SECONDS, nx=True).execute()
+
+        served, held, cancelled, waiting, _ = await patiently(look)
         return Signs(bool(served), bool(held), bool(cancelled), waiting)
 
     async def want(self, space: str, ticket: Ticket) -> None:
         """List a change, or keep it listed. Workers skip one that nobody has wanted lately."""
-        pipe = self.redis.pipeline().set(keys.wanted(ticket.id), self.codec.dump(ticket), ex=_WANTED_SECONDS)
-        await _in_time(pipe.sadd(keys.jobs(space), ticket.id).expire(keys.jobs(space), _WANTED_SECONDS).execute())
+
+        def write() -> Any:
+            pipe = self.redis.pipeline().set(keys.wanted(ticket.id), self.codec.dump(ticket), ex=_WANTED_SECONDS)
+            return pipe.sadd(keys.jobs(space), ticket.id).expire(keys.jobs(space), _WANTED_SECONDS).execute()
+
+        await patiently(write)
 
     async def unwant(self, space: str, job_id: str) -> None:
-        await _in_time(self.redis.pipeline().unlink(keys.wanted(job_id)).srem(keys.jobs(space), job_id).execute())
+        await in_time(self.redis.pipeline().unlink(keys.wanted(job_id)).srem(keys.jobs(space), job_id).execute())
 
     async def cancel(self, job_id: str) -> None:
-        await _in_time(self.redis.set(keys.cancelled(job_id), 1, ex=blobs.STAGED_SECONDS))
+        await in_time(self.redis.set(keys.cancelled(job_id), 1, ex=_CANCELLED_SECONDS))
 
     async def cancelled(self, job_id: str) -> bool:
         return bool(await self.redis.exists(keys.cancelled(job_id)))
@@ -179,12 +198,3 @@ class Desk:
         """Whether the append-only file is on, and the eviction policy."""
         info = await self.redis.info()
         return bool(info["aof_enabled"]), info["maxmemory_policy"]
-
-
-async def _in_time(reply: Awaitable[Any]) -> Any:
-    """For the calls that begin a request or wait on it, so that a frozen Redis ends in a message."""
-    try:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            return await reply
-    except TimeoutError:
-        raise redis.TimeoutError from None

@@ -8,6 +8,7 @@ CHORES = "bray:chores"  # the spaces with events to carry out, or something else
 SCRUBS = "bray:scrubs"  # requests to rewrite the append-only file, by when
 MET = "bray:met"  # the spaces on platforms that Bray has been in
 VITALS = "bray:vitals"  # what workers have lately said of themselves, by when
+STAGED = "bray:staged"  # the blobs that their writers have yet to account for
 DURABLE = "bray:durable"  # written only to be waited for
 SEAL = "bray:seal"  # encrypted, if the store is
 FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
@@ -84,6 +85,11 @@ def space_of(key: str) -> str:
 def restored(backup_id: str) -> str:
     """The spaces that an unfinished restore has done."""
     return f"bray:restored:{backup_id}"
+
+
+def tries(space: str) -> str:
+    """How often each of its events has been begun and not finished."""
+    return _in_space(space, "tries")
 
 
 def receipt(event_id: str) -> str:

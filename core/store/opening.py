@@ -4,6 +4,7 @@ from typing import Any
 
 from core.store import keys
 from core.store.codec import FORMAT, Codec, Damaged, check_format, is_encrypted
+from core.store.room import make_room
 from core.store.scrubbing import ask_for_scrub
 
 _BEGUN, _DONE = b"begun", b"done"
@@ -20,11 +21,13 @@ def check_store(redis: Any, codec: Codec) -> None:
 def open_store(redis: Any, codec: Codec) -> None:
     """If it is stopped half way, the next start goes on."""
     check_store(redis, codec)
+    make_room(redis, codec)
     if int(redis.get(keys.FORMAT) or 0) < FORMAT:  # format 2 only adds to format 1, but an older Bray would drop that
         redis.set(keys.FORMAT, FORMAT)
     if not codec.key:
         return
-    redis.set(keys.SEAL, codec.encode(_BEGUN), nx=True)
+    if not redis.exists(keys.SEAL):  # a Redis that cannot write just now must not keep Bray from starting
+        redis.set(keys.SEAL, codec.encode(_BEGUN), nx=True)
     if codec.decode(redis.get(keys.SEAL)) != _DONE:
         for key in redis.scan_iter(keys.EVERYTHING, count=1000):
             if keys.kind(key.decode()) in keys.ENCODED:

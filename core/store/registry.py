@@ -10,12 +10,21 @@ from core.corpora.channels import Channel
 from core.corpora.events import AnyEvent, Deleted, Heard, Mark
 from core.corpora.members import Choice
 from core.store import keys
-from core.store.codec import Codec
+from core.store.codec import Codec, Damaged
 from core.store.records import Entry
 
 AUDIT_DAYS = 30
+FAILING = -1  # in place of a receipt
 _AUDIT_ENTRIES = 2000
 _GATHERING_SECONDS = 1  # so that a busy channel's messages are learned together
+
+
+def load_choice(codec: Codec, stored: bytes) -> Choice:
+    """One that is damaged counts as a no, until the member chooses again."""
+    try:
+        return codec.load(stored, Choice)
+    except Damaged:
+        return Choice(learned=False)
 
 
 class Registry:
@@ -25,7 +34,7 @@ class Registry:
     async def choices(self, space: str, members: Iterable[str]) -> dict[str, Choice]:
         ids = list(set(members))
         stored = await self._redis.hmget(keys.members(space), ids) if ids else []
-        return {id: self._codec.load(one, Choice) if one else Choice() for id, one in zip(ids, stored, strict=True)}
+        return {id: load_choice(self._codec, one) if one else Choice() for id, one in zip(ids, stored, strict=True)}
 
     async def choose(
         self, space: str, member: str, change: Callable[[Choice], Choice], event: AnyEvent | None = None
@@ -63,7 +72,7 @@ class Registry:
         return int(await self._redis.llen(keys.events(space)))
 
     async def receipt(self, event: AnyEvent) -> int | None:
-        """How many lines it removed, once it has been carried out."""
+        """How many lines it removed, once it has been carried out, or FAILING."""
         stored = await self._redis.get(keys.receipt(event.id))
         return None if stored is None else int(stored)
 

@@ -4,6 +4,8 @@ import secrets
 import time
 from typing import Any
 
+from redis import ResponseError
+
 from core.store import keys
 
 SOON, DAILY = 1, 24 * 3600  # seconds
@@ -24,7 +26,7 @@ def scrub_if_due(redis: Any, ahead: float = 0) -> bool:
         redis.bgrewriteaof()
         after = _at_rest(redis)
         if after["run_id"] != before["run_id"] or after["aof_last_bgrewrite_status"] != "ok":
-            return True
+            raise ResponseError("it failed or was cut short")
     if requests:
         ask_for_scrub(redis.pipeline().zrem(keys.SCRUBS, *requests), DAILY).execute()  # for the text of passing jobs
     return True

@@ -1,5 +1,6 @@
 """The workers' side of Redis: catalogs, blobs, answers and signs of life."""
 
+import contextlib
 import secrets
 import socket
 import time
@@ -13,15 +14,18 @@ from msgspec.structs import replace
 
 from core.config import Config
 from core.corpora.catalog import Catalog
-from core.corpora.events import Erasure
+from core.corpora.events import AnyEvent, Erasure
 from core.corpora.members import Choice
+from core.jobs import QUEUES
 from core.jobs.orders import Answer
-from core.store import blobs, keys
+from core.store import blobs, keys, staging
 from core.store.codec import Codec
 from core.store.records import Vitals
+from core.store.registry import load_choice
 from core.store.scrubbing import ask_for_scrub
 
 PULSE_SECONDS = 5
+UNSERVED_SECONDS = 60  # that orders, which hold people's words, stay in a queue that no worker serves
 _INBOX_SECONDS = 60
 _RECEIPT_SECONDS = 600
 
@@ -34,13 +38,14 @@ class Outcome:
     receipts: dict[str, int] = field(default_factory=dict)  # lines removed, by event
     erasures: list[Erasure] = field(default_factory=list)  # for the ledger
     scrub: bool = False  # text was removed, so the append-only file must be rewritten
+    deferred: list[AnyEvent] = field(default_factory=list)  # consumed events that go to the back
     also: Callable[[Any], None] | None = None  # adds any other commands to the transaction
 
 
 class Store:
     def __init__(self, url: str, key: bytes | None = None) -> None:
         self.redis: Any = redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=30)
-        self.codec = Codec(key)
+        self.codec, self._leases = Codec(key), staging.Leases(self.redis)
 
     def revisions(self, *spaces: str) -> list[bytes | None]:
         return list(self.redis.mget([keys.revision(space) for space in spaces]))
@@ -55,7 +60,7 @@ class Store:
 
     def choices(self, space: str) -> dict[str, Choice]:
         stored = self.redis.hgetall(keys.members(space))
-        return {member.decode(): self.codec.load(choice, Choice) for member, choice in stored.items()}
+        return {member.decode(): load_choice(self.codec, choice) for member, choice in stored.items()}
 
     def update(self, space: str, change: Callable[[Catalog], Outcome | None], watch: Iterable[str] = ()) -> None:
         """Change a catalog in one step, keeping the blobs that it gains and freeing those that it loses.
@@ -100,6 +105,8 @@ class Store:
                     keys.channels(space), channel.room.id, self.codec.dump(replace(channel, segments=(), deleted=()))
                 )
         pipe.ltrim(keys.events(space), outcome.consumed, -1)
+        for deferred in outcome.deferred:
+            pipe.rpush(keys.events(space), self.codec.dump(deferred))
         for event, lines in outcome.receipts.items():
             pipe.set(keys.receipt(event), lines, ex=_RECEIPT_SECONDS)
         for erasure in outcome.erasures:
@@ -121,18 +128,24 @@ class Store:
         return blobs.has_room(self.redis.info("memory"), 0)
 
     def stage(self, data: bytes, *, compress: bool = False, shrinks: bool = False) -> str:
-        """Write a blob. One that `shrinks` what is stored may use the room that is kept for that."""
+        """Write a blob, to be discarded later. One that `shrinks` what is stored may use the room kept for that."""
         if not shrinks:
             blobs.check_room(self.redis.info("memory"), len(data))
-        blob = secrets.token_hex(12)
-        for start in range(0, len(data), blobs.CHUNK):
-            blobs.append(self.redis, blob, self.codec.encode(memoryview(data)[start : start + blobs.CHUNK], compress))
+        self._leases.hold(blob := secrets.token_hex(12))
+        try:
+            for number, start in enumerate(range(0, len(data), blobs.CHUNK)):
+                end = start + blobs.CHUNK
+                chunk = self.codec.encode(memoryview(data)[start:end], compress)
+                staging.check_put(staging.put(self.redis, blob, number, chunk, last=end >= len(data)), number)
+        except BaseException:
+            self.discard([blob])
+            raise
         return blob
 
     def discard(self, staged: Iterable[str]) -> None:
         """Free those of the blobs that no catalog took."""
-        for key in map(keys.blob, staged):
-            self.redis.expire(key, 0, xx=True)  # in one step, as a catalog may be taking it just now
+        with contextlib.suppress(redis.RedisError):  # they lapse by themselves
+            staging.drop(self.redis, self._leases.release(staged))
 
     def read(self, blob: str) -> bytes:
         chunks = []
@@ -161,6 +174,8 @@ class Store:
         pipe, now = self.redis.pipeline(transaction=False), time.time()
         for key in (keys.pulse(vitals.queue), keys.pulse(vitals.queue, socket.gethostname()), *map(keys.lease, held)):
             pipe.set(key, 1, ex=PULSE_SECONDS)
+        for queue in QUEUES:
+            pipe.expire(queue, UNSERVED_SECONDS, nx=queue != vitals.queue)
         pipe.zadd(keys.VITALS, {msgspec.json.encode(vitals): now}).zremrangebyscore(keys.VITALS, 0, now - PULSE_SECONDS)
         pipe.expire(keys.VITALS, PULSE_SECONDS).execute()
 

@@ -1,0 +1,35 @@
+"""How the bot bears with a Redis that is frozen, or away for a moment."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import redis
+
+T = TypeVar("T")
+FROZEN_SECONDS = 8
+RESTART_SECONDS = 30  # well within a staged blob's lease
+_RETRY_SECONDS = 0.1
+
+
+async def in_time(reply: Awaitable[Any]) -> Any:
+    """For the calls that begin a request or wait on it, so that a frozen Redis ends in a message."""
+    try:
+        async with asyncio.timeout(FROZEN_SECONDS):
+            return await reply
+    except TimeoutError:
+        raise redis.TimeoutError from None
+
+
+async def patiently(call: Callable[[], Awaitable[T]], seconds: float = RESTART_SECONDS) -> T:
+    """Outwait a restart. The call must be safe to make twice."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            reply: T = await in_time(call())
+            return reply
+        except (redis.ConnectionError, redis.TimeoutError):
+            if time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(_RETRY_SECONDS)

@@ -1,0 +1,42 @@
+"""A Redis at its `maxmemory` refuses even the job that would make room. So before that, models give way.
+
+Each is built again from its lines when it is next wanted.
+"""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+from core.corpora.catalog import Catalog
+from core.store import keys
+from core.store.codec import Codec, Damaged
+
+log = logging.getLogger(__name__)
+_BRIM = 0.97  # of maxmemory
+_OVERHEAD = 1.25  # Redis's allocator rounds a value's size up by as much
+
+
+def make_room(redis: Any, codec: Codec, size: int = 0) -> None:
+    """Free Markov models, the largest first, until `size` more bytes fit."""
+
+    def fits() -> bool:
+        memory = redis.info("memory")
+        used = memory["used_memory"] - memory.get("mem_not_counted_for_evict", 0)
+        return bool(not memory["maxmemory"] or used + _OVERHEAD * size <= _BRIM * memory["maxmemory"])
+
+    if fits():
+        return
+    for blob, _ in sorted(_models(redis, codec), key=lambda model: -model[1]):
+        if redis.delete(keys.blob(blob)):
+            log.warning("Redis is full, so a model has made room. It is built again when it is next wanted.")
+            if fits():
+                return
+
+
+def _models(redis: Any, codec: Codec) -> Iterator[tuple[str, int]]:
+    for key in redis.scan_iter(keys.catalog("") + "*", count=1000):
+        with contextlib.suppress(Damaged):
+            catalog = codec.load(redis.get(key) or b"", Catalog)
+            studied = {lesson.model for lesson in catalog.lessons.values()}
+            yield from (one for corpus in catalog.corpora.values() for one in corpus.models if one[0] not in studied)
