@@ -1,7 +1,7 @@
 """The rules for large values, which the bot and the workers both write.
 
 A blob is a list of chunks, so that no command stalls the broker. It is written with an expiry and loses it
-only when a catalog that names it is committed, so a crash leaves nothing behind for long.
+only when a catalog that names it is committed, so a crash leaves nothing behind for long: see `staging`.
 """
 
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class Missing(Refusal):
 
 
 def append(redis: Any, blob: str, encoded: bytes) -> Any:
-    """Add a chunk to a staged blob. With an asynchronous client, await the result."""
+    """Add a chunk to a blob that is being restored, whose writer counts them and clears them away."""
     key = keys.blob(blob)
     return redis.pipeline().rpush(key, encoded).expire(key, STAGED_SECONDS).execute()
 

@@ -72,7 +72,7 @@ class Chores(Rota):
             except Damaged:
                 blobs = set()
             pipe.multi()
-            pipe.unlink(*keys.of_space(space), keys.tries(space), *rerolls, *map(keys.blob, blobs))
+            pipe.unlink(*keys.of_space(space), keys.spare(space), keys.tries(space), *rerolls, *map(keys.blob, blobs))
             pipe.rpush(keys.ledger(space), self._store.codec.dump(Wiped()))
             pipe.zrem(keys.ROTA, space).zrem(self._key, space).srem(keys.MET, space)
             announce_freed(pipe, [space, *blobs])

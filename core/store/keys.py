@@ -14,7 +14,20 @@ SEAL = "bray:seal"  # encrypted, if the store is
 FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
 EVERYTHING = "bray:*"
 # The kinds of key whose values the codec wrote.
-ENCODED = {"catalog", "config", "blob", "members", "channels", "events", "ledger", "audit", "again", "status", "wanted"}
+ENCODED = {
+    "catalog",
+    "spare",
+    "config",
+    "blob",
+    "members",
+    "channels",
+    "events",
+    "ledger",
+    "audit",
+    "again",
+    "status",
+    "wanted",
+}
 SEEDS = "bray:seeds"  # a digest of the starter corpora last loaded
 
 
@@ -28,6 +41,11 @@ def _in_space(space: str, what: str) -> str:
 
 def catalog(space: str) -> str:
     return _in_space(space, "catalog")
+
+
+def spare(space: str) -> str:
+    """A copy of the catalog, which unlike a model cannot be made again."""
+    return _in_space(space, "spare")
 
 
 def revision(space: str) -> str:

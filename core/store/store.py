@@ -19,7 +19,7 @@ from core.corpora.members import Choice
 from core.jobs import QUEUES
 from core.jobs.orders import Answer
 from core.store import blobs, keys, staging
-from core.store.codec import Codec
+from core.store.codec import Codec, Damaged
 from core.store.records import Vitals
 from core.store.registry import load_choice
 from core.store.scrubbing import ask_for_scrub
@@ -28,6 +28,14 @@ PULSE_SECONDS = 5
 UNSERVED_SECONDS = 60  # that orders, which hold people's words, stay in a queue that no worker serves
 _INBOX_SECONDS = 60
 _RECEIPT_SECONDS = 600
+_MEND = """
+local catalog, spare, revision = unpack(redis.call('mget', unpack(KEYS)))
+if (catalog or '') == ARGV[1] and revision and spare and spare ~= catalog then
+    redis.call('set', KEYS[1], spare)
+    return spare
+end
+return catalog
+"""
 
 
 @dataclass
@@ -51,7 +59,11 @@ class Store:
         return list(self.redis.mget([keys.revision(space) for space in spaces]))
 
     def catalog(self, space: str) -> Catalog:
+        """One that is damaged or missing is put back from its spare."""
         stored = self.redis.get(keys.catalog(space))
+        with contextlib.suppress(Damaged):
+            return self.codec.load(stored or b"", Catalog)
+        stored = self.redis.eval(_MEND, 3, keys.catalog(space), keys.spare(space), keys.revision(space), stored or b"")
         return self.codec.load(stored, Catalog) if stored else Catalog()
 
     def config(self, space: str) -> Config:
@@ -93,7 +105,8 @@ class Store:
         self.redis.transaction(attempt, keys.catalog(space), keys.members(space), *watch)
 
     def _write(self, pipe: Any, space: str, catalog: Catalog, outcome: Outcome) -> None:
-        pipe.mset({keys.catalog(space): self.codec.dump(catalog), keys.revision(space): secrets.token_hex(8)})
+        stored = self.codec.dump(catalog)
+        pipe.mset({keys.catalog(space): stored, keys.spare(space): stored, keys.revision(space): secrets.token_hex(8)})
         if catalog.lessons:
             pipe.zadd(keys.ROTA, {space: 0}, nx=True)
         else:
