@@ -20,7 +20,7 @@ class Passage:
     def __init__(self, text: str, grammar: Grammar) -> None:
         self.text, self.tokens, self.starts = text, [""], [0]
         self.openings: set[int] = set()  # the first word of each sentence
-        number, words, at = cache(grammar.number), [BOUNDARY], 0
+        self.number, words, at = cache(grammar.number), [BOUNDARY], 0
         paragraphs = [" ".join(paragraph.split()) for paragraph in _PARAGRAPH_BREAK.split(text) if paragraph.strip()]
         for count, paragraph in enumerate(paragraphs, 1):
             sentences = list(split_sentences(paragraph))
@@ -30,7 +30,7 @@ class Passage:
                 for token in tokens:
                     at = text.index(bare := token.strip(), at)
                     self._add(bare, at)
-                    words.append(number(token))
+                    words.append(self.number(token))
                     at += len(bare)
                 ends_paragraph, is_last = place == len(sentences), place == len(sentences) and count == len(paragraphs)
                 ends = is_finished(sentence) if is_last else ends_paragraph or grammar.by_sentence

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.text.censor import Censor
 from core.text.tokens import tokenize
-from core.tools.company import fillers
+from core.tools.company import fillers, uses
 from core.tools.draft import Draft, is_english
 from core.tools.passage import Passage
 from core.tools.scoring import Scorer, Window
@@ -25,6 +25,7 @@ _WORST = -0.1  # a change of less merit is not made, whatever the rate
 _CHANCE = 0.02  # the noise that makes one seed differ from another
 _ROUNDS = 3
 _RESCORED = 4  # options of a place that a slow scorer sees
+_BOUND = 0.2  # a character with the same neighbour in this share of its uses is half of a word or a name
 _NEARBY = 8  # tokens; no word is brought in this near to itself
 
 
@@ -129,17 +130,17 @@ class Spinner:
         return places
 
     def _listed(self, draft: Draft, start: int) -> _Place | None:
-        passage, number = draft.passage, self.scorer.grammar.number
-        for end in range(min(start + self.synonyms.longest, len(passage.tokens)), start, -1):
+        passage, longest = draft.passage, self.synonyms.longest.get(draft.folded[start], 0)
+        for end in range(min(start + longest, len(passage.tokens)), start, -1):
             phrase = tuple(draft.folded[start:end])
             entries, old = self.synonyms.of(phrase), passage.text[passage.starts[start] : passage.end(end - 1)]
             if not entries or "\n" in old or any(map(draft.must_stay, range(start, end))):
                 continue
             if any(map(draft.is_name, range(start, end))) and old not in entries:  # German lists its nouns so
                 continue
-            others = [one for one in entries[: 4 * OPTIONS] if phrase_of(one) != phrase]
+            others = [one for one in entries if phrase_of(one) != phrase]
             others = [one for one in others if not any(map(is_fixed, phrase_of(one)))]
-            options = [_Option(one, number(tokenize(one)[-1]), _LISTED) for one in others]
+            options = [_Option(one, passage.number(tokenize(one)[-1]), _LISTED) for one in others]
             if options:
                 return _Place(start, end, sorted(options, key=lambda option: option.word < 0)[:OPTIONS])
         return None
@@ -149,9 +150,12 @@ class Spinner:
             return None
         words, ordinary = draft.passage.words, self.thesaurus.ordinary
         near = self.thesaurus.near(int(words[at]))
-        if near and is_unspaced(draft.folded[at]):  # it must make a known word with the characters on either side
-            left, right = (fillers(self.scorer.grammar.model, words, at, [offset]) for offset in (-1, 1))
-            near = {word: near[word] for word in near if word in left and word in right}
+        if near and is_unspaced(draft.folded[at]):
+            model = self.scorer.grammar.model
+            left, right = (fillers(model, words, at, [offset]) for offset in (-1, 1))
+            if max((left == words[at]).sum(), (right == words[at]).sum()) > _BOUND * len(uses(model, words[at])):
+                return None
+            near = {word: near[word] for word in near if word in left and word in right}  # it must make known pairs
         options = [_Option(ordinary[word], word, likeness) for word, likeness in near.items()]
         return _Place(at, at + 1, options) if options else None
 

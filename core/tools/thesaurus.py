@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -78,12 +78,13 @@ class Synonyms:
             for entry in group:
                 phrases[entry] = phrases.get(entry) or phrase_of(entry)
                 self._groups[phrases[entry]].append(group)
-        self.longest = max(map(len, self._groups), default=0)  # in tokens
+        # In tokens, of the entries that begin with each word.
+        self.longest = {phrase[0]: len(phrase) for phrase in sorted(self._groups, key=len) if phrase}
         self.nbytes = 300 * len(phrases) + 80 * sum(map(len, self._groups.values()))
 
     def of(self, phrase: Phrase) -> list[str]:
-        """The entries of all its groups, itself among them."""
-        return list(dict.fromkeys(entry for group in self._groups.get(phrase, ()) for entry in group))
+        """The first entries of its groups. It may be among them itself."""
+        return list(dict.fromkeys(islice(chain.from_iterable(self._groups.get(phrase, ())), 4 * OPTIONS)))
 
 
 def phrase_of(text: str) -> Phrase:

@@ -1,13 +1,17 @@
 import re
 from functools import cache
+from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.markov.model import Markov
 from core.text.censor import Censor
-from core.tools.scoring import Window
+from core.tools.grammar import Grammar, NGram
+from core.tools.scoring import Window, mixed
 from core.tools.spinner import TRIGRAM, Spinner
 from core.tools.thesaurus import Synonyms, Thesaurus
 from core.tools.vectors import WordVectors
@@ -83,6 +87,16 @@ def test_nothing_blocked_is_brought_in(window):
         spun = draft("The firm made a big engine.", seed=seed, window=window, blocked=("company", "a huge")).written()
         assert "business" in spun
         assert not re.search("company|a huge", spun)
+
+
+def test_a_name_in_a_script_without_spaces_or_capitals_stays_whole():
+    parts = [["寶玉", "黛玉"], "忙便就又也還", "走跑來行奔趕", "到進向往回去", ["房中。", "園中。"]]
+    model = Markov.build(["".join(line) for line in product(*parts)])
+    grammar = Grammar(model)
+    alike = {grammar.number(old): {grammar.number(new): 1} for old, new in ("寶黛", "走跑")}
+    known = SimpleNamespace(near=lambda word: alike.get(word, {}), ordinary=model.words())
+    spinner = Spinner(mixed(grammar, [NGram.of(model)]), known, Synonyms([]), Censor(), np.random.default_rng(0))
+    assert spinner.spin("寶玉忙走到房中。", 1, Window()).written() == "寶玉忙跑到房中。"
 
 
 @settings(max_examples=60)
