@@ -36,4 +36,12 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """A part of a kernel. It allocates nothing, which spares it the counting of references to its arrays."""
-    return cast(Function, _njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
+    compiled = _njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(function)
+    # Left alone, numba compiles a step again for each width of integer and each constant that it is called with.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: template(tuple(map(_widened, given)), named)
+    return cast(Function, compiled)
+
+
+def _widened(kind: Any) -> Any:
+    return numba.int64 if isinstance(kind, numba.types.Integer) and kind.signed else kind
