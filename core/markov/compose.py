@@ -51,7 +51,7 @@ def compose(
     index = Index(*arrays)
     room = _TOKENS_A_WORD * most_words + DEPTH
     line = np.zeros(2 * room + len(prompt) + 2, np.int32)
-    scratch = np.empty(2 * len(line), np.int32)
+    scratch = np.empty(len(line), np.int32)
     random = np.empty(1, np.uint64)
     random[0] = seed
     after = room + len(prompt)

@@ -44,4 +44,4 @@ def step(function: Function) -> Function:
 
 
 def _widened(kind: Any) -> Any:
-    return numba.int64 if isinstance(kind, numba.types.Integer) and kind.signed else kind
+    return numba.int64 if getattr(kind, "signed", False) else kind

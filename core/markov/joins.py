@@ -13,21 +13,21 @@ from core.markov.numbering import BOUNDARY
 from core.text.tokens import CLOSE, QUOTE, STOP, WORD
 
 _BY_OVERLAP = (5.0, 3.0, 0.9, 0.5, 0.25, 0.1)  # for so many tokens in common
-_MOOD = 2.5  # one piece is from a question, and the other is not
+_MOOD = 2.5  # it leaves a question and does not end as one, or the other way round
 _MID_CLAUSE = 0.4  # they have no mark in common
 _DEPTH_APART = 0.8  # and then, for the log of how much further into its clause one of them is
 _ONE_ENDS = 0.5  # a clause ends there in one piece, and goes on in the other
 _SENTENCE = 0.7  # for each after the first
 _LEAP = 0.5  # to a sentence from elsewhere
-_DANGLING = 3.0  # the line ends in a comma or the like
-_NOTHING_NEW = 2.0  # every sentence is the source's
+_DANGLING = 3.0  # the line begins or ends with a comma, a dash or the like
+_NOTHING_NEW = 2.5  # every sentence is the source's
 _FARTHEST = 40  # tokens to look through for the edge of a clause or a sentence
 
 
 @step
 def roughness(index: Index, line: Ints, start: int, end: int, bar: float) -> float:
     """The cost of all the joins, or infinity once it passes `bar`. A boundary, or a stop, stands on either side."""
-    total, novel = _DANGLING if _pauses(index, line[end - 1]) else 0.0, False
+    total, novel = _DANGLING if _pauses(index, line[start]) or _pauses(index, line[end - 1]) else 0.0, False
     ended = index.traits[line[end - 1]] & (STOP | CLOSE | QUOTE) > 0  # otherwise the boundary is joined on as well
     position, length, sentence = 0, 0, start  # the source matches `length` tokens, up to `position`
     for at in range(start - 1, end if ended else end + 1):
@@ -47,6 +47,7 @@ def roughness(index: Index, line: Ints, start: int, end: int, bar: float) -> flo
             total += _LEAP if sentence > start else 0
         else:
             total += _cost(index, left, position - 1, max(length - 1, 0))
+            total += _MOOD if _asks(index, index.tokens, left + 1) != _asks(index, line, at) else 0
             novel = novel or length <= at - sentence
     return total if novel else total + _NOTHING_NEW
 
@@ -65,8 +66,6 @@ def _longest_match(index: Index, line: Ints, end: int, longest: int) -> tuple[in
 def _cost(index: Index, left: int, right: int, overlap: int) -> float:
     """Of going on from the position `right` instead of from `left`."""
     cost = _BY_OVERLAP[overlap]
-    if _asks(index, left) != _asks(index, right):
-        cost += _MOOD
     before_left, before_right = _words_from(index, left, -1), _words_from(index, right, -1)
     if before_right >= overlap:  # no mark among them
         cost += _MID_CLAUSE + _DEPTH_APART * abs(np.log((1 + before_left) / (1 + before_right)))
@@ -85,15 +84,16 @@ def _words_from(index: Index, position: int, way: int) -> int:
 
 @step
 def _pauses(index: Index, token: int) -> bool:
-    size = index.spelling_at[token + 1] - index.spelling_at[token]
-    return size == 1 and index.spelling[index.spelling_at[token]] in (ord(","), ord(";"), ord(":"), ord("-"))
+    end = index.spelling_at[token + 1]
+    last = index.spelling[end - 1] if token != BOUNDARY and end - index.spelling_at[token] <= 3 else 0  # not :smile:
+    return bool(last == ord(",") or last == ord(";") or last == ord(":") or last == ord("-"))
 
 
 @step
-def _asks(index: Index, position: int) -> bool:
-    """Is the sentence that goes on after this position a question?"""
-    for at in range(position + 1, min(position + _FARTHEST, size_of(index))):
-        token = index.tokens[at]
+def _asks(index: Index, tokens: Ints, start: int) -> bool:
+    """Is the sentence that goes on at `start` a question?"""
+    for at in range(start, min(start + _FARTHEST, len(tokens))):
+        token = tokens[at]
         if token == BOUNDARY:
             break
         if index.traits[token] & STOP:

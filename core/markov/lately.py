@@ -1,13 +1,13 @@
 """What was said lately in a channel, as 16-bit hashes of spellings, which hold for any voice and any model.
 
-A line leaves a *print* for each rare word, for three words in a row, and last for all of its words. The record is two
+A line leaves a *print* for three words in a row, and last for all of its words. The record is two
 queues with the oldest first: the prints of whole lines, then those of phrases.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.markov.index import Arrays, Index, frequency, size_of
+from core.markov.index import Arrays, Index
 from core.markov.jit import Bytes, Ints, kernel, step
 from core.text.tokens import WORD
 
@@ -18,7 +18,6 @@ _LINES, _PHRASES = 256, 768
 _BLANK = np.frombuffer(bytes(2 * (_LINES + _PHRASES)), "<u2")
 _JUST = 16  # lines
 _STRIDE = 3  # a repeated phrase is caught by any of its prints, so keeping one in three makes the memory longer
-_RARE = 2_000  # tokens for each use of a word
 _LOW_BITS = 0x7FFFFFFF  # no product of two such overflows
 
 
@@ -39,7 +38,7 @@ def times_just_said(lately: bytes, arrays: Arrays, line: Ints) -> int:
 
 @kernel
 def _prints_of(arrays: Arrays, line: Ints) -> Ints:
-    prints = np.empty(2 * len(line) + 1, np.int32)
+    prints = np.empty(len(line) + 1, np.int32)
     return prints[: take_prints(Index(*arrays), line, 0, len(line), _STRIDE, prints)]
 
 
@@ -52,13 +51,11 @@ def mark_stale(prints: Prints, table: Bytes) -> None:
 
 @step
 def take_prints(index: Index, line: Ints, start: int, end: int, stride: int, prints: Ints) -> int:
-    """Write the line's prints, at most two for each token and one more. Return how many."""
+    """Write the line's prints, at most one for each token and one more. Return how many."""
     count = words = last = pair = whole = 0
     for at in range(start, end):
         if index.traits[line[at]] & WORD:
             word, words = _hashed(index, line[at]), words + 1
-            if frequency(index, line[at]) * _RARE < size_of(index):
-                prints[count], count = word >> 15, count + 1
             if words > 2 and words % stride == 0:
                 prints[count], count = _mixed(pair, word) >> 15, count + 1
             last, pair, whole = word, _mixed(last, word), _mixed(whole + 1, word)

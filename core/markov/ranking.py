@@ -15,19 +15,19 @@ from core.style import SHORT_LINE
 from core.text.tokens import CLOSE, LOWER, OPEN, QUOTE, STOP, WORD
 
 REPEAT = 100.0  # the least for a line that was said lately
-_STALENESS = 8.0  # if every phrase was
+_STALENESS = 5.5  # if every phrase was
 _STUTTER = 1.0  # for two words that come again in the line
 _STRETCH = 2.0  # for the squared log of its length over the length wanted
 _RARITY = 3.0  # for the mean
 _AMPLE = 20_000  # tokens; a smaller voice cannot afford to be so choosy
-_CHARACTER = 3.0  # off, for the mean log of how much more this voice uses a word than its corpus does
-_TELLING = 0.3  # off, for the rarity of the most telling word, its character counted twice
-_HOPE = 4.0  # a line seldom has more than this taken off in the end
+_CHARACTER = 5.5  # off, for the mean log of how much more this voice uses a word than its corpus does
+_TELLING = 0.2  # off, for the rarity of the most telling word, its character counted twice
+_HOPE = 3.0  # a line seldom has more than this taken off in the end
 
 _MARK = 5.0  # rarity added, or a string of interjections would be the plainest line of all
-_NAME = 5.0  # rarity added, since a name is common only in this corpus
+_NAME = 7.0  # rarity added, since a name is common only in this corpus
 _COMMON = 5.0  # below this rarity a capital is no name: "I"
-_AGAIN = 0.6  # of its rarity, for a word that the line has already used
+_AGAIN = 0.4  # of its rarity, for a word that the line has already used
 _REACH = 30  # tokens to look back for one
 
 
@@ -36,7 +36,7 @@ class Taste(NamedTuple):
     high: int
     wanted: float  # words
     stale: Bytes  # see `lately.mark_stale`
-    scratch: Ints  # twice as long as a line, and one more
+    scratch: Ints  # as long as a line with its boundaries
 
 
 @kernel
@@ -44,14 +44,14 @@ def appraise(arrays: Arrays, low: int, high: int, most: int, lately: Prints, lin
     """The cost of a line from another engine. It has a boundary at either end, and `words` of `most` words."""
     stale = np.zeros(PRINTS, np.uint8)
     mark_stale(lately, stale)
-    taste = Taste(low, high, natural_length(most, 0.5), stale, np.empty(2 * len(line), np.int32))
+    taste = Taste(low, high, natural_length(most, 0.5), stale, np.empty(len(line), np.int32))
     return cost(Index(*arrays), taste, line, 1, len(line) - 1, words, np.inf)
 
 
 @step
 def natural_length(most: int, luck: float) -> float:
-    """In words, for a `luck` from 0 to 1: ten to eighteen if the most is thirty."""
-    return max(float(min(most, SHORT_LINE + 2)), most * (0.33 + 0.27 * luck))
+    """In words, for a `luck` from 0 to 1: eleven to nineteen if the most is thirty."""
+    return max(float(min(most, SHORT_LINE + 2)), most * (0.36 + 0.27 * luck))
 
 
 @step

@@ -13,7 +13,8 @@ from core.markov.model import Markov
 from core.style import Style
 from core.text.tokens import APART, WORD, tokenize, traits
 
-_EFFORT = 4_000  # tokens drawn for one line: some three hundred candidates
+_EFFORT = 4_500  # tokens drawn for one line: some three hundred candidates
+_IN_CACHE = 400_000  # tokens; in a larger corpus each draw takes longer, so there are fewer
 _REDRAWS = 200
 
 
@@ -66,7 +67,7 @@ def speak(
     unwanted: Callable[[str], bool] | None = None,
 ) -> Utterance | None:
     """The best of many lines. An unwanted one is drawn again, with ever less ranking and ever more freedom."""
-    seed, effort, first = seed if style.temperature else 0, effort_for(style), None
+    seed, effort, first = seed if style.temperature else 0, effort_for(model, style), None
     for attempt in range(_REDRAWS):
         line = draw_line(
             model, speaker, prompt, style, next_seed(seed, attempt), never_quote, lately, effort >> attempt
@@ -87,11 +88,11 @@ def next_seed(seed: int, steps: int) -> int:
     return (seed + steps * 0x2545F4914F6CDD1D) % 2**63
 
 
-def effort_for(style: Style) -> int:
+def effort_for(model: Markov, style: Style) -> int:
     """Ranking tames a walk, so there is less where a member asks for a wild one, and none for the greedy one."""
     if style.order == 1 or not 0 < style.temperature < 2:
         return 0
-    effort = _EFFORT if style.order > 2 else _EFFORT // 8
+    effort = int(_EFFORT * min(1, _IN_CACHE / model.size) ** 0.4) // (1 if style.order > 2 else 8)
     if style.temperature == 1:
         return effort
     return int(effort / 4 * min(1, 2 - style.temperature) ** 3)  # these draws are dearer, too

@@ -81,7 +81,7 @@ class RnnSpeech:
         by = self.predictors(speaker)
         drawn = self._lines(by, begun, members, style, seed, never_quote)
         batches = ([line for line in batch if not (unwanted and unwanted(line.text))] for batch in drawn)
-        if not effort_for(style):
+        if not effort_for(self._model, style):
             return next(chain.from_iterable(batches), first)
         rivals = []
         if first and not (first.quoted or first.unwanted):

@@ -43,3 +43,24 @@ async def test_lines_with_slurs_are_drawn_again_unless_allowed(terminal):
     assert "▒" not in lines
     await terminal.post("!config slurs allow")
     assert slur in (await terminal.post("!speak --count 20 --seed 1")).body
+
+
+@pytest.mark.parametrize("options", ["--temp 0", "--count 5", "--count 5 --order 1"])
+async def test_a_blocked_phrase_is_avoided_though_most_lines_hold_it(terminal, options):
+    await terminal.post("!train zoo", files={"a.txt": " ".join(samples.sentences("zebra " * 6 + "a b c d", 200))})
+    await terminal.post("!block zebra")
+    lines = (await terminal.post(f"!speak {options}")).body
+    assert "zebra" not in lines
+    assert "▒" not in lines
+
+
+async def test_an_answer_is_never_the_message_said_back(terminal):
+    message = (await terminal.post("!speak --seed 1")).body
+    for _ in range(10):
+        assert message.lower() not in (await terminal.post(message)).body.lower()
+
+
+async def test_a_topic_that_allows_only_an_echo_is_given_up(terminal):
+    message = "Quokkas hum quietly beside marmalade rivers"
+    await terminal.post("!train odd", files={"a.txt": "\n\n".join([*samples.sentences("oak ash elm", 30), message])})
+    assert (await terminal.post(message)).body.startswith("Today")

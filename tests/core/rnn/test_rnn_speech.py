@@ -1,10 +1,13 @@
 import re
+from functools import partial
 
 import pytest
 
 from core.markov.casting import build_voices
+from core.markov.lately import remembered
 from core.markov.model import Markov
 from core.markov.speech import Prompt
+from core.rnn.paths import surprisals
 from core.rnn.speech import RnnSpeech
 from core.rnn.spelling import Spelling
 from core.style import Style
@@ -80,3 +83,30 @@ def test_words_get_their_case_and_spacing_back(text):
     model = Markov.build([text])
     numbers = [int(model.index.word_of[model.look_up(token)]) for token in tokenize(text)]
     assert Spelling(model).write(numbers, [], 0).strip() == text
+
+
+@pytest.fixture(scope="module")
+def speech():
+    return RnnSpeech(trained(CPU).result(["Ann", "Bob"]), corpus(), ["Ann", "Bob"], {}, CPU)
+
+
+def test_the_network_is_surprised_by_a_splice_that_no_n_gram_would_notice(speech):
+    opening, *endings = (
+        corpus().index.word_of[Prompt(corpus(), text).numbers]
+        for text in ("The oak saw", "my red hat in Rome, said that oak.", "my red hat in Rome, said that elm.")
+    )
+    agreeing, spliced = surprisals(speech.predictors(0), opening, endings)
+    assert agreeing[:-2] == pytest.approx(spliced[:-2], abs=1e-4)
+    assert agreeing[-2] < spliced[-2] - 1
+
+
+def test_a_line_said_lately_is_not_said_again(speech):
+    say = partial(speech, 0, Prompt(corpus(), ""), Style(), 1)
+    line = say()
+    assert say(lately=remembered(b"", corpus().plain_index, line.tokens)).text != line.text
+
+
+@pytest.mark.parametrize("temperature", [0, 1])
+def test_an_unwanted_line_is_drawn_again(speech, temperature):
+    line = speech(0, Prompt(corpus(), ""), Style(temperature=temperature), 1, unwanted=lambda text: "yew" not in text)
+    assert "yew" in line.text
