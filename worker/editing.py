@@ -30,7 +30,7 @@ def forget(job: Forget, context: Context) -> Done:
         if isinstance(gone, Channel):
             return corpus.with_channel(gone.room.id, None)
         digests = {gone.file_digest, gone.lines_digest}
-        left = with_sources(corpus, lambda one: None if digests & {one.file_digest, one.lines_digest} else one)
+        left = with_sources(corpus, {one: None for one in corpus.kept if digests & {one.file_digest, one.lines_digest}})
         if not left.exists and len(corpus.kept) > 1 and not job.sure:
             raise Refusal(
                 f"That is the last source of {corpus.name}, so its earlier versions go too. Add --yes to confirm."

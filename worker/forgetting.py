@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -22,10 +22,11 @@ def revise(catalog: Catalog, revisions: Sequence[Revision], builder: Builder) ->
     purges = tuple(revision for revision in revisions if isinstance(revision, Purged))
     for corpus in [corpus for corpus in catalog.corpora.values() if corpus.chat or any(s.chat for s in corpus.kept)]:
         everywhere = [revision for revision in revisions if revision.scope.channel is None]
-        sifted = {source: builder.sifted(source, everywhere) for source in corpus.kept if source.chat}
-        for _, counts in sifted.values():
+        sifted = {}
+        for source in (source for source in corpus.kept if source.chat):
+            sifted[source], counts = builder.sifted(source, everywhere)
             changed += counts
-        new = with_sources(corpus, lambda source: sifted[source][0] if source.chat else source)  # noqa: B023
+        new = with_sources(corpus, sifted)
         new = replace(
             builder.modelled(new) if new.sources != corpus.sources else new,
             purges=(*corpus.purges, *purges)[-_MOST_PURGES:],
@@ -40,18 +41,20 @@ def forget(catalog: Catalog, event: Forgotten, builder: Builder) -> bool:
     """Say whether any of it was there."""
     before = catalog.blobs
     for corpus in list(catalog.corpora.values()):
-        new = with_sources(corpus, lambda source: None if source.file_digest in event.digests else source)
+        whole = name_key(corpus.name) == name_key(event.corpus or "")
+        gone = {one for one in corpus.kept if one.chat and (whole or one.file_digest in event.digests)}
+        new = with_sources(corpus, dict.fromkeys(gone))
         for channel in event.channels:
             new = new.with_channel(channel, None)
         catalog.put(corpus.name, builder.modelled(new) if new.sources != corpus.sources else new)
     return catalog.blobs != before
 
 
-def with_sources(corpus: Corpus, change: Callable[[Source], Source | None]) -> Corpus:
+def with_sources(corpus: Corpus, changes: Mapping[Source, Source | None]) -> Corpus:
     """Replace or remove sources in every version, so that no rollback brings the old ones back."""
 
     def changed(sources: tuple[Source, ...]) -> tuple[Source, ...]:
-        return tuple(filter(None, map(change, sources)))
+        return tuple(filter(None, (changes.get(source, source) for source in sources)))
 
     sources = changed(corpus.sources)
     history: list[Version] = []

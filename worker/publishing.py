@@ -49,7 +49,7 @@ class Publisher(Builder):
                 return Outcome(scrub=bool(old and (old.kept - new.kept or not new.exists)))
             Chores(self.store).blank_requests(self.space)
             digests, channels = (tuple(before - after) for before, after in zip(held, _held(catalog), strict=True))
-            return Outcome(erasures=[Forgotten(digests, channels)], scrub=True)
+            return Outcome(erasures=[Forgotten(digests, channels, None if new.exists else name)], scrub=True)
 
         try:
             self.store.update(self.space, commit)

@@ -53,7 +53,8 @@ def drop_unreadable(builder: Builder, space: str) -> None:
                 replace(channel, segments=tuple(one for one in channel.segments if one.blob not in lost))
                 for channel in corpus.channels
             )
-            left = with_sources(replace(corpus, channels=channels), lambda one: None if one.blob in lost else one)
+            gone = (one for one in corpus.kept if one.blob in lost)
+            left = with_sources(replace(corpus, channels=channels), dict.fromkeys(gone))
             catalog.put(corpus.name, left if left.sources == corpus.sources else builder.modelled(left))
             if key in catalog.lessons:
                 catalog.restart_lesson(key)

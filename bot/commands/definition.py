@@ -30,6 +30,7 @@ class Parameter:
     choices: tuple[str, ...] = ()
     required: bool = False
     completes: Completion | None = None
+    looks: str = ""  # what stands for its value in help, if not N or NAME
     slash_only: bool = False  # in typed text there is no telling where it ends
 
 

@@ -31,7 +31,7 @@ def usage(command: Command) -> str:
 
 
 def flag(option: Parameter) -> str:
-    value = "|".join(option.choices) or {bool: "", str: "NAME"}.get(option.kind, "N")
+    value = option.looks or "|".join(option.choices) or {bool: "", str: "NAME"}.get(option.kind, "N")
     return f"--{option.name} {value}".strip()
 
 

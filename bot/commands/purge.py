@@ -67,8 +67,8 @@ COMMAND = Command(
     run=run,
     arguments=(Parameter("who", "A member, or a name in an export; and a channel, if not all"),),
     options=(
-        Parameter("since", "From this long ago (90m, 2h, 3d), or from this date and time in UTC"),
-        Parameter("until", "Up to then, written the same way"),
+        Parameter("since", "From this long ago (90m, 2h, 3d), or from this date and time in UTC", looks="TIME"),
+        Parameter("until", "Up to then, written the same way", looks="TIME"),
     ),
     rank=Rank.ADMIN,
     private=True,

@@ -115,7 +115,11 @@ COMMANDS = (
         arguments=(VOICE, Parameter("text", "The text to reword")),
         options=(
             Parameter("rate", f"The share of the words to change; {RATE} by default", float, 0, 1),
-            Parameter("window", "Words of context on the left and right, such as 3,2; 1,1 is the plain trigram method"),
+            Parameter(
+                "window",
+                "Words of context on the left and right, such as 3,2; 1,1 is the plain trigram method",
+                looks="L,R",
+            ),
             Parameter("diff", "Mark each change as [old → new]", bool),
             SEED,
             ENGINE,

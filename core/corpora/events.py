@@ -159,10 +159,11 @@ class Withheld(Revision):
 
 
 class Forgotten(Event):
-    """Whole files and channels, wherever in the space they are."""
+    """Whole chat exports and channels, wherever in the space they are. A script may come back from a backup."""
 
     digests: tuple[str, ...] = ()
     channels: tuple[str, ...] = ()
+    corpus: str | None = None  # if it went whole, and so with exports that only its lost versions had
 
 
 class Wiped(Event):

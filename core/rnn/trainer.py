@@ -18,10 +18,9 @@ from core.rnn.lexicon import Lexicon
 from core.rnn.mixture import Exam, fit_weights, perplexity
 from core.rnn.network import Network, Shape
 from core.rnn.recipe import Recipe, choose_recipe
-from core.rnn.texts import MOST_SPEAKERS, Text
+from core.rnn.texts import FEWEST_HELD, MOST_SPEAKERS, Text
 from core.rnn.weights import Weights, pack, unpack
 
-_FEWEST_HELD = 20  # tokens
 _TRAINING_SAMPLE = 4000  # tokens on which the training text's perplexity is measured
 _WARM_UP_STEPS = 30
 _DECAY_SHARE = 0.7  # of the run, over which the rate falls to nothing
@@ -50,7 +49,7 @@ class Trainer:
         checkpoint: bytes | None = None,
         recipe: Recipe | None = None,
     ) -> None:
-        if len(held) < _FEWEST_HELD:
+        if len(held) < FEWEST_HELD:
             raise Refusal("Too few of its lines are different for me to measure an RNN on. Add more varied text.")
         began = time.perf_counter()
         self.budget, self.hardware = seconds, hardware

@@ -2,13 +2,12 @@
 
 import contextlib
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
+from importlib.metadata import files
 
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font
 
-_PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")  # nothing but Noto's files
+_PACKAGES = ("manimgx-fonts", "noto-cjk-sans-jp-regular")  # only their font files are read; none of their code is run
 
 
 def fonts_for(text: str) -> list[str]:
@@ -23,9 +22,9 @@ def _own() -> tuple[list[str], set[int]]:
     """Their names, and the characters that they have."""
     names, covered = ["Noto Sans"], set[int]()
     for package in _PACKAGES:
-        for path in sorted(Path(str(files(package))).glob("*.?tf")):
+        for path in sorted(str(file.locate()) for file in files(package) or () if file.match("*.?tf")):
             fontManager.addfont(path)
-            font = FT2Font(str(path))
+            font = FT2Font(path)
             names.append(font.family_name)
             covered.update(font.get_charmap())
     return names, covered

@@ -119,11 +119,14 @@ async def test_every_kind_of_later_erasure_holds(learning, router, stack, word, 
     assert [corpus.all_lines for corpus in catalog(learning).corpora.values()] == ([] if how == "forget" else [60])
 
 
-async def test_a_forgotten_file_stays_forgotten_and_a_wiped_space_wiped(village, router, stack, word):
-    await village.post("!train farm", files={"a.txt": samples.script(Yak=word, Emu="b"), "b.txt": samples.PLAY})
-    await village.post(f"!speak Yak {word}")
+@pytest.mark.parametrize("forgotten", ["farm a.json", "farm --yes"])
+async def test_a_forgotten_chat_stays_forgotten_a_script_comes_back_and_a_wiped_space_does_not(
+    village, router, stack, word, forgotten
+):
+    await village.post("!train farm", files={"a.json": samples.discord_export(f"{word} drum"), "b.txt": samples.PLAY})
+    await village.post(f"!speak farm/ {word}")
     backup = save(village)
-    await village.post("!forget farm a.txt")
+    assert (await village.post(f"!forget {forgotten}")).ok
     village.store.redis.unlink(keys.audit(village.space))  # so that the backup's entries are wanted
     await restored(router, backup)
     assert [source.name for source in catalog(village).require("farm").kept] == ["b.txt"]
