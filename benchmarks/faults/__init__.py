@@ -1,0 +1,1 @@
+"""Bray under faults, in real processes: python -m benchmarks.faults"""
