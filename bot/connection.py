@@ -54,9 +54,13 @@ async def open_desk(url: str, key: bytes | None) -> Desk:
         store.redis.close()
 
 
+def starters() -> dict[str, bytes]:
+    return {file.name: file.read_bytes() for file in files("seeds").iterdir() if file.name.endswith(".txt")}
+
+
 async def load_starters(services: Services, announce: Callable[[], None] = lambda: None) -> None:
     """Train the starter corpora into the shared space, if this version's have not been yet."""
-    seeds = {file.name: file.read_bytes() for file in files("seeds").iterdir() if file.name.endswith(".txt")}
+    seeds = starters()
     digest = hashlib.sha256(b"".join(seeds[name] for name in sorted(seeds))).digest()
     if await services.desk.seeded() == digest:
         return

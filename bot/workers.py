@@ -22,7 +22,7 @@ from core.store.outages import patiently
 from core.store.records import Ticket
 
 OnProgress = Callable[[Progress], Awaitable[None]]
-EXPIRY_SECONDS = 60  # for a job that builds nothing
+EXPIRY_SECONDS = 120  # for a job that builds nothing; a slow machine's first launch compiles for a minute
 _POLL_SECONDS = 1.0
 _POLLS_TO_BE_SURE = 3  # a worker's signs of life come once a second
 _ATTEMPTS = 3

@@ -5,12 +5,11 @@ import contextlib
 import hashlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from importlib.resources import files
 
 from redis import RedisError
 
 from bot.cli import stack
-from bot.connection import open_desk
+from bot.connection import open_desk, starters
 from core.errors import Refusal
 from core.limits import MB
 from core.settings import Settings
@@ -39,8 +38,7 @@ def redis_errors() -> Iterator[None]:
 
 
 def starter_digests() -> set[str]:
-    seeds = (file for file in files("seeds").iterdir() if file.name.endswith(".txt"))
-    return {hashlib.sha256(file.read_bytes()).hexdigest() for file in seeds}
+    return {hashlib.sha256(data).hexdigest() for data in starters().values()}
 
 
 def shown(name: str) -> str:

@@ -10,7 +10,6 @@ from core.errors import Refusal
 from core.settings import load_settings
 from core.store.census import Tally, census
 from core.store.chores import Chores
-from core.store.restoration import free_orphans
 from core.store.store import Store
 from core.text.numbers import counted
 
@@ -44,8 +43,6 @@ def _wipe(store: Store, space: str, sure: bool) -> None:
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise Refusal("I have changed nothing.")
     Chores(store).wipe(space)
-    if not found.catalog:
-        free_orphans(store)
     print(f"I have wiped {shown(space)}.")
 
 

@@ -64,10 +64,7 @@ async def router(settings: Settings, supervisor: Supervisor | None) -> AsyncIter
         try:
             await load_starters(connected, _announce)
             later = None
-        except (
-            Refusal,
-            RedisError,
-        ) as refusal:  # what is already stored can still speak, or the operator starts a worker next
+        except (Refusal, RedisError) as refusal:  # what is stored can still speak, or a worker is started next
             log.warning("The starter voices must wait. %s", refusal)
             later = asyncio.create_task(_keep_trying(connected))
         try:

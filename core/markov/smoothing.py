@@ -55,10 +55,6 @@ class KneserNey:
         contexts = [1, *map(len, keys)]
         self._levels = [self._level(*level) for level in zip(keys, counts, contexts, strict=False)]
 
-    def distribution(self, context: Sequence[int]) -> Floats:
-        """Each word's probability after these words."""
-        return self.after(self.contexts(context)[:, -1:], np.arange(self.vocabulary))
-
     def probabilities(self, words: Sequence[int] | Ids) -> Floats:
         """Of each word after the first, given those before it."""
         return self.after(self.contexts(words)[:, :-1], np.asarray(words[1:], np.int64))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from core.corpora.events import AnyEvent, Wiped
 from core.store import keys
 from core.store.codec import Damaged
+from core.store.orphans import free_orphans
 from core.store.records import Entry, Reroll
 from core.store.rota import Rota
 from core.store.scrubbing import ask_for_scrub
@@ -66,19 +67,21 @@ class Chores(Rota):
         """Remove all that is kept of a space, but for the fact that this was done."""
         rerolls = list(self._redis.scan_iter(keys.all_again(space), count=1000))
 
-        def attempt(pipe: Any) -> None:
+        def attempt(pipe: Any) -> bool:
             try:
-                blobs = self._store.catalog(space).blobs
+                blobs, damaged = self._store.catalog(space).blobs, False
             except Damaged:
-                blobs = set()
+                blobs, damaged = set(), True
             pipe.multi()
             pipe.unlink(*keys.of_space(space), keys.spare(space), keys.tries(space), *rerolls, *map(keys.blob, blobs))
             pipe.rpush(keys.ledger(space), self._store.codec.dump(Wiped()))
             pipe.zrem(keys.ROTA, space).zrem(self._key, space).srem(keys.MET, space)
             announce_freed(pipe, [space, *blobs])
             ask_for_scrub(pipe)
+            return damaged
 
-        self._redis.transaction(attempt, keys.catalog(space))
+        if self._redis.transaction(attempt, keys.catalog(space), value_from_callable=True):
+            free_orphans(self._store)
 
     def blank_requests(self, space: str, member: str | None = None) -> None:
         """Drop the words that one member, or all, gave to commands: they may quote what is being forgotten."""

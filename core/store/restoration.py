@@ -14,10 +14,10 @@ from core.limits import MB
 from core.store import blobs, keys
 from core.store.backup_file import Reader
 from core.store.census import tally
-from core.store.codec import Damaged
+from core.store.orphans import all_blobs, free_orphans
 from core.store.registry import AUDIT_DAYS
 from core.store.scrubbing import ask_for_scrub
-from core.store.snapshot import Holdings, Snapshot, spaces
+from core.store.snapshot import Holdings, Snapshot
 from core.store.store import Outcome, Store
 
 _PREFIX = "restored-"  # of its blobs' ids, so that those of a restore that was killed can be found
@@ -37,7 +37,7 @@ class Restoration:
 
     def clear_away(self) -> None:
         """Free what this or any other restore has staged in vain. It may hold text that was erased."""
-        self._store.discard(_blobs(self._store, _PREFIX))
+        self._store.discard(all_blobs(self._store, _PREFIX))
         ask_for_scrub(self._redis)
 
     def check_room(self, sizes: Mapping[str, int]) -> None:
@@ -116,23 +116,6 @@ class Restoration:
             if blobs.append(self._redis, blob, chunk)[0] != count:  # another restore has cleared it away
                 raise blobs.Missing
             yield
-
-
-def free_orphans(store: Store) -> None:
-    """Free the blobs of a catalog that was too damaged to name them: those that have no expiry and no catalog."""
-    orphans = {blob for blob in _blobs(store) if store.redis.ttl(keys.blob(blob)) == -1}
-    try:
-        for space in spaces(store):
-            orphans -= store.catalog(space).blobs
-    except Damaged:
-        return  # until that one is restored or wiped too
-    for blob in orphans:
-        store.redis.unlink(keys.blob(blob))
-
-
-def _blobs(store: Store, prefix: str = "") -> list[str]:
-    found = store.redis.scan_iter(keys.blob(f"{prefix}*"), count=1000)
-    return [key.decode().removeprefix(keys.blob("")) for key in found]
 
 
 def _renamed(value: Any, ids: Mapping[str, str]) -> Any:

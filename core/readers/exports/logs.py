@@ -50,6 +50,6 @@ def _discord_chat(path: PurePosixPath, opening: str) -> Chat:
 
 def _sent_in_whatsapp(file: File) -> set[str]:
     try:
-        return whatsapp.attachments(decode(file.read()) or "")
+        return whatsapp.attachments(decode(file.read()))
     except Unreadable:  # reported when the file is read
         return set()

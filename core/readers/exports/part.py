@@ -35,7 +35,7 @@ class Export:
 def listed(file: File, kind: type[T], reading: Reading) -> list[T]:
     """The records of an export's own JSON file; none if it is damaged."""
     try:
-        return list(typed(records_in(decode(file.read()) or "", reading), kind, reading))
+        return list(typed(records_in(decode(file.read()), reading), kind, reading))
     except Unreadable as cause:
         reading.problems.append(f"{file.path} {cause}")
         return []

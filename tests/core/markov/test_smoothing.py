@@ -37,6 +37,10 @@ def naive(lines, length, vocabulary):
     return lambda context, word: probability(tuple(context[max(0, len(context) - length + 1) :]), word)
 
 
+def every_word_after(smoothed, context):
+    return smoothed.after(smoothed.contexts(context)[:, -1:], np.arange(smoothed.vocabulary))
+
+
 @settings(max_examples=60)
 @given(LINES, st.integers(1, 5), st.lists(st.sampled_from("abcdez"), max_size=6), st.booleans())
 def test_probabilities_match_a_naive_reference_and_sum_to_one(lines, length, said, one_speaker):
@@ -48,7 +52,7 @@ def test_probabilities_match_a_naive_reference_and_sum_to_one(lines, length, sai
     reference = naive(heard, length, len(vocabulary))
     context = [0, *(vocabulary.index(word) if word in vocabulary else -1 for word in said)]
 
-    distribution = smoothed.distribution(context)
+    distribution = every_word_after(smoothed, context)
 
     assert distribution.sum() == pytest.approx(1)
     assert distribution == pytest.approx([reference([START, *said], word) for word in vocabulary])
@@ -68,4 +72,4 @@ def test_drawing_and_advancing_follow_the_same_probabilities():
     smoothed = KneserNey(build_voices(["a b c", "b a", "a b a", "c c a b"], [None] * 4, {})[0], 3)
     contexts = smoothed.advance(np.repeat(smoothed.contexts([0, 1])[:, -1:], 50_000, axis=1), np.full(50_000, 2))
     drawn = np.bincount(smoothed.draw(contexts, np.random.default_rng(0))) / 50_000
-    assert drawn == pytest.approx(smoothed.distribution([0, 1, 2]), abs=0.01)
+    assert drawn == pytest.approx(every_word_after(smoothed, [0, 1, 2]), abs=0.01)

@@ -1,0 +1,25 @@
+"""Finds blobs by their keys, for when no catalog can name them."""
+
+from core.store import keys
+from core.store.codec import Damaged
+from core.store.scrubbing import ask_for_scrub
+from core.store.snapshot import spaces
+from core.store.store import Store
+
+
+def free_orphans(store: Store) -> None:
+    """Free the blobs of a catalog that was too damaged to name them: those that have no expiry and no catalog."""
+    orphans = {blob for blob in all_blobs(store) if store.redis.ttl(keys.blob(blob)) == -1}
+    try:
+        for space in spaces(store):
+            orphans -= store.catalog(space).blobs
+    except Damaged:
+        return  # until that one is restored or wiped too
+    for blob in orphans:
+        store.redis.unlink(keys.blob(blob))
+    ask_for_scrub(store.redis)
+
+
+def all_blobs(store: Store, prefix: str = "") -> list[str]:
+    found = store.redis.scan_iter(keys.blob(f"{prefix}*"), count=1000)
+    return [key.decode().removeprefix(keys.blob("")) for key in found]
