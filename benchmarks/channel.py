@@ -14,11 +14,11 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, percentile, print_table
+from bot.dispatch.settling import settle
 from bot.learning.archive import Page, Said
 from bot.learning.no_archive import NoArchive
 from bot.platforms.terminal.seat import Seat
-from bot.router import Router
-from bot.settling import settle
+from bot.routing.router import Router
 from core.limits import Limits
 from core.readers.options import ReadOptions
 from core.readers.read import read_file

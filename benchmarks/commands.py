@@ -14,7 +14,7 @@ from benchmarks.harness import running_bray
 from benchmarks.report import medians, print_table
 from bot.commands import COMMANDS
 from bot.platforms.terminal.seat import Seat
-from bot.router import Router
+from bot.routing.router import Router
 from core.jobs import Ping, Place
 from tests.support import samples
 from tests.support.discord_driver import DiscordDriver

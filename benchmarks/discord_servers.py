@@ -9,7 +9,7 @@ import time
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, print_table
 from bot.platforms.discord.dialect import DIALECT
-from bot.router import Router
+from bot.routing.router import Router
 from tests.support.discord.standin import StandIn
 from tests.support.discord.world import World
 from tests.support.discord_driver import DiscordDriver

@@ -9,7 +9,7 @@ import psutil
 
 from bot.cli import stack
 from bot.processes.supervisor import Supervisor
-from bot.router import Router
+from bot.routing.router import Router
 from core.settings import Settings
 
 

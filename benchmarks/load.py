@@ -18,7 +18,7 @@ from pathlib import Path
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, percentile, print_table
 from bot.platforms.terminal.seat import Seat
-from bot.router import Router
+from bot.routing.router import Router
 from core.jobs import SPEAK, Ping, Place
 from core.store.store import Store
 from tests.support.processes import BRAY

@@ -10,8 +10,8 @@ from importlib.resources import files
 from redis import RedisError
 from redis.exceptions import AuthenticationError, BusyLoadingError, OutOfMemoryError
 
+from bot.dispatch.workers import Workers
 from bot.services import Services
-from bot.workers import Workers
 from core.corpora.catalog import SHARED
 from core.errors import Refusal
 from core.jobs import Place

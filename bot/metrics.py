@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from redis import RedisError
 
-from bot.router import Router
+from bot.routing.router import Router
 from core.errors import Refusal
 from core.jobs import QUEUES, Job
 from core.store.store import Store

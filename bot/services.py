@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from redis import RedisError
 
+from bot.dispatch.workers import Workers
 from bot.learning.archive import Archive
 from bot.learning.no_archive import NoArchive
-from bot.workers import Workers
 from core.errors import Refusal
 from core.jobs import RNN_TRAIN
 from core.settings import Settings

@@ -12,7 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from bot.connection import connect, load_starters
 from bot.processes.local_redis import local_redis
 from bot.processes.supervisor import Supervisor
-from bot.router import Router
+from bot.routing.router import Router
 from core.jobs import BUILD, SPEAK
 from core.settings import Settings
 from tests.support import loopback

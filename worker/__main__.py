@@ -27,7 +27,7 @@ def main() -> None:
 
 def _end_with_parent(pipe: int) -> None:
     """Standard input closes however `bray` ends. An unfinished job has changed nothing, and is sent again."""
-    from worker.stopping import let_lesson_save
+    from worker.teaching.stopping import let_lesson_save
 
     os.read(pipe, 1)
     let_lesson_save()

@@ -12,7 +12,7 @@ from core.logs import log_bug
 from core.store.blobs import FULL, Missing
 from worker.context import Context, Workshop
 from worker.handlers import handler_for
-from worker.loading import UnfitModel
+from worker.performing.loading import UnfitModel
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 1  # so young an order is run without asking

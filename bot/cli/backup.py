@@ -14,8 +14,8 @@ from bot.cli.operating import megabytes, opened, shown, starter_digests
 from bot.processes.supervisor import Supervisor
 from core.errors import Refusal
 from core.settings import load_settings
-from core.store.backing_up import back_up
-from core.store.backup_file import MAGIC, Reader, Writer
+from core.store.backups.backing_up import back_up
+from core.store.backups.backup_file import MAGIC, Reader, Writer
 from core.store.census import furnished, is_furnished
 from core.store.snapshot import spaces
 from core.store.store import Store

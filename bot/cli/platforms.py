@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from bot.platforms.platform import Finding, Platform
-from bot.router import Router
+from bot.routing.router import Router
 from core.settings import Settings
 
 

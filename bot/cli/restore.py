@@ -12,17 +12,17 @@ from typing import IO
 
 from bot.cli import stack
 from bot.cli.operating import moment, redis_errors, shown, starter_digests
+from bot.dispatch.workers import WorkerBug
 from bot.processes.supervisor import Supervisor
 from bot.services import Services
-from bot.workers import WorkerBug
 from core.errors import Refusal, apology
 from core.jobs import BUILD, Place
 from core.jobs.operations import Restore, Restored
 from core.settings import load_settings
-from core.store.backup_file import MAGIC, Reader, check_magic
+from core.store.backups.backup_file import MAGIC, Reader, check_magic
+from core.store.backups.restoration import Restoration
 from core.store.census import census, furnished
 from core.store.codec import Codec
-from core.store.restoration import Restoration
 from core.store.store import Store
 from core.text.numbers import counted
 

@@ -12,7 +12,7 @@ from redis import RedisError
 from bot.connection import connect, load_starters
 from bot.processes.local_redis import local_redis
 from bot.processes.supervisor import Supervisor
-from bot.router import Router
+from bot.routing.router import Router
 from bot.services import Services
 from core.errors import Refusal
 from core.jobs import BUILD, RNN_TRAIN, SPEAK

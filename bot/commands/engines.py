@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Parameter
-from bot.workers import WorkerBug
+from bot.dispatch.workers import WorkerBug
 from core.jobs import RNN_SPEAK, Perform, V
 
 VOICE = Parameter("voice", "Whose words to use", completes="voice", slash_only=True)

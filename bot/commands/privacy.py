@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
+from bot.dispatch.settling import settle
 from bot.messages import File, Reply
-from bot.settling import settle
 from core.corpora.events import Erased
 from core.errors import Refusal
 from core.jobs.community import Export

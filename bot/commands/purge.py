@@ -8,8 +8,8 @@ from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import author_in, channel_in
 from bot.commands.parsing import unquote
+from bot.dispatch.settling import settle
 from bot.messages import Reply
-from bot.settling import settle
 from core.corpora.events import Purged
 from core.errors import Refusal
 from core.text.names import quoted

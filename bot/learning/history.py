@@ -4,10 +4,10 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
+from bot.dispatch.settling import settle
 from bot.learning.archive import Archive
 from bot.learning.lines import learnable
 from bot.services import Services
-from bot.settling import settle
 from core.corpora.channels import Channel
 from core.corpora.events import Heard
 from core.errors import Refusal

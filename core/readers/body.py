@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from core.readers.dialogue.names import is_scene_heading
 from core.readers.gutenberg import without_boilerplate
 from core.readers.layout import sample
-from core.readers.names import is_scene_heading
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 from core.text.sentences import is_finished

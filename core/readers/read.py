@@ -7,11 +7,11 @@ from core.errors import Refusal
 from core.limits import Limits
 from core.logs import log_bug
 from core.readers.allowance import Allowance, OverLimit
-from core.readers.cast import unify_speakers
 from core.readers.choosing import asked_formats, check_chat, choose_format
 from core.readers.containers.documents import text_of
 from core.readers.containers.file import File
 from core.readers.containers.unpacking import unpack
+from core.readers.dialogue.cast import unify_speakers
 from core.readers.exports.part import Part
 from core.readers.exports.survey import ATTACHMENTS, survey
 from core.readers.options import ReadOptions

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.router import Router
+from bot.routing.router import Router
 from tests.support import samples
 from tests.support.discord_driver import DiscordDriver
 from tests.support.samples import PLAY

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.settling import settle
+from bot.dispatch.settling import settle
 from core.store import keys
 from core.store.store import Store
 from tests.support import samples

@@ -6,7 +6,7 @@ import urllib.request
 import psutil
 import pytest
 
-from bot import workers
+from bot.dispatch import workers
 from bot.metrics import serving_metrics
 from bot.platforms.terminal.seat import Seat
 from core.jobs import SPEAK

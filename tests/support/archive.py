@@ -4,9 +4,9 @@ import itertools
 import secrets
 import time
 
+from bot.dispatch.settling import settle
 from bot.learning.archive import Page, Said
 from bot.learning.no_archive import NoArchive
-from bot.settling import settle
 from core.corpora.channels import Room
 from core.store.store import Store
 from tests.support import samples

@@ -4,8 +4,8 @@ import io
 
 from bot.cli.restore import Restorer
 from core.store import keys
-from core.store.backing_up import back_up
-from core.store.backup_file import Reader, Writer
+from core.store.backups.backing_up import back_up
+from core.store.backups.backup_file import Reader, Writer
 from core.store.codec import Codec
 
 

@@ -8,7 +8,7 @@ from discord.utils import utcnow
 from pydantic import SecretStr
 
 from bot.platforms.discord import DiscordPlatform
-from bot.router import Router
+from bot.routing.router import Router
 from tests.support.discord.interactions import AUTOCOMPLETE, BUTTON, COMMAND
 from tests.support.discord.markdown import displayed
 from tests.support.discord.standin import StandIn

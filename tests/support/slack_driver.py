@@ -8,7 +8,7 @@ from unittest import mock
 from pydantic import SecretStr
 
 from bot.platforms.slack import SlackPlatform
-from bot.router import Router
+from bot.routing.router import Router
 from tests.support import slack_payloads
 from tests.support.driver import PublicDriver, Seen
 from tests.support.slack_channels import CHANNELS

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from core.readers.cast import unify_speakers
+from core.readers.dialogue.cast import unify_speakers
 from core.readers.formats import FORMATS
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading

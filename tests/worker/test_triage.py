@@ -3,7 +3,7 @@ import time
 from core.corpora.channels import Room
 from core.corpora.events import Erased, Heard, Mark
 from core.store.chores import STUBBORN_SECONDS, Tries
-from worker.triage import triage
+from worker.community.triage import triage
 
 HEARD, ERASED, LATER = Heard(Room("1", "general", False)), Erased("ann"), Erased("bob")
 

@@ -20,7 +20,7 @@ from bot.platforms.discord.servers import Servers
 from bot.platforms.discord.slash_chat import SlashChat
 from bot.platforms.discord.trouble import Notices
 from bot.platforms.discord.webhooks import Webhooks
-from bot.router import Router
+from bot.routing.router import Router
 
 _LAST_WORDS_SECONDS = 2  # for deletions that are still to be recorded when the connection ends
 

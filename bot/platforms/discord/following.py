@@ -12,7 +12,7 @@ from bot.learning.archive import Said
 from bot.platforms.discord import account, incoming
 from bot.platforms.discord.archive import DiscordArchive
 from bot.platforms.discord.background import Background, insist
-from bot.router import Router
+from bot.routing.router import Router
 
 _MOST_WAITING = 10_000  # beyond this Redis is down, and new messages are let go
 

@@ -9,7 +9,7 @@ from discord.backoff import ExponentialBackoff
 from bot.commands import COMMANDS
 from bot.platforms.discord import account, slash
 from bot.platforms.discord.client import Client
-from bot.router import Router
+from bot.routing.router import Router
 from core.errors import Refusal
 from core.settings import Settings
 

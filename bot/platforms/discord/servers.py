@@ -13,7 +13,7 @@ from bot.platforms.discord.background import Background, insist
 from bot.platforms.discord.dialect import DIALECT
 from bot.platforms.discord.following import Follower
 from bot.platforms.discord.permissions import obstacle
-from bot.router import Router
+from bot.routing.router import Router
 
 log = logging.getLogger(__name__)
 

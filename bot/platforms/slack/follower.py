@@ -11,7 +11,7 @@ from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.rooms import Rooms
 from bot.platforms.slack.speech import Speech
-from bot.router import Router
+from bot.routing.router import Router
 
 REVIEW_SECONDS = 600
 RETRY_SECONDS = 30

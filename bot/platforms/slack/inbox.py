@@ -17,8 +17,8 @@ from bot.platforms.slack.follower import CHANGED, DELETED, Follower
 from bot.platforms.slack.markup import AGAIN, DIALECT, as_typed
 from bot.platforms.slack.speech import Speech
 from bot.platforms.slack.threads import Threads
-from bot.requests import CHATTER, Request
-from bot.router import Router
+from bot.routing.requests import CHATTER, Request
+from bot.routing.router import Router
 from core.errors import Refusal
 
 _SLASH_TRAIN = re.compile(r"\s*!?train(?!\S)", re.IGNORECASE)

@@ -14,7 +14,7 @@ from bot.platforms.slack.client import Identity, Json, Removed, SlackClient
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.inbox import Inbox
 from bot.platforms.slack.listeners import Work, bolt_app
-from bot.router import Router
+from bot.routing.router import Router
 from core.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from redis import RedisError
 
+from bot.dispatch.settling import settle
 from bot.learning.archive import Said
 from bot.learning.no_archive import NoArchive
 from bot.messages import Dialect, Message, Post
 from bot.platforms.terminal.files import open_path
-from bot.requests import ANSWER
-from bot.router import Router
-from bot.settling import settle
+from bot.routing.requests import ANSWER
+from bot.routing.router import Router
 from core.errors import Refusal
 
 DIALECT = NoArchive.dialect

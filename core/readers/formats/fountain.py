@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 
 from core.lines import Line
-from core.readers.cast import bare_name
-from core.readers.directions import without_asides
+from core.readers.dialogue.cast import bare_name
+from core.readers.dialogue.directions import without_asides
+from core.readers.dialogue.names import SLUG
 from core.readers.layout import sample
-from core.readers.names import SLUG
 from core.readers.reading import Reading
 
 NAME = "fountain"

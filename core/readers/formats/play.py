@@ -13,13 +13,13 @@ from itertools import pairwise
 
 from core.lines import Line
 from core.readers.body import body_of, preview
-from core.readers.directions import without_asides
-from core.readers.entrances import StageCast
+from core.readers.dialogue.directions import without_asides
+from core.readers.dialogue.entrances import StageCast
+from core.readers.dialogue.names import is_capitalised, is_personal, may_be_name
+from core.readers.dialogue.scripts import require_speeches, unspoken
+from core.readers.dialogue.turns import Label, is_dialogue, label_pattern, split_turns
 from core.readers.layout import BLANK_ROW, indent
-from core.readers.names import is_capitalised, is_personal, may_be_name
 from core.readers.reading import Reading
-from core.readers.scripts import require_speeches, unspoken
-from core.readers.turns import Label, is_dialogue, label_pattern, split_turns
 
 NAME = "play"
 LABEL = "play"

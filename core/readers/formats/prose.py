@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 from core.lines import Line
 from core.readers.body import body_of
-from core.readers.directions import without_notes
+from core.readers.dialogue.directions import without_notes
+from core.readers.dialogue.names import is_capitalised
 from core.readers.layout import TIMESTAMP, Wrapping, paragraphs, sample
-from core.readers.names import is_capitalised
 from core.readers.quotes import with_paired_quotes
 from core.readers.reading import Reading
 from core.text.sentences import is_finished, split_sentences

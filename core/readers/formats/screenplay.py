@@ -12,13 +12,13 @@ from statistics import median_low
 
 from core.lines import Line
 from core.readers.body import body_of, preview
-from core.readers.cast import bare_name
-from core.readers.directions import is_aside, without_asides
+from core.readers.dialogue.cast import bare_name
+from core.readers.dialogue.directions import is_aside, without_asides
+from core.readers.dialogue.names import SLUG, is_capitalised, is_personal, is_scene_heading, may_be_name
+from core.readers.dialogue.scripts import require_speeches
+from core.readers.dialogue.turns import Label, Turn, is_dialogue, label_pattern, split_turns
 from core.readers.layout import BLANK_ROW, indent, join_rows, sample
-from core.readers.names import SLUG, is_capitalised, is_personal, is_scene_heading, may_be_name
 from core.readers.reading import Reading
-from core.readers.scripts import require_speeches
-from core.readers.turns import Label, Turn, is_dialogue, label_pattern, split_turns
 from core.text.sentences import is_finished
 
 NAME = "screenplay"

@@ -12,9 +12,9 @@ from itertools import chain, pairwise
 from core.errors import Refusal
 from core.lines import Line
 from core.readers.cues import FRAMED, STYLED, TIMING, Cue, styled_cues, timed_cues
-from core.readers.directions import is_aside, without_asides
+from core.readers.dialogue.directions import is_aside, without_asides
+from core.readers.dialogue.names import is_capitalised, may_be_name
 from core.readers.layout import join_rows
-from core.readers.names import is_capitalised, may_be_name
 from core.readers.reading import Reading
 from core.text.sentences import is_finished, split_sentences
 

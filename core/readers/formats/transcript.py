@@ -10,12 +10,12 @@ from collections.abc import Iterator
 
 from core.lines import Line
 from core.readers.body import body_of, preview
-from core.readers.directions import is_aside, without_asides
+from core.readers.dialogue.directions import is_aside, without_asides
+from core.readers.dialogue.names import is_personal
+from core.readers.dialogue.scripts import require_speeches, unspoken
+from core.readers.dialogue.turns import Label, Turn, is_dialogue, label_pattern, split_turns
 from core.readers.layout import BLANK_ROW, TIMESTAMP, Wrapping, indent, join_rows, sample
-from core.readers.names import is_personal
 from core.readers.reading import Reading
-from core.readers.scripts import require_speeches, unspoken
-from core.readers.turns import Label, Turn, is_dialogue, label_pattern, split_turns
 from core.text.sentences import is_finished
 
 NAME = "transcript"

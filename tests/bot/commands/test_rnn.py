@@ -6,7 +6,7 @@ import pytest
 
 from bot.connection import connect
 from bot.processes.local_redis import local_redis
-from bot.router import Router
+from bot.routing.router import Router
 from core.jobs import RNN_TRAIN
 from core.store.store import Store
 from tests.support import samples

@@ -10,8 +10,8 @@ from core.corpora.events import Erased
 from core.corpora.members import Choice
 from core.errors import Refusal
 from core.store import blobs, keys
+from core.store.backups.restoration import Restoration
 from core.store.chores import Chores
-from core.store.restoration import Restoration
 from tests.support import samples
 from tests.support.backups import backed_up, lose, restored
 from tests.support.traces import assert_gone, in_memory

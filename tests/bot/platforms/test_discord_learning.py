@@ -6,9 +6,9 @@ import time
 import pytest
 from redis import RedisError
 
+from bot.dispatch.settling import settle
 from bot.learning.archive import Said
 from bot.platforms.discord import background, history, servers
-from bot.settling import settle
 from core.corpora.channels import Room
 from core.errors import Refusal
 from core.store.store import Store

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.settling import settle
+from bot.dispatch.settling import settle
 from core.store.store import Store
 from tests.support import samples, slack_payloads
 from tests.support.slack_driver import SlackDriver

@@ -71,7 +71,7 @@ async def test_a_line_is_replied_to_without_its_label_or_note(slack, replied, mo
 
 async def test_a_retry_draws_no_second_chance_of_chatter(slack, monkeypatch):
     await slack.say("!config chatter 50")
-    monkeypatch.setattr("bot.requests.random", Mock(random=Mock(side_effect=[0.9, 0, 0])))
+    monkeypatch.setattr("bot.routing.requests.random", Mock(random=Mock(side_effect=[0.9, 0, 0])))
     slack.server.acks_to_lose = 2
     assert await slack.say("Nice weather.") is None
     assert await slack.say("Nice weather.")

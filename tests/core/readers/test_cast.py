@@ -1,7 +1,7 @@
 import pytest
 
 from core.lines import Line
-from core.readers.cast import unify_speakers
+from core.readers.dialogue.cast import unify_speakers
 
 
 def unified(*labels, author=None):

@@ -1,7 +1,7 @@
 import pytest
 
 from core.lines import Line
-from core.readers.directions import without_asides
+from core.readers.dialogue.directions import without_asides
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 

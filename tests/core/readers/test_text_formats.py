@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import Refusal
-from core.readers.cast import unify_speakers
+from core.readers.dialogue.cast import unify_speakers
 from core.readers.formats import fountain, play, prose, screenplay, subtitles, transcript
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading

@@ -9,8 +9,8 @@ import pytest
 from core.corpora.catalog import Corpus, Source
 from core.errors import Refusal
 from core.store import blobs, keys
-from core.store.backing_up import back_up
-from core.store.backup_file import MAGIC, Reader, Writer
+from core.store.backups.backing_up import back_up
+from core.store.backups.backup_file import MAGIC, Reader, Writer
 from core.store.codec import FORMAT, Codec
 from core.store.store import Store
 from tests.support.backups import backed_up, lose

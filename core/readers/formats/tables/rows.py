@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from core.lines import Line
-from core.readers.directions import without_asides
+from core.readers.dialogue.directions import without_asides
 from core.readers.formats.tables.columns import Row, choose_columns, names_speaker, names_text, same_name
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading

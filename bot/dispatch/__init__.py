@@ -1,0 +1,1 @@
+"""How the bot gets jobs done by the workers."""

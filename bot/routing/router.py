@@ -1,0 +1,174 @@
+"""Where adapters hand in all that happens. It runs the command, if its sender may have it, and notes that down."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Awaitable, Callable
+
+from redis import RedisError
+
+from bot.commands import COMMANDS
+from bot.commands.call import Call
+from bot.commands.definition import Completion, Rank, Value
+from bot.commands.parsing import check
+from bot.dispatch.workers import WorkerBug
+from bot.gate import prepare, safe
+from bot.learning.listener import Listener
+from bot.messages import Chat, Dialect, Message, Post, Reply
+from bot.presence import Presence
+from bot.routing.requests import AGAIN, ANSWER, CHATTER, Request, request_in, typed
+from bot.routing.rights import MUTED, denial, silence
+from bot.routing.throttle import Throttle
+from bot.routing.turn import Turn
+from bot.services import Services
+from core.config import Config
+from core.errors import Refusal
+from core.jobs import Place
+from core.jobs.listing import Suggest
+from core.store.records import Entry
+
+log = logging.getLogger(__name__)
+_GREETING = (
+    "Hello! I am Bray, and I do voices. Try !speak Donkey, or mention me with the words: speak Donkey. "
+    "An admin can teach me any script, subtitles or book by attaching it to !train. For the rest: !help"
+)
+_NOT_YOURS = "Only the member who asked for that, or a moderator, can remove it."
+_NOTED_CHARS = 120
+
+
+class Router:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.listener, self.presence = Listener(services), Presence(services)
+        self.on_request: Callable[[str, str, float], None] = lambda command, outcome, seconds: None  # for metrics
+        self._throttle = Throttle(services.settings.channel_replies_per_minute)
+
+    async def concerns(self, message: Message) -> Request | None:
+        """None if `on_message` would stay silent. For an adapter that has more to look up before it calls that."""
+        return request_in(message, *await self._config(message))
+
+    async def on_message(self, message: Message, chat: Chat, request: Request | None = None) -> None:
+        """Only for messages from people."""
+        request = request or await self.concerns(message)
+        if request and request.command is CHATTER:
+            await self._chatter(request, message, chat)
+        elif request:
+            await self._serve(request, message, chat)
+
+    async def on_slash(self, name: str, values: dict[str, Value], message: Message, chat: Chat) -> None:
+        command = COMMANDS[name]
+        values = {key: typed(command, message, one) if isinstance(one, str) else one for key, one in values.items()}
+        request = Request(command, lambda _: check(command, values), *await self._config(message), owed=True)
+        await self._serve(request, message, chat)
+
+    async def on_again(self, token: str, message: Message, chat: Chat) -> None:
+        await self._serve(Request(AGAIN, lambda _: {"token": token}, *await self._config(message), True), message, chat)
+
+    async def on_remove(self, asker: str, message: Message, chat: Chat, *, moderator: bool = False) -> Post | None:
+        """A press on a post's "remove" button. None means that the post is to go; otherwise show the presser this."""
+        allowed = message.user == asker or moderator or await chat.is_admin()
+        await self._note(message, "remove", "", Reply("", ok=allowed), admin=message.user != asker)
+        return None if allowed else prepare(Reply(_NOT_YOURS, ok=False, private=True), chat.dialect)
+
+    async def suggest(self, completion: Completion, typed: str, message: Message) -> list[str]:
+        try:
+            async with asyncio.timeout(2):
+                config = await self.services.desk.config(message.space)
+                place = Place(message.space, message.audience, config.voice)
+                found = await self.services.workers.ask(Suggest(place, typed[:100], completion == "corpus"))
+        except (TimeoutError, Refusal, RedisError, WorkerBug):
+            return []
+        return [name for name in found.names if safe(name, config) == name and len(name) <= 100]
+
+    async def first_sight(self, event: str) -> bool:
+        try:
+            return await self.services.desk.first_sight(event)
+        except RedisError:
+            return True  # better to explain the outage twice than not at all
+
+    async def greet(self, space: str, dialect: Dialect, send: Callable[[Post], Awaitable[None]]) -> None:
+        """Once for each space. If sending fails, it is tried again at the next meeting."""
+        if await self.services.desk.first_meeting(space):
+            try:
+                await send(prepare(Reply(_GREETING), dialect))
+            except Exception:
+                await self.services.desk.unmeet(space)
+                raise
+
+    async def _config(self, message: Message) -> tuple[Config, Exception | None]:
+        """A failure is reported only if the message turns out to be meant for Bray."""
+        try:
+            return await self.services.desk.config(message.space), None
+        except (RedisError, Refusal) as error:
+            return Config(), error
+
+    async def _serve(self, request: Request, message: Message, chat: Chat) -> None:
+        command, config = request.command, request.config
+        turn = Turn(chat, config, message, self.services.desk)
+        values: dict[str, Value] | None = None  # until it gets past the throttle
+
+        async def work() -> Reply | None:
+            nonlocal values
+            denied = await denial(command, message, chat, config)
+            # Admins' own commands are never held up, so that they can always put a stop to something.
+            if (denied or command.rank == Rank.MEMBER) and (objection := self._objection(request, message, chat)):
+                told = (
+                    request.owed
+                    or not chat.dialect.public
+                    or (objection != MUTED and self._throttle.may_notify(message))
+                )
+                return Reply(objection, ok=False, private=True) if told else None
+            if request.failure:
+                raise request.failure
+            values = {}
+            if denied:
+                return Reply(denied, ok=False, private=True)
+            values = request.values(message)
+            return await command.run(Call(self.services, message, config, values, turn.show, chat.dialect.public))
+
+        reply = await turn.answer(work(), command)
+        name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
+        seconds = time.monotonic() - turn.began
+        self.on_request(name, turn.outcome, seconds)
+        if reply and chat.dialect.public:  # a terminal would show it
+            log.info(
+                "Request %s: %s in %s, %s, %.0f ms", turn.reference, name, message.space, turn.outcome, 1000 * seconds
+            )
+        if reply and values is not None and not message.direct:
+            words = "" if command in (ANSWER, AGAIN) else message.readable(_as_typed(request, values))
+            await self._note(message, name, words, reply, admin=command.rank != Rank.MEMBER)
+
+    async def _chatter(self, request: Request, message: Message, chat: Chat) -> None:
+        """Nobody asked, so nobody is told if it fails."""
+        config, gap = request.config, self.services.settings.chatter_gap_seconds
+        if silence(CHATTER, message, config) or not self._throttle.may_chatter(message, gap):
+            return
+        turn = Turn(chat, config, message, self.services.desk)
+        with contextlib.suppress(Refusal, RedisError, WorkerBug):
+            reply = await CHATTER.run(
+                Call(self.services, message, config, request.values(message), turn.show, chat.dialect.public)
+            )
+            await turn.send(reply, CHATTER)
+
+    def _objection(self, request: Request, message: Message, chat: Chat) -> str | None:
+        command, config = request.command, request.config
+        if (objection := silence(command, message, config)) or not chat.dialect.public:
+            return objection
+        cooldown = config.cooldown_or(self.services.settings.cooldown_seconds)
+        return self._throttle.objection(message, command.name, cooldown, a_right=command.a_right)
+
+    async def _note(self, message: Message, command: str, words: str, reply: Reply, *, admin: bool) -> None:
+        who = (message.user, message.user_name, message.channel)
+        entry = Entry(time.time(), *who, command, words[:_NOTED_CHARS], reply.voice, admin, reply.ok)
+        with contextlib.suppress(RedisError):
+            await self.services.desk.registry.note(message.space, entry)
+
+
+def _as_typed(request: Request, values: dict[str, Value]) -> str:
+    options = {option.name for option in request.command.options}
+    words = (
+        str(value) if name not in options else f"--{name}" if value is True else f"--{name} {value}"
+        for name, value in values.items()
+    )
+    return " ".join(sorted(words, key=lambda word: word.startswith("--")))

@@ -1,0 +1,1 @@
+"""Copies spaces to a file, and back."""

@@ -1,0 +1,72 @@
+"""Copies spaces into a backup while they change.
+
+Blobs never change, but any may be freed before it is copied. So they go to a scratch file first, and the space is
+looked at again until all that it names is there. Each look copies only what is new, so the looks get shorter.
+"""
+
+from typing import IO, NamedTuple
+
+from core.corpora.catalog import Catalog
+from core.errors import Refusal
+from core.store import blobs, keys
+from core.store.backups.backup_file import Part, Writer, write_frame
+from core.store.codec import Damaged
+from core.store.snapshot import Snapshot
+from core.store.store import Store
+
+_MOST_LOOKS = 200
+
+
+class _Copy(NamedTuple):
+    chunks: int = 0
+    start: int = 0  # in the scratch file
+    end: int = 0
+
+
+def back_up(store: Store, space: str, writer: Writer, scratch: IO[bytes]) -> int:
+    """Return how many damaged models and records were left out."""
+    scratch.seek(0)
+    snapshot, copies = _gather(store, space, scratch)
+    writer.record(Part(snapshot.holdings(), {blob: copy.chunks for blob, copy in copies.items()}))
+    for _, start, end in copies.values():
+        scratch.seek(start)
+        for place in range(start, end, blobs.CHUNK):
+            writer.write(scratch.read(min(blobs.CHUNK, end - place)))
+    return snapshot.damaged + sum(not copy.chunks for copy in copies.values())
+
+
+def _gather(store: Store, space: str, scratch: IO[bytes]) -> tuple[Snapshot, dict[str, _Copy]]:
+    copies: dict[str, _Copy] = {}
+    for _ in range(_MOST_LOOKS):
+        snapshot = Snapshot(store, space)
+        named = (catalog := snapshot.catalog or Catalog()).blobs
+        # One that failed before and is still named was not freed, but is damaged.
+        failed = {blob for blob in named & copies.keys() if not copies[blob].chunks}
+        if snapshot.catalog_damaged or failed & _lines(catalog):
+            raise Refusal(
+                f"Text in the space {space} is damaged in Redis, so I have made no backup. "
+                f"Bring it back with `bray restore FILE --space {space} --force`, or wipe it with `bray spaces`."
+            )
+        new = {blob: _copy(store, blob, scratch) for blob in named - copies.keys()}
+        copies |= new
+        if all(copy.chunks for copy in new.values()):
+            return snapshot, {blob: copies[blob] for blob in sorted(named)}
+    raise Refusal(f"The space {space} changes faster than I can copy it, so I have made no backup. Try again later.")
+
+
+def _copy(store: Store, blob: str, scratch: IO[bytes]) -> _Copy:
+    start, chunks = scratch.tell(), store.redis.llen(keys.blob(blob))
+    for number in range(chunks):
+        try:
+            write_frame(scratch, store.codec.recode(store.redis.lindex(keys.blob(blob), number) or b""))
+        except Damaged:
+            return _Copy()
+    return _Copy(chunks, start, scratch.tell())
+
+
+def _lines(catalog: Catalog) -> set[str]:
+    """The blobs that cannot be made again from others."""
+    corpora = catalog.corpora.values()
+    return {one.blob for corpus in corpora for one in corpus.kept} | {
+        one.blob for corpus in corpora for one in corpus.segments
+    }

@@ -1,0 +1,126 @@
+"""The store's side of one restore: staging a space, committing it, and knowing which are done."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from core.config import Config
+from core.corpora.catalog import Catalog
+from core.errors import Refusal
+from core.limits import MB
+from core.store import blobs, keys
+from core.store.backups.backup_file import Reader
+from core.store.census import tally
+from core.store.orphans import all_blobs, free_orphans
+from core.store.registry import AUDIT_DAYS
+from core.store.scrubbing import ask_for_scrub
+from core.store.snapshot import Holdings, Snapshot
+from core.store.store import Outcome, Store
+
+_PREFIX = "restored-"  # of its blobs' ids, so that those of a restore that was killed can be found
+_OVERHEAD = 1.25  # Redis's allocator rounds a value's size up by as much
+
+
+class Restoration:
+    def __init__(self, store: Store, backup_id: str) -> None:
+        self._store, self._redis, self._done = store, store.redis, keys.restored(backup_id)
+
+    def done(self) -> set[str]:
+        """The spaces that are restored already, if this was begun before and not finished."""
+        return {space.decode() for space in self._redis.smembers(self._done)}
+
+    def finish(self) -> None:
+        self._redis.unlink(self._done)
+
+    def clear_away(self) -> None:
+        """Free what this or any other restore has staged in vain. It may hold text that was erased."""
+        self._store.discard(all_blobs(self._store, _PREFIX))
+        ask_for_scrub(self._redis)
+
+    def check_room(self, sizes: Mapping[str, int]) -> None:
+        """Each space is staged beside what it replaces, which is freed before the next."""
+        grown = most = 0
+        for space, size in sizes.items():
+            grown += int(size * _OVERHEAD)
+            most = max(most, grown)
+            grown -= tally(self._store, space).size
+        if not blobs.has_room(self._redis.info("memory"), most):
+            raise Refusal(
+                f"Redis has no room for the {most / MB:,.1f} MB that this needs, and I have changed nothing. "
+                "Raise its maxmemory."
+            )
+
+    def stage(self, reader: Reader, start: int, staged: list[str]) -> Iterator[None]:
+        """Stage a space's blobs and lastly its `Holdings`, adding each to `staged`. It yields after every chunk.
+
+        The blobs get new ids, so that neither a live blob nor a worker's cached model is ever mistaken for one.
+        """
+        part, codec = reader.part(start), self._store.codec
+        ids = {blob: _PREFIX + secrets.token_hex(12) for blob in part.blobs}
+        for blob, count in part.blobs.items():
+            # What was damaged is damaged again, and is rebuilt from its lines when it is first used.
+            yield from self._append(ids[blob], (reader.chunk() for _ in range(count)) if count else [b""], staged)
+        catalog = msgspec.convert(_renamed(msgspec.to_builtins(part.holdings.catalog), ids), Catalog | None)
+        record = msgspec.json.encode(replace(part.holdings, catalog=catalog))
+        chunks = (codec.encode(record[at : at + blobs.CHUNK], True) for at in range(0, len(record), blobs.CHUNK))
+        yield from self._append(_PREFIX + secrets.token_hex(12), chunks, staged)
+
+    def commit(self, space: str, change: Callable[[Holdings], Holdings]) -> None:
+        """Make the space what `change` makes of it, in one step. It is asked again if, say, the ledger has grown.
+
+        Events that wait stay as they are. The ledger only grows.
+        """
+
+        def attempt(catalog: Catalog) -> Outcome:
+            present = Snapshot(self._store, space).holdings()
+            new = change(present)
+            for field in catalog.__struct_fields__:
+                setattr(catalog, field, getattr(new.catalog or Catalog(), field))
+            erasures = new.ledger[len(present.ledger) :]
+            return Outcome(erasures=erasures, also=lambda pipe: self._write(pipe, present, new))
+
+        if damaged := Snapshot(self._store, space).catalog_damaged:
+            self._redis.set(keys.catalog(space), self._store.codec.dump(Catalog()))
+        self._store.update(space, attempt, (keys.ledger(space), keys.config(space), keys.leaving(space)))
+        if damaged:
+            free_orphans(self._store)
+
+    def _write(self, pipe: Any, present: Holdings, new: Holdings) -> None:
+        space, dump = new.space, self._store.codec.dump
+        pipe.unlink(keys.config(space), keys.members(space))
+        if new.config != Config():
+            pipe.set(keys.config(space), dump(new.config))
+        for member, choice in new.choices.items():
+            pipe.hset(keys.members(space), member, dump(choice))
+        if entries := set(new.audit) - set(present.audit):
+            pipe.zadd(keys.audit(space), {dump(entry): entry.time for entry in entries})
+            pipe.expireat(keys.audit(space), int(max(entry.time for entry in new.audit)) + AUDIT_DAYS * 24 * 3600)
+        if new.greeted:
+            pipe.set(keys.greeted(space), 1)
+        if new.met:
+            pipe.sadd(keys.MET, space)
+        if new.leaving:
+            pipe.set(keys.leaving(space), new.leaving)
+        if new.starters:
+            pipe.set(keys.SEEDS, new.starters)
+        if new.leaving or (new.catalog and new.catalog.channel_ids):  # a worker finds out what falls due, and when
+            pipe.zadd(keys.CHORES, {space: 0})
+        pipe.sadd(self._done, space).expire(self._done, blobs.STAGED_SECONDS)
+
+    def _append(self, blob: str, chunks: Iterable[bytes], staged: list[str]) -> Iterator[None]:
+        staged.append(blob)
+        for count, chunk in enumerate(chunks, 1):
+            if blobs.append(self._redis, blob, chunk)[0] != count:  # another restore has cleared it away
+                raise blobs.Missing
+            yield
+
+
+def _renamed(value: Any, ids: Mapping[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _renamed(one, ids) for key, one in value.items()}
+    if isinstance(value, list | tuple):
+        return [_renamed(one, ids) for one in value]
+    return ids.get(value, value) if isinstance(value, str) else value

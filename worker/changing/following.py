@@ -1,0 +1,47 @@
+"""The job behind `!learn`."""
+
+import time
+
+from msgspec.structs import replace
+
+from core.corpora.catalog import Catalog, Corpus, corpus_name
+from core.corpora.channels import Channel
+from core.errors import Refusal
+from core.jobs.community import Learn, Learning
+from core.text.names import name_key
+from worker.changing.publishing import Publisher
+from worker.context import Context
+
+
+def learn(job: Learn, context: Context) -> Learning:
+    room, began = job.room, False
+    name = _corpus_for(job, context.shop.store.catalog(job.place.space))
+
+    def change(catalog: Catalog) -> Corpus:
+        nonlocal began
+        corpus = catalog.get(name) or Corpus(name, trained=time.time())
+        channel = corpus.channel(room.id)
+        if not channel:
+            if catalog.learning(room.id):
+                raise Refusal("That channel has just been given another corpus. Send that again.")
+            if corpus.private or (room.private and corpus.exists):
+                raise Refusal(f"A private channel never shares a corpus, and {name} is in use. Name a new one.")
+        began = job.following and not (channel and channel.following)
+        channel = replace(
+            channel or Channel(room, time.time()), following=job.following, reading=job.reading, full=False
+        )
+        return corpus.with_channel(room.id, channel)
+
+    with Publisher(context) as publisher:
+        return Learning(publisher.publish(name, change).name, began)
+
+
+def _corpus_for(job: Learn, catalog: Catalog) -> str:
+    if not (found := catalog.learning(job.room.id)):
+        if not job.following:
+            raise Refusal("I am not learning from that channel. !learn lists those that I am.")
+        return corpus_name(job.corpus) if job.corpus else catalog.free_name(job.room.name)
+    name = found[0].name
+    if job.corpus and name_key(job.corpus) != name_key(name):
+        raise Refusal("That channel already has a corpus. Leave the name out, or use !rename or !forget first.")
+    return name

@@ -1,0 +1,98 @@
+"""Publishes a job's change to one corpus: builds its model whole, then swaps it in."""
+
+from collections.abc import Callable
+
+from core.corpora.catalog import Catalog, Corpus, corpus_name
+from core.corpora.events import Forgotten
+from core.errors import Refusal
+from core.jobs import CANCELLED, Progress
+from core.jobs.changes import Rename
+from core.limits import MB
+from core.store.chores import Chores
+from core.store.store import Outcome
+from core.text.names import name_key
+from worker.changing.building import Builder
+from worker.context import Context
+from worker.tasks import Unwanted
+
+_REMEMBERED_JOBS = 50
+_RNN_GONE = "Its RNN had seen what is gone, so that went too."
+
+
+class _Applied(Exception):
+    pass
+
+
+class Publisher(Builder):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.shop.store)
+        self.context, self.space = context, context.order.job.place.space
+        self.remark = ""  # on what became of the RNN
+        self.again = False  # an earlier run of this job made the change
+
+    def publish(
+        self, name: str, change: Callable[[Catalog], Corpus], *, rebuild: bool = False, forgets: bool = False
+    ) -> Corpus:
+        """`change` says what the corpus is to become, and may be asked again. With nothing in it, it is removed."""
+        new = Corpus(name)
+
+        def commit(catalog: Catalog) -> Outcome:
+            nonlocal new
+            self._check_still_due(catalog)
+            old, size, held = catalog.get(name), catalog.size, _held(catalog)
+            new = self._built(old, change(catalog), rebuild)
+            self._check_still_due(catalog)
+            self._swap(catalog, name, old, new)
+            if catalog.size > size:
+                self.check_room(catalog.size)
+            if not forgets:
+                return Outcome(scrub=bool(old and (old.kept - new.kept or not new.exists)))
+            Chores(self.store).blank_requests(self.space)
+            digests, channels = (tuple(before - after) for before, after in zip(held, _held(catalog), strict=True))
+            return Outcome(erasures=[Forgotten(digests, channels, None if new.exists else name)], scrub=True)
+
+        try:
+            self.store.update(self.space, commit)
+        except _Applied:  # its report was lost, so the job goes on to make another
+            job, self.again = self.context.order.job, True
+            name = corpus_name(job.new) if isinstance(job, Rename) else name
+            return self.store.catalog(self.space).get(name) or Corpus(name)
+        return new
+
+    def check_room(self, size: int) -> None:
+        limit = self.context.shop.setup.limits.max_space_mb
+        if size > limit * MB:
+            raise Refusal(
+                f"That would take this server past its {limit:,} MB of text. "
+                "Make room with !forget, or ask the operator to raise BRAY_MAX_SPACE_MB."
+            )
+
+    def _built(self, old: Corpus | None, new: Corpus, rebuild: bool) -> Corpus:
+        if not rebuild and old and (new.sources, new.aliases) == (old.sources, old.aliases):
+            return new
+        self.context.send(Progress("Building the model", 0.7))
+        self.shrinks = old is not None and set(new.sources) < set(old.sources)
+        return self.remodelled(new, lambda blob: True) if rebuild else self.modelled(new)
+
+    def _swap(self, catalog: Catalog, name: str, old: Corpus | None, new: Corpus) -> None:
+        if catalog.get(new.name) not in (None, old):
+            raise Refusal(f"There is already a corpus called {new.name}. Choose another name.")
+        had_rnn, key = name_key(name) in catalog.rnns, name_key(new.name)
+        catalog.put(name, new)
+        if had_rnn and new.exists and key not in catalog.rnns:
+            self.remark = _RNN_GONE + (" A new one is queued: see !jobs" if key in catalog.lessons else "")
+        catalog.applied = [*catalog.applied, self.context.order.id][-_REMEMBERED_JOBS:]
+
+    def _check_still_due(self, catalog: Catalog) -> None:
+        id = self.context.order.id
+        if id in catalog.applied:
+            raise _Applied
+        if self.store.cancelled(id):
+            raise Refusal(CANCELLED)
+        if not self.store.wanted(id):
+            raise Unwanted
+
+
+def _held(catalog: Catalog) -> tuple[set[str], set[str]]:
+    """The digests of its files, and the ids of its channels."""
+    return {source.file_digest for corpus in catalog.corpora.values() for source in corpus.kept}, catalog.channel_ids

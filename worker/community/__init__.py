@@ -1,0 +1,1 @@
+"""Carries out a space's events: messages to learn, and erasures."""

@@ -1,0 +1,1 @@
+"""The jobs that only read: speaking, the language tools and look-ups."""

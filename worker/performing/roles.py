@@ -1,0 +1,103 @@
+"""Finds the voice and the model that a job is for."""
+
+import random
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from core.corpora.voices import Stage, Voice
+from core.errors import Refusal
+from core.jobs import Perform, Place, V
+from core.markov.model import Markov
+from core.text.tokens import tokenize
+from worker.cache import Sized
+from worker.changing.building import Builder
+from worker.context import Context, Workshop
+from worker.performing.loading import Loader
+
+if TYPE_CHECKING:
+    from core.rnn.speech import RnnSpeech
+
+J = TypeVar("J", bound=Perform[Any])
+T = TypeVar("T", bound=Sized)
+
+
+@dataclass(frozen=True)
+class Role:
+    shop: Workshop
+    stage: Stage
+    voice: Voice
+    words: str  # what is left of the job's text once the voice is taken off
+    model: Markov
+    speaker: int | None  # the voice's number in `model`
+    blob: str  # the model's
+    rnn: "RnnSpeech | None" = None  # only on an RNN worker
+
+    def kept(self, what: Hashable, build: Callable[[], T]) -> T:
+        """Something that is worked out from the model once, and leaves the cache when the model or the RNN does."""
+        weights = self.voice.rnn.weights if self.rnn and self.voice.rnn else None
+        synonyms = (source.blob for source in self.voice.corpus.sources if source.synonyms)
+        return self.shop.cache.get(
+            (self.blob, weights, *synonyms, self.voice.member and self.voice.member.id, what), build
+        )
+
+    def synonyms(self) -> list[list[str]]:
+        """The groups from `!train --synonyms`. Reading them takes a while, so use `kept`."""
+        lists = (Builder(self.shop.store).lines(source.blob) for source in self.voice.corpus.sources if source.synonyms)
+        return [line.text.split(", ") for lines in lists for line in lines]
+
+
+def performing(handler: Callable[[J, Role], V]) -> Callable[[J, Context], V]:
+    """Give a handler its job's role, and say in its result whose it is."""
+
+    @wraps(handler)
+    def run(job: J, context: Context) -> V:
+        role = _cast(job, context.shop)
+        result, voice = handler(job, role), role.voice
+        result.voice, result.path, result.imitation = voice.name, voice.path, voice.member is not None
+        # The RNN goes with the largest model, and another is chosen only for words which that one lacks.
+        result.ask_rnn = (
+            _wants_rnn(job, voice)
+            and not job.by_rnn
+            and (voice.speaker is not None or role.blob == voice.corpus.models[0][0])
+        )
+        return result
+
+    return run
+
+
+def role_of(shop: Workshop, place: Place, name: str | None) -> Role:
+    """The Markov role of the voice with this whole name, or of the default."""
+    stage = shop.stage(place)
+    voice = stage.named(name) if name else stage.default
+    return Role(shop, stage, voice, "", *Loader(shop, place.space).choose(voice, stage, "", None))
+
+
+def _cast(job: Perform[Any], shop: Workshop) -> Role:
+    stage, loader = shop.stage(job.place), Loader(shop, job.place.space)
+    if job.voice is not None:
+        voice, words = stage.named(job.voice) if job.voice else stage.default, job.text
+    else:
+        voice, words = stage.resolve(job.text, partial(_uses, loader))
+        if job.needs_words and not words and "/" not in job.text and not voice.member:
+            voice, words = stage.default, job.text
+    if voice.member and not job.speaks:
+        raise Refusal("A member's voice is only for !speak and !scene. Name a corpus instead.")
+    if voice.member and words and not voice.member.asking:
+        raise Refusal(f"I put no words in a member's mouth. For a line of their own: !speak {voice.path}")
+    chance = (
+        (random if job.seed is None else random.Random(job.seed)).random()
+        if job.speaks and not _wants_rnn(job, voice)
+        else None
+    )
+    role = Role(shop, stage, voice, words, *loader.choose(voice, stage, words, chance))
+    return replace(role, rnn=loader.rnn(voice, role.model, role.blob)) if job.by_rnn else role
+
+
+def _uses(loader: Loader, voice: Voice, word: str) -> int:
+    return loader.model(voice, voice.corpus.models[0][0]).frequency(tokenize(word)[0]) if voice.corpus.models else 0
+
+
+def _wants_rnn(job: Perform[Any], voice: Voice) -> bool:
+    return bool(voice.rnn and (job.engine == "rnn" or (job.engine is None and voice.rnn.better)))

@@ -1,0 +1,63 @@
+"""The job behind `!spin`."""
+
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from core.errors import Refusal
+from core.jobs.rewording import LONGEST_SPIN, Spin, Spun
+from core.limits import Limits
+from core.readers.allowance import Allowance, OverLimit
+from core.readers.containers.documents import text_of
+from core.readers.containers.file import File
+from core.readers.containers.unpacking import unpack
+from core.readers.unreadable import Unreadable
+from core.text.plain import without_controls
+from core.tools.scoring import Window
+from core.tools.spinner import Spinner, quota
+from core.tools.thesaurus import Synonyms, Thesaurus
+from core.tools.vectors import WordVectors
+from worker.performing.roles import Role, performing
+from worker.performing.scoring import MOST_UNKNOWN, scorer_of, spellings, typed, voice_meant
+
+_ONE_ARTICLE = Limits(max_unpacked_mb=5, max_archive_files=500)
+_TOO_LONG = f"I spin {LONGEST_SPIN:,} characters at most. Send the text in parts."
+
+
+@performing
+def spin(job: Spin, role: Role) -> Spun:
+    text = without_controls(_read(*job.file) if job.file else typed(job, role) or job.replied)
+    if not text.strip():
+        raise Refusal(f"I need a text: typed, attached or replied to. Try: !spin {role.voice.path} It was a long road.")
+    if len(text) > LONGEST_SPIN:
+        raise Refusal(_TOO_LONG)
+    scorer, vectors = scorer_of(role), role.kept("vectors", lambda: WordVectors(role.model))
+    thesaurus = role.kept("thesaurus", lambda: Thesaurus(scorer.grammar, vectors.vectors))
+    synonyms = role.kept("synonyms", lambda: Synonyms(role.synonyms()))
+    spinner = Spinner(scorer, thesaurus, synonyms, job.place.censor, np.random.default_rng(job.seed % 2**64))
+    draft = spinner.spin(text, job.rate, Window(*job.window or ()))
+    unknown, words = draft.passage.unknown(), len(draft.places)
+    few = unknown if len(unknown) <= MOST_UNKNOWN else []  # any article has many, and they are no slips
+    return Spun(
+        text=draft.written(job.diff),
+        words=words,
+        changed=len(draft.changes),
+        wanted=quota(job.rate, words),
+        unknown={word: near for word, near in spellings(job, role, few).items() if near},
+        meant=voice_meant(job, role, unknown),
+    )
+
+
+def _read(name: str, data: bytes) -> str:
+    allowance = Allowance(name, _ONE_ARTICLE)
+    try:
+        files = list(unpack(File(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
+        if len(files) != 1:
+            raise Unreadable("is an archive; send one text by itself.")
+        if not (text := text_of(files[0], allowance)).strip():
+            raise Unreadable("is empty; check that it is the right file.")
+    except OverLimit:
+        raise Refusal(_TOO_LONG) from None
+    except Unreadable as cause:
+        raise Refusal(f"{name} {cause}") from None
+    return text
