@@ -19,7 +19,7 @@ from core.logs import log_bug
 from core.store.chores import Chores
 from core.store.room import make_room
 from core.store.rota import Rota
-from core.store.scrubbing import scrub_if_due
+from core.store.scrubbing import needs_mending, scrub_if_due
 from core.store.staging import sweep
 from core.store.store import Store
 from core.store.timetable import Timetable
@@ -71,7 +71,9 @@ def _scrub(store: Store) -> None:
     began = time.monotonic()
     try:
         if scrub_if_due(store.redis):
-            time.sleep(min(_LONGEST_REST, _REST_FOR_EACH_SECOND * max(0, time.monotonic() - began - 1)))
+            rested = time.monotonic() + min(_LONGEST_REST, _REST_FOR_EACH_SECOND * (time.monotonic() - began - 1))
+            while time.monotonic() < rested and not needs_mending(store.redis):
+                time.sleep(_PAUSE_SECONDS)
     except ResponseError as error:
         if "in progress" not in str(error):
             log.warning("Redis would not rewrite its append-only file, so removed text stays there for now: %s", error)

@@ -56,6 +56,8 @@ def redis_full(rig):
 def disk_full(rig):
     """Redis's disk is full"""
     rig.must(f"!train farm {rig.file('farm.txt', texts.script(2_000))}")
+    rig.store.redis.bgrewriteaof()  # only a file that was begun by a rewrite is left with a gap
+    wait_for(lambda: not rig.store.redis.info()["aof_rewrite_in_progress"])
     fill(filler := rig.redis_dir / "filler")
     reply = rig.say(f"!train more {rig.file('more.txt', texts.script(2_000, 'fleece'))}")
     assert not reply["ok"] and "disk" in reply["text"], reply["text"]
@@ -70,7 +72,10 @@ def disk_full(rig):
     rig.stop("redis")
     rig.start("redis")
     rig.until("!speak more")
-    return f"Nothing was acknowledged, and replies named the disk. All worked {seconds:.1f} s after there was room"
+    return (
+        f"Nothing was acknowledged, and replies named the disk. All worked {seconds:.1f} s after there was room, "
+        "and Redis could start again from its file"
+    )
 
 
 def no_room_to_rewrite(rig):

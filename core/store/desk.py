@@ -19,11 +19,12 @@ from core.store.codec import Codec
 from core.store.outages import FROZEN_SECONDS, in_time, patiently
 from core.store.records import Reroll, Ticket
 from core.store.registry import Registry
-from core.store.scrubbing import ask_for_scrub
+from core.store.scrubbing import ask_for_scrub, is_torn
 from core.store.store import PULSE_SECONDS, UNSERVED_SECONDS, Store
 
 NO_DISK = "MISCONF"  # how Redis begins the error when it cannot write its file
 _BEGINNING_SECONDS = 1.5  # that a new request waits for Redis; a slash command must be answered in 3
+_MENDING_SECONDS = 30
 _CANCELLED_SECONDS = 3600  # longer than any job runs
 _WANTED_SECONDS = 15
 _AGAIN_SECONDS = 7 * 24 * 3600
@@ -68,9 +69,14 @@ class Desk:
 
         From 7.2 on, that means on the disk. Older servers can only say that they have handed it to the system.
         """
-        info = await in_time(self.redis.info("persistence"))
+        info, began = await in_time(self.redis.info()), time.monotonic()
         if not info["aof_enabled"]:
             return
+        while is_torn(info, await in_time(self.redis.get(keys.MENDED))):  # a build worker is rewriting it
+            if time.monotonic() - began > _MENDING_SECONDS:
+                raise redis.ResponseError(NO_DISK)
+            await asyncio.sleep(0.1)
+            info = await in_time(self.redis.info())
         pipe = self.redis.pipeline(transaction=False)
         pipe.set(keys.DURABLE, 1).execute_command("WAITAOF", 1, 0, 0)  # which counts from a connection's own write
         replies = await in_time(pipe.execute(raise_on_error=False))

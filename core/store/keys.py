@@ -10,6 +10,7 @@ MET = "bray:met"  # the spaces on platforms that Bray has been in
 VITALS = "bray:vitals"  # what workers have lately said of themselves, by when
 STAGED = "bray:staged"  # the blobs that their writers have yet to account for
 DURABLE = "bray:durable"  # written only to be waited for
+MENDED = "bray:mended"  # the failures to write that the last rewrite put right
 SEAL = "bray:seal"  # encrypted, if the store is
 FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
 EVERYTHING = "bray:*"

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 import redis
 
+from core.jobs import QUEUES
 from core.store import codec, keys
 from tests.support.processes import BRAY, free_port
 from tests.support.samples import PLAY, SEQUEL
@@ -69,7 +70,7 @@ def test_a_newer_store_is_refused_untouched(host, stack):
 def test_doctor_passes_a_sound_set_up(host):
     done = host.run("doctor", BRAY_DEVICE="cpu")
     assert done.returncode == 0
-    assert done.stdout.count("has a worker") == 4
+    assert done.stdout.count("has a worker") == len(QUEUES)
 
 
 def test_doctor_names_the_fix_for_each_fault(host):

@@ -9,7 +9,7 @@ from core.tools.grammar import Grammar, NGram
 from core.tools.guessing import blank_words, next_words
 from core.tools.passage import Passage
 from core.tools.scoring import mixed
-from tests.support.rnn import CPU, corpus, trained
+from tests.support.rnn import CPU, NOUNS, corpus, trained
 
 
 @pytest.fixture(scope="module")
@@ -20,11 +20,16 @@ def scorer():
 
 
 def test_the_network_sees_further_back_than_the_n_grams(scorer):
-    passage = Passage("The yew saw my red hat in Rome, said that ___.", scorer.grammar)
-    yew, at = scorer.grammar.number(" yew"), passage.tokens.index("___")
-    for words, chances in (next_words(scorer, passage.words[:at]), blank_words(scorer, passage, at)):
-        assert (words[0], chances[0] > 0.5) == (yew, True)
-    assert next_words(scorer.rough, passage.words[:at])[1][0] < 0.3
+    def chances_of_echo(by, noun):
+        passage = Passage(f"The {noun} saw my red hat in Rome, said that ___.", by.grammar)
+        at = passage.tokens.index("___")
+        guesses = (next_words(by, passage.words[:at]), blank_words(by, passage, at))
+        return [chances[words == by.grammar.number(f" {noun}")].sum() for words, chances in guesses]
+
+    network, n_grams = (
+        np.mean([chances_of_echo(by, noun) for noun in NOUNS["Ann"]], 0) for by in (scorer, scorer.rough)
+    )
+    assert (network > 1.5 * n_grams).all()
 
 
 def test_a_row_of_words_scores_as_they_do_one_by_one(scorer):
