@@ -7,7 +7,6 @@ from functools import partial
 from benchmarks.faults import texts
 from benchmarks.faults.damage import corrupt, lose, spoil
 from benchmarks.faults.rig import PATIENCE, SPACE, send
-from benchmarks.faults.signs import Signs
 from core.store import keys
 from core.store.chores import Chores, Tries
 from core.store.store import UNSERVED_SECONDS
@@ -128,11 +127,12 @@ def late_requests(rig):
     wait_for(lambda: not redis.llen("speak"), UNSERVED_SECONDS + 5)
 
     rig.type("!speak")  # a worker that is alive, and never gets to it
-    with Signs(redis) as signs:
-        while not signs.came(["cancelled set"]):
-            redis.pipeline().set(keys.pulse("speak"), 1, ex=5).persist("speak").execute()
-            signs.catch_up()
-            time.sleep(0.5)
+
+    def answered():
+        redis.pipeline().set(keys.pulse("speak"), 1, ex=5).persist("speak").execute()
+        return rig.has_reply(0.5)
+
+    wait_for(answered, PATIENCE)
     expired = rig.reply()
     assert "waited too long" in expired["text"], expired["text"]
     return (

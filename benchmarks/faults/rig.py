@@ -120,9 +120,11 @@ class Rig:
 
     def reply(self, role="bot"):
         """None if the bot has died without one."""
-        out = self.processes[role].stdout
-        assert select.select([out], [], [], PATIENCE)[0], "a request was never answered"
-        return json.loads(row) if (row := out.readline()) else None
+        assert self.has_reply(PATIENCE, role), "a request was never answered"
+        return json.loads(row) if (row := self.processes[role].stdout.readline()) else None
+
+    def has_reply(self, within, role="bot"):
+        return bool(select.select([self.processes[role].stdout], [], [], within)[0])
 
     def say(self, line):
         self.type(line)

@@ -19,9 +19,11 @@ TRIGRAM = Window(1, 1)
 
 # A change's merit is how alike the words are in meaning, plus this much for each nat by which the line gets likelier.
 # A loss counts for less than a gain: mostly it means that the corpus has the old phrase and not the new.
-_LOSS, _GAIN = 0.025, 0.08
+_LOSS, _GAIN = 0.03, 0.075
+_FAMILIAR = 0.022  # for the mean log probability from the new word on: the corpus judges best where it is at home
+_ON_TOPIC = 0.085  # for a word that the text has elsewhere
 _LISTED = 100.0
-_WORST = -0.1  # a change of less merit is not made, whatever the rate
+_WORST = -0.2  # a change of less merit is not made, whatever the rate
 _CHANCE = 0.02  # the noise that makes one seed differ from another
 _ROUNDS = 3
 _RESCORED = 4  # options of a place that a slow scorer sees
@@ -115,6 +117,7 @@ class Spinner:
         fits = scorer.fit(passage, starts, ends, words, window)
         gains = fits[:, 1:] - fits[:, :1]
         merits = likeness + gains * np.where(gains < 0, _LOSS, _GAIN) + _CHANCE * self.random.gumbel(size=gains.shape)
+        merits += _FAMILIAR * fits[:, 1:] / (1 + window.right) + _ON_TOPIC * np.isin(words[:, 1:], passage.words)
         ranked = [
             _Place(start, end, [options[at] for at in np.argsort(-row)[: len(options)]], row.max())
             for (start, end, options, _), row in zip(places, merits, strict=True)
