@@ -4,7 +4,6 @@ Cold is the first use on a corpus, by workers that are running. Discord and Slac
 """
 
 import asyncio
-import logging
 import statistics
 import sys
 import time
@@ -84,7 +83,6 @@ async def column(router: Router, chat: Driver, corpus: Path) -> dict[str, str]:
 async def main(corpora: list[Path]) -> None:
     assert {request.split()[0] for row in REQUESTS for request in row} == set(COMMANDS)
     async with running_bray(learn_from_chat=True, encryption_key="only for this benchmark") as router:
-        logging.disable(logging.INFO)
         for request in ("stats", "predict I --tree", "similar good --map", "spin It is good."):
             await Seat(router).say(f"!{request}")
         columns = {}

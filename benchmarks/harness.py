@@ -1,6 +1,7 @@
 """A running Bray, for the benchmarks that time whole commands."""
 
 import contextlib
+import logging
 import tempfile
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -16,6 +17,7 @@ from core.settings import Settings
 @contextlib.asynccontextmanager
 async def running_bray(**settings: object) -> AsyncIterator[Router]:
     """As `bray chat` runs it, in an empty data folder and without cooldowns."""
+    logging.disable(logging.INFO)  # a row for each request
     unthrottled = {"cooldown_seconds": 0, "channel_replies_per_minute": 10**6}
     with tempfile.TemporaryDirectory() as folder, Supervisor() as supervisor:
         chosen = Settings(_env_file=None, data_dir=Path(folder), redis_url=None, **unthrottled, **settings)

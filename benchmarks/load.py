@@ -5,7 +5,6 @@ Each space's corpus is another stretch of the book. The second worker needs Linu
 
 import argparse
 import asyncio
-import logging
 import os
 import random
 import statistics
@@ -99,7 +98,6 @@ async def second_worker(store: Store, url: str, speak: Request, seconds: float) 
 async def main(given: argparse.Namespace) -> None:
     random.seed(1)
     async with running_bray(cache_mb=given.cache_mb) as router:
-        logging.disable(logging.INFO)
         url, seconds = router.services.desk.url, given.seconds
         store = Store(url)
         seats = await populate(router, store, given.book, given.spaces, given.characters)

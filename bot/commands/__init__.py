@@ -27,9 +27,9 @@ COMMANDS.update(
     for command in (
         speak.COMMAND,
         conversation.COMMAND,
-        *predict.COMMANDS,
-        *spin.COMMANDS,
-        *similar.COMMANDS,
+        predict.COMMAND,
+        spin.COMMAND,
+        similar.COMMAND,
         voices.COMMAND,
         stats.COMMAND,
         privacy.COMMAND,

@@ -43,7 +43,8 @@ async def scene(call: Call) -> Reply:
         spoken, said = await draw(call, _answer_to(last, job))
         last, lately, remark = spoken.lines[0], spoken.lately, remark or said
         rows.append(f"{spoken.voice}: {last}")
-    return Reply("\n".join(rows), note=remark, generated=True)
+    imitates = call.public and any(path.startswith("@") for path in paths)
+    return Reply("\n".join(rows), note=remark, generated=True, asked_by=call.message.user_name if imitates else None)
 
 
 def _answer_to(talk: str, job: Speak) -> Speak:

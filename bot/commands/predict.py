@@ -3,9 +3,8 @@
 from bot.commands.call import Call, bar
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, VOICE, perform
-from bot.commands.speak import MAX_PROMPT
+from bot.commands.speak import check_length
 from bot.messages import File, Reply
-from core.errors import Refusal
 from core.jobs.rewording import Guess, Predict, Predicted, Spun
 from core.text.names import quoted
 
@@ -18,8 +17,7 @@ async def run(call: Call) -> Reply:
         engine=call.get("engine"),
         tree=call.get("tree", False),
     )
-    if len(job.text) > MAX_PROMPT:
-        raise Refusal(f"That is more than {MAX_PROMPT:,} characters. Give me the end of it.")
+    check_length(job.text)
     found, remark = await perform(call, job, extra_seconds=2 * job.tree)
     tables = [_table(guesses) for guesses in found.guesses]
     if len(tables) > 1:
@@ -49,15 +47,13 @@ def _table(guesses: list[Guess]) -> str:
     return "\n".join(rows)
 
 
-COMMANDS = (
-    Command(
-        name="predict",
-        summary="Show the likeliest next words, or the words for a ___",
-        examples=("predict Donkey I have", "predict on the ___ to Bremen", "predict bremen/ I am --tree"),
-        run=run,
-        arguments=(VOICE, Parameter("text", "Words to go on from, or with a ___ among them", required=True)),
-        options=(Parameter("tree", "Draw the ways that the words may go on", bool), ENGINE),
-        verbatim=True,
-        prose=True,
-    ),
+COMMAND = Command(
+    name="predict",
+    summary="Show the likeliest next words, or the words for a ___",
+    examples=("predict Donkey I have", "predict on the ___ to Bremen", "predict bremen/ I am --tree"),
+    run=run,
+    arguments=(VOICE, Parameter("text", "Words to go on from, or with a ___ among them", required=True)),
+    options=(Parameter("tree", "Draw the ways that the words may go on", bool), ENGINE),
+    verbatim=True,
+    prose=True,
 )

@@ -45,17 +45,15 @@ def _lack(row: Nearest, voice: str) -> str:
     return f"{quoted(row.word)} is new to {voice}.{hint}"
 
 
-COMMANDS = (
-    Command(
-        name="similar",
-        summary="List the words that a corpus uses most like a word",
-        examples=("similar night", "similar Donkey turnips", "similar bremen/ night turnips --map"),
-        run=run,
-        arguments=(VOICE, Parameter("words", "A word, or a few", required=True)),
-        options=(
-            Parameter("map", "Draw them, nearer as they are more alike", bool),
-            ENGINE,
-        ),
-        verbatim=True,
+COMMAND = Command(
+    name="similar",
+    summary="List the words that a corpus uses most like a word",
+    examples=("similar night", "similar Donkey turnips", "similar bremen/ night turnips --map"),
+    run=run,
+    arguments=(VOICE, Parameter("words", "A word, or a few", required=True)),
+    options=(
+        Parameter("map", "Draw them, nearer as they are more alike", bool),
+        ENGINE,
     ),
+    verbatim=True,
 )

@@ -50,8 +50,7 @@ async def again(call: Call) -> Reply:
 
 async def say(call: Call, job: Speak, asker: str | None = None, user: str | None = None) -> Reply:
     """`asker` and `user` are the name and id of the member whose words the job may carry."""
-    if len(job.text) > MAX_PROMPT:
-        raise Refusal(f"That is more than {MAX_PROMPT:,} characters. Give me the end of it.")
+    check_length(job.text)
     spoken, remark = await draw(call, job)
     asked_by = asker if (spoken.prompt or spoken.imitation) and call.public else None
     token = None
@@ -62,6 +61,11 @@ async def say(call: Call, job: Speak, asker: str | None = None, user: str | None
         token = await call.services.desk.keep_reroll(call.message.space, Reroll(same, asked_by, asked_by and user))
     note = f"{_remark(spoken, job)} {remark}"
     return Reply("\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token)
+
+
+def check_length(prompt: str) -> None:
+    if len(prompt) > MAX_PROMPT:
+        raise Refusal(f"That is more than {MAX_PROMPT:,} characters. Give me the end of it.")
 
 
 async def draw(call: Call, job: Speak) -> tuple[Spoken, str]:

@@ -102,30 +102,28 @@ def _tally(spun: Spun) -> str:
     return f"{tally}: {spun.voice} knows nothing fit for the rest. More text helps, and so does !train --synonyms."
 
 
-COMMANDS = (
-    Command(
-        name="spin",
-        summary="Reword a text: typed, attached or replied to",
-        examples=(
-            "spin bremen/ The old dog walked down the road and sang all night --diff",
-            "spin --rate 0.3 (with a file)",
-            "spin Donkey (in reply to a message)",
-        ),
-        run=run,
-        arguments=(VOICE, Parameter("text", "The text to reword")),
-        options=(
-            Parameter("rate", f"The share of the words to change; {RATE} by default", float, 0, 1),
-            Parameter(
-                "window",
-                "Words of context on the left and right, such as 3,2; 1,1 is the plain trigram method",
-                looks="L,R",
-            ),
-            Parameter("diff", "Mark each change as [old → new]", bool),
-            SEED,
-            ENGINE,
-        ),
-        takes_files=True,
-        verbatim=True,
-        prose=True,
+COMMAND = Command(
+    name="spin",
+    summary="Reword a text: typed, attached or replied to",
+    examples=(
+        "spin bremen/ The old dog walked down the road and sang all night --diff",
+        "spin --rate 0.3 (with a file)",
+        "spin Donkey (in reply to a message)",
     ),
+    run=run,
+    arguments=(VOICE, Parameter("text", "The text to reword")),
+    options=(
+        Parameter("rate", f"The share of the words to change; {RATE} by default", float, 0, 1),
+        Parameter(
+            "window",
+            "Words of context on the left and right, such as 3,2; 1,1 is the plain trigram method",
+            looks="L,R",
+        ),
+        Parameter("diff", "Mark each change as [old → new]", bool),
+        SEED,
+        ENGINE,
+    ),
+    takes_files=True,
+    verbatim=True,
+    prose=True,
 )

@@ -12,7 +12,7 @@ from core.markov.compose import UNKNOWN
 from core.markov.index import DEPTH, Arrays, Index, offsets, regroup, sort_rows
 from core.markov.jit import Ints
 from core.markov.numbering import BOUNDARY, number
-from core.text.tokens import APART, STOP, WORD, traits, traits_of, words_of
+from core.text.tokens import APART, STOP, traits, traits_of, words_of
 
 NOBODY = -1  # the speaker of a line that has none
 
@@ -103,10 +103,6 @@ class Markov:
         """The spelling of each word, by its number."""
         firsts = np.flatnonzero(np.diff(self.index.word_of, prepend=-1))
         return words_of([self.token(number) for number in firsts.tolist()])
-
-    @cached_property
-    def distinct_words(self) -> int:
-        return len(np.unique(self.index.word_of[self.index.traits & WORD > 0]))
 
     def word_counts(self) -> Ints:
         return np.diff(self.index.first_row)

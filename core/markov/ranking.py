@@ -15,7 +15,7 @@ from core.style import SHORT_LINE
 from core.text.tokens import CLOSE, LOWER, OPEN, QUOTE, STOP, WORD
 
 REPEAT = 100.0  # the least for a line that was said lately
-_STALENESS = 6.5  # if every phrase was
+_STALENESS = 7.0  # if every phrase was
 _STUTTER = 1.0  # for two words that come again in the line
 _STRETCH = 2.0  # for the squared log of its length over the length wanted
 _RARITY = 3.0  # for the mean

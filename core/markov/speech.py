@@ -13,7 +13,7 @@ from core.markov.model import Markov
 from core.style import Style
 from core.text.tokens import APART, WORD, tokenize, traits
 
-_EFFORT = 4_500  # tokens drawn for one line: some three hundred candidates
+_EFFORT = 6_000  # tokens drawn for one line: some four hundred candidates
 _IN_CACHE = 400_000  # tokens; in a larger corpus each draw takes longer, so there are fewer
 _REDRAWS = 200
 

@@ -54,10 +54,6 @@ def tokenize(text: str) -> list[str]:
     return _TOKEN.findall(" " + text) if text else []
 
 
-def detokenize(tokens: list[str]) -> str:
-    return "".join(tokens)[1:]
-
-
 def traits(token: str) -> int:
     return _traits(_BEGINNING(token))
 

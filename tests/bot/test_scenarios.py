@@ -131,6 +131,7 @@ async def test_a_member_gets_their_lines_privately_and_is_imitated_only_by_conse
     await chat.say("!privacy voice on", **BOB)
     assert re.fullmatch(r"(?i)bob \(imitation\)", (await chat.say(f"!speak {bob}")).voice)
     assert "no words in a member's mouth" in (await chat.say(f"!speak {bob} I resign")).text
+    assert "Asked by" in (await chat.say(f"!scene {bob} Donkey")).text
     assert chat.pings == []
 
 

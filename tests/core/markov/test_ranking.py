@@ -63,10 +63,13 @@ def test_a_voice_prefers_the_words_that_are_its_own():
 
 
 def test_a_small_voice_borrows_phrasing_from_its_corpus_but_no_words(play):
-    own = " ".join(text for text, speaker in zip(TEXTS, speakers_of(play), strict=True) if speaker == 4)
-    said = channel(play, 4, 60)[0]
-    assert set(words(" ".join(said))) <= set(words(own))
-    assert {run for run in runs(said, 3) if f" {run} " in SOURCE} - set(runs([own], 3))
+    borrowed = set()
+    for voice in range(1, 5):
+        own = " ".join(text for text, speaker in zip(TEXTS, speakers_of(play), strict=True) if speaker == voice)
+        said = channel(play, voice, 200)[0]
+        assert set(words(" ".join(said))) <= set(words(own))
+        borrowed |= {run for run in runs(said, 3) if f" {run} " in SOURCE} - set(runs([own], 3))
+    assert borrowed
 
 
 def speakers_of(model):

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.text.tokens import APART, STOP, WORD, detokenize, tokenize, traits, words_of
+from core.text.tokens import APART, STOP, WORD, tokenize, traits, words_of
 
 
 @given(st.text() | st.text("ab Z.,'-’:;)(!?\"\n\t1寶👩\u200d🚀é\u0301"))
 def test_tokens_restore_any_text(text):
-    assert detokenize(tokenize(text)) == text
+    assert "".join(tokenize(text))[1:] == text
 
 
 @pytest.mark.parametrize(
