@@ -24,34 +24,36 @@ class _Level(NamedTuple):
     rest: Floats  # (contexts + 1,) what is left to the level below; the last, 1, is for an absent context
 
 
+def length_for(tokens: int) -> int:
+    """Of the longest n-grams. A large text's 5-grams would take gigabytes."""
+    return 5 if tokens < 4_000_000 else 3
+
+
 class KneserNey:
     """Probabilities of words (see `Index.word_of`). BOUNDARY begins a line in a context, and ends one otherwise."""
 
     def __init__(self, model: Markov, length: int = 5, speaker: int | None = None) -> None:
         self.vocabulary = size = len(model.index.first_row) - 1
-        tokens, word_of = model.index.tokens, model.index.word_of
-        rows = model.index.rows[slice(*model.rows_of(speaker))]
-        ids = np.zeros(len(rows), np.int64)
+        text, rows = model.index.word_of.take(model.index.tokens), model.index.rows[slice(*model.rows_of(speaker))]
+        ids, id_at = np.zeros(len(rows), np.int64), np.empty(len(text), np.int32)  # by row, and by position
         keys: list[Ids] = []
         counts: list[Ids] = []
-        suffixes = np.zeros(1, np.int64)
         for offset in range(length):
-            if offset > 1:  # no n-gram goes on past the end of its line
-                inside = tokens[rows + offset - 1] != BOUNDARY
-                rows, ids = rows[inside], ids[inside]
-            key = ids * size + word_of[tokens[rows + offset]]  # already in order, because the rows are
-            new = np.diff(key, prepend=-1) != 0
-            ids = np.cumsum(new) - 1
-            if offset == 0:
-                suffixes = np.zeros(int(new.sum()), np.int64)
-            else:
+            last = text[offset:].take(rows)
+            key = ids * size + last  # already in order, because the rows are
+            firsts = np.flatnonzero(np.append(True, key[1:] != key[:-1])[: len(key)])
+            if offset:
                 # Below the top, an n-gram counts the different words seen before it. At a line's start there
                 # are none, and it keeps its plain count.
-                suffixes = np.searchsorted(keys[-1], suffixes[key[new] // size] * size + key[new] % size)
+                suffixes = keys[0].searchsorted(last[firsts]) if offset == 1 else id_at.take(rows[firsts] + 1)
                 before = np.bincount(suffixes, minlength=len(keys[-1]))
                 counts[-1] = np.where(before > 0, before, counts[-1])
-            keys.append(key[new])
-            counts.append(np.bincount(ids))
+            keys.append(key[firsts])
+            counts.append(np.diff(firsts, append=len(key)))
+            ids = np.arange(len(firsts)).repeat(counts[-1])
+            if 0 < offset < length - 1:
+                id_at[rows], inside = ids, last != BOUNDARY  # no n-gram goes on past the end of its line
+                rows, ids = rows[inside], ids[inside]
         contexts = [1, *map(len, keys)]
         self._levels = [self._level(*level) for level in zip(keys, counts, contexts, strict=False)]
 

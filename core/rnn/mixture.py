@@ -6,19 +6,18 @@ import numpy as np
 import torch
 
 from core.markov.model import Markov
-from core.markov.smoothing import KneserNey
+from core.markov.smoothing import KneserNey, length_for
 from core.rnn.hardware import Hardware
 from core.rnn.lexicon import Lexicon
 from core.rnn.network import Network
 from core.rnn.texts import ANYONE, Text
 
-_LARGE = 4_000_000  # tokens; beyond this a 5-gram's tables would take gigabytes
 _WINDOW = 64
 _COLUMN = 1000  # tokens; each starts from a blank state, which costs a little, so they are long
 
 
 def n_gram(model: Markov, speaker: int = ANYONE) -> KneserNey:
-    return KneserNey(model, 5 if model.size < _LARGE else 3, None if speaker == ANYONE else speaker - 1)
+    return KneserNey(model, length_for(model.size), None if speaker == ANYONE else speaker - 1)
 
 
 class Exam:

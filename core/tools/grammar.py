@@ -7,11 +7,10 @@ import numpy as np
 from core.markov.index import sort_rows
 from core.markov.model import Markov
 from core.markov.numbering import BOUNDARY
-from core.markov.smoothing import Floats, Ids, KneserNey
+from core.markov.smoothing import Floats, Ids, KneserNey, length_for
 from core.text.tokens import STOP, traits, words_of
 from core.tools.classes import induce_classes, look, looks_of
 
-_LARGE = 4_000_000  # tokens; beyond this, long n-grams take too much time and memory
 _BYTES_A_LEVEL = 20  # for each token, roughly
 
 
@@ -24,7 +23,7 @@ class NGram:
     @classmethod
     def of(cls, model: Markov, speaker: int | None = None, length: int = 5) -> Self:
         low, high = model.rows_of(speaker)
-        length = length if high - low < _LARGE else 3
+        length = min(length, length_for(high - low))
         return cls(KneserNey(model, length, speaker), _BYTES_A_LEVEL * length * (high - low))
 
     def __call__(self, before: Ids, after: Ids) -> Floats:

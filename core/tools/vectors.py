@@ -92,6 +92,8 @@ def _weighted(counts: sparse.csr_array) -> sparse.csr_array:
 def _reduced(table: sparse.csr_array) -> Vectors:
     """Its rows along its strongest directions, which are found from a seeded random start."""
     basis = np.random.default_rng(0).standard_normal((table.shape[1], _DIMENSIONS), np.float32)
+    used = np.flatnonzero(np.bincount(table.indices, minlength=table.shape[1]))  # a small corpus fills few columns
+    table, basis = table[:, used], basis[used]
     for _ in range(_PASSES):
         basis = table.T @ (table @ basis)
         # Made orthonormal again. A tiny corpus has fewer directions than this, and the rest are dropped.
