@@ -97,6 +97,7 @@ async def measure(router: Router, archive: Repeating, count: int) -> list[str]:
 async def main(chat: Path, count: int) -> None:
     async with running_bray(learn_from_chat=True, encryption_key="only for this benchmark") as router:
         archive = router.services.archives["bench"] = Repeating(chat)
+        await Seat(router).say("!speak")  # the engine may have to be compiled
         columns = [await measure(router, archive, size) for size in (count // 100, count)]
     rows = [
         "Lines and words kept",

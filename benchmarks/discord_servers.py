@@ -8,7 +8,6 @@ import time
 
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, print_table
-from bot.platforms.discord.dialect import DIALECT
 from bot.routing.router import Router
 from tests.support.discord.standin import StandIn
 from tests.support.discord.world import World
@@ -21,7 +20,7 @@ async def start(router: Router, servers: int) -> list[str]:
             world = World()
             world.bray = discord.world.bray
             discord.others.append(world.guild_json())
-            await router.greeting(f"discord:{world.id}", DIALECT)  # as after any start but the first
+            await router.services.desk.first_meeting(f"discord:{world.id}")  # as after any start but the first
         began, cpu = time.perf_counter(), time.process_time()
         async with DiscordDriver(router, router.services.settings, discord) as bray:
             await bray.say("!speak Donkey", channel="mods")
