@@ -41,7 +41,7 @@ class Thesaurus:
             [list(map(ord, f" {one}"[-2:])) for one in self.ordinary.values()], (-1, 2)
         )
         self._near: dict[int, dict[int, float]] = {}
-        self.nbytes = 600 * len(numbers)  # with `_near` full
+        self.nbytes = vectors.nbytes + 600 * len(numbers)  # with `_near` full
 
     def near(self, word: int) -> dict[int, float]:
         """Words of its class that are used as it is, each with how alike they are; 1 is the most."""

@@ -26,9 +26,12 @@ class WordVectors:
     def __init__(self, model: Markov) -> None:
         self.vocabulary = vocabulary = Vocabulary(model)
         self.by_family = unit(_reduced(_company(model, vocabulary)))
-        self.vectors: Vectors = np.zeros((len(vocabulary.family_of), _DIMENSIONS), np.float32)  # by word number
-        self.vectors[vocabulary.words] = self.by_family[vocabulary.families]
-        self.nbytes = self.vectors.nbytes + self.by_family.nbytes + vocabulary.nbytes
+        self.nbytes = self.by_family.nbytes + vocabulary.nbytes
+
+    def by_word(self, by_family: Vectors) -> Vectors:
+        vectors = np.zeros((len(self.vocabulary.family_of), by_family.shape[1]), np.float32)
+        vectors[self.vocabulary.words] = by_family[self.vocabulary.families]
+        return vectors
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -29,8 +29,7 @@ _LONGEST = 30  # characters of a neighbour, so that the reply fits in a message
 def similar(job: Similar, role: Role) -> Neighbours:
     censor, model = job.place.censor, role.model
     tokens = _tokens(role.words, censor)
-    counted = role.kept("vectors", lambda: WordVectors(model))
-    vectors = role.kept("joined", partial(_with_embeddings, role.rnn, counted)) if role.rnn else counted.by_family
+    counted, vectors = vectors_of(role)
     around = role.kept(("neighbourhood", role.speaker), lambda: Neighbourhood(model, role.speaker, counted.vocabulary))
     most = min(18, _MAPPED // len(tokens)) if job.draw else _LISTED
     known = {word: family for word in tokens if (family := around.family_of(word)) != NO_FAMILY}
@@ -70,6 +69,12 @@ def _tokens(text: str, censor: Censor) -> list[str]:
     if len(tokens) > _MOST_WORDS:
         raise Refusal(f"Give me {_MOST_WORDS} words at most.")
     return tokens
+
+
+def vectors_of(role: Role) -> tuple[WordVectors, Vectors]:
+    """The count vectors, and the best that the role has, by family."""
+    counted = role.kept("vectors", lambda: WordVectors(role.model))
+    return counted, role.kept("joined", partial(_with_embeddings, role.rnn, counted)) if role.rnn else counted.by_family
 
 
 def _with_embeddings(rnn: "RnnSpeech", counted: WordVectors) -> Vectors:

@@ -16,7 +16,7 @@ from core.text.plain import without_controls
 from core.tools.scoring import Window
 from core.tools.spinner import Spinner, quota
 from core.tools.thesaurus import Synonyms, Thesaurus
-from core.tools.vectors import WordVectors
+from worker.performing.meanings import vectors_of
 from worker.performing.roles import Role, performing
 from worker.performing.scoring import MOST_UNKNOWN, scorer_of, spellings, typed, voice_meant
 
@@ -31,8 +31,8 @@ def spin(job: Spin, role: Role) -> Spun:
         raise Refusal(f"I need a text: typed, attached or replied to. Try: !spin {role.voice.path} It was a long road.")
     if len(text) > LONGEST_SPIN:
         raise Refusal(_TOO_LONG)
-    scorer, vectors = scorer_of(role), role.kept("vectors", lambda: WordVectors(role.model))
-    thesaurus = role.kept("thesaurus", lambda: Thesaurus(scorer.grammar, vectors.vectors))
+    scorer, (counted, vectors) = scorer_of(role), vectors_of(role)
+    thesaurus = role.kept("thesaurus", lambda: Thesaurus(scorer.grammar, counted.by_word(vectors)))
     synonyms = role.kept("synonyms", lambda: Synonyms(role.synonyms()))
     spinner = Spinner(scorer, thesaurus, synonyms, job.place.censor, np.random.default_rng(job.seed % 2**64))
     draft = spinner.spin(text, job.rate, Window(*job.window or ()))

@@ -60,7 +60,7 @@ def test_inflections_are_grouped_in_the_corpuss_own_language(text, one, other, k
 
 @pytest.mark.parametrize("lines", [["?"], ["Hee"], ["Hee haw."], ["ha ha ha"] * 20, topics.lines(20)])
 def test_vectors_are_of_length_one_or_nothing_and_always_the_same(lines):
-    first, second = (WordVectors(Markov.build(lines)).vectors for _ in range(2))
+    first, second = (WordVectors(Markov.build(lines)).by_family for _ in range(2))
     assert set(np.linalg.norm(first, axis=1).round(4)) <= {0, 1}
     assert np.array_equal(first, second)
 

@@ -23,7 +23,8 @@ ARTICLE = " ".join(news.LINES[:20])
 @cache
 def thesaurus():
     grammar = news.scorer().grammar
-    return Thesaurus(grammar, WordVectors(grammar.model).vectors)
+    counted = WordVectors(grammar.model)
+    return Thesaurus(grammar, counted.by_word(counted.by_family))
 
 
 def draft(text, *groups, rate=1, window=None, seed=0, blocked=()):
