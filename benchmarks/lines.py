@@ -12,7 +12,7 @@ import re
 import statistics
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import markovify
@@ -42,9 +42,9 @@ def run_together(texts: Sequence[str]) -> str:
     return f" {' '.join(word for text in texts for word in words(text))} "
 
 
-def by_markovify(speeches: Sequence[str], like: Sequence[str]) -> list[str]:
+def by_markovify(speeches: Sequence[str], like: Sequence[str], seed: int) -> list[str]:
     """A line of the same length for each, or of the nearest that it makes."""
-    random.seed(0)
+    random.seed(seed)
     text = "\n".join(sentence for speech in speeches for sentence in split_sentences(speech))
     peer = markovify.NewlineText(text, state_size=2, well_formed=False).compile(inplace=True)
     drawn: dict[int, list[str]] = defaultdict(list)
@@ -90,13 +90,18 @@ async def channel(seat: Seat, voice: str, engine: str, first_seed: int) -> list[
     return lines
 
 
-def figures(judge: Judge, ours: list[str], speeches: list[str], source: str) -> list[str]:
-    peer = by_markovify(speeches, ours)
-    perplexities, trigrams = map(judge.perplexity, (ours, peer)), map(distinct_trigrams, (ours, peer))
+def figures(judge: Judge, channels: list[list[str]], speeches: list[str], source: str) -> list[str]:
+    """Each is the mean of the channels'."""
+    peers = [by_markovify(speeches, lines, seed) for seed, lines in enumerate(channels)]
+    ours = [line for lines in channels for line in lines]
+
+    def both(measure: Callable[[list[str]], float]) -> list[float]:
+        return [statistics.mean(map(measure, side)) for side in (channels, peers)]
+
     return [
-        _against(*perplexities, ".1f"),
-        _against(*trigrams, ".1%"),
-        f"{len(set(ours)) / len(ours):.0%}, {len(set(peer)) / len(peer):.0%}",
+        _against(*both(judge.perplexity), ".1f"),
+        _against(*both(distinct_trigrams), ".1%"),
+        "{:.0%}, {:.0%}".format(*both(lambda lines: len(set(lines)) / len(lines))),
         f"{statistics.mean(len(line.split()) for line in ours):.1f}",
         str(sum(copies(line, source) for line in ours)),
         f"{statistics.mean(has_new_sentence(line, source) for line in ours):.0%}",
@@ -119,9 +124,9 @@ async def main(given: argparse.Namespace) -> None:
         await train(seat, "whole", real, given.engine)
         await train(seat, "half", unseen, given.engine)
         for voice in given.voices:
-            ours, of_half = [
-                await channel(seat, f"{name}/{voice}", given.engine, given.seed) for name in ("whole", "half")
-            ]
+            seeds = range(given.seed, given.seed + given.channels * LINES, LINES)
+            ours = [await channel(seat, f"whole/{voice}", given.engine, seed) for seed in seeds]
+            of_half = await channel(seat, f"half/{voice}", given.engine, given.seed)
             lengths = [len(line.split()) for line in of_half]
             held_out = [
                 line.text
@@ -131,7 +136,7 @@ async def main(given: argparse.Namespace) -> None:
             recognised = ", ".join(f"{classifier.recognises(voice, lines):.0%}" for lines in (of_half, held_out))
             speeches = [line.text for line in real if line.speaker == voice]
             rows.append([voice, *figures(judge, ours, speeches, source), recognised])
-            for line in ours[: given.show]:
+            for line in ours[0][: given.show]:
                 print(f"{voice}: {line}")
     beside = ["Perplexity", "Distinct trigrams", "Distinct lines"]
     print("Bray's figure comes first, then markovify's, or for the classifier that of held-out real lines.\n")
@@ -144,5 +149,6 @@ if __name__ == "__main__":
     parser.add_argument("--voices", nargs="+", required=True)
     parser.add_argument("--engine", choices=("markov", "rnn"), default="markov")
     parser.add_argument("--seed", type=int, default=0, help="of the first line")
+    parser.add_argument("--channels", type=int, default=1, help="of 200 lines each")
     parser.add_argument("--show", type=int, default=0, help="print so many of each voice's lines")
     asyncio.run(main(parser.parse_args()))

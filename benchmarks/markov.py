@@ -95,7 +95,9 @@ async def compare(path: Path, seat: Seat, store: Store) -> None:
 
     cold, size = median_seconds(load, 5), memory(load)
     ping = partial(seat.router.services.workers.ask, Ping(Place(seat.space, ())))
-    empty, spoken = await medians([ping, partial(seat.say, "!speak corpus0/")], 1000)
+    works = [ping, partial(seat.say, "!speak corpus0/")]
+    speaking = {"taking turns": await medians(works, 1000)}
+    speaking["each in a run of its own"] = [(await medians([work], 1000))[0] for work in works]
 
     peer_build = median_seconds(partial(train_peer, text), 3)
     peer = train_peer(text)
@@ -119,7 +121,8 @@ async def compare(path: Path, seat: Seat, store: Store) -> None:
             row("Whole `!train`", peer_build + peer_saving, command),
         ],
     )
-    print(f"Whole `!speak`: {duration(spoken)}, {spoken / empty:.2f}x an empty task's {duration(empty)}\n")
+    for how, (empty, spoken) in speaking.items():
+        print(f"Whole `!speak`, {how}: {duration(spoken)}, {spoken / empty:.2f}x an empty task's {duration(empty)}\n")
 
 
 async def main(paths: list[Path]) -> None:

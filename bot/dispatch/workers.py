@@ -27,7 +27,7 @@ _POLL_SECONDS = 1.0
 _POLLS_TO_BE_SURE = 3  # a worker's signs of life come once a second
 _ATTEMPTS = 3
 _MOST_REPAIRS = 20  # for one job
-_AT_ONCE = 4  # of one space's jobs in one queue; its changes go one at a time
+_AT_ONCE = 2  # of one space's jobs in one queue; its changes go one at a time
 
 
 class WorkerBug(Exception):
