@@ -10,7 +10,7 @@ run: .venv/installed redis
 	@$(BIN)/bray
 
 test: lint redis
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ from bot.cli.main import SUBCOMMANDS
 from bot.commands import COMMANDS
 from bot.commands.config import SETTINGS
 from bot.commands.help import flag, usage
+from bot.platforms.terminal.seat import Seat
 from core.settings import Settings
 from tests.support.processes import ROOT
 
@@ -34,5 +35,22 @@ def test_the_example_env_lists_every_setting_with_its_default(tmp_path):
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *(ROOT / "docs").glob("*.md")], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        assert not heading or heading in anchors(target), f"{file}#{heading}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/samples.md"])
+async def test_the_starter_plays_seeded_examples_are_what_bray_says(router, page):
+    examples = re.findall(
+        r"^> (!\w+ (?:Donkey|Cat) .*--seed.*)\n((?:[^>`].*\n)+)", (ROOT / page).read_text(), re.MULTILINE
+    )
+    assert examples
+    for request, reply in examples:
+        assert (await Seat(router, "examples").say(request)).labelled == reply.strip()
