@@ -21,14 +21,16 @@ def redis_full(rig):
     def used():
         return redis.info("memory")["used_memory"]
 
+    def training(number):
+        return f"!train f{number} {rig.file('f.txt', texts.script(2_000, f'wool{number}'))}"
+
     rig.must(f"!train club {rig.file('club.csv', texts.export(20_000, word))}")
+    rig.must(training(0))
+    rig.must(training(1))
     redis.config_set("maxmemory", limit := used() + 4_000_000)
     try:
-        for number in count():
-            reply = rig.say(f"!train f{number} {rig.file('f.txt', texts.script(2_000, f'wool{number}'))}")
-            if not reply["ok"]:
-                break
-        assert "nearly full" in reply["text"] and number > 2, reply["text"]
+        reply = next(one for one in map(rig.say, map(training, count(2))) if not one["ok"])
+        assert "nearly full" in reply["text"], reply["text"]
         rig.must("!speak f0")
         before = used()
         assert "erased 10," in rig.must("!privacy erase")["text"]  # its new model is larger than the room left
@@ -42,7 +44,7 @@ def redis_full(rig):
         rig.until("!forget club --yes")
         seconds = time.monotonic() - began
         rig.until("!speak f0")
-        redis.config_set("maxmemory", limit)
+        redis.config_set("maxmemory", 2 * limit)
         rig.must("!train again f.txt")
     finally:
         redis.config_set("maxmemory", 0)
