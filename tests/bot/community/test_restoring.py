@@ -272,3 +272,10 @@ async def test_a_damaged_model_is_rebuilt_and_a_damaged_catalog_can_be_restored_
     await restored(router, backup)
     assert (await village.post("!speak farm --seed 1")).body == line
     assert not store.redis.exists(*map(keys.blob, old.blobs))
+
+
+async def test_a_wipe_frees_the_text_of_a_catalog_that_can_no_longer_name_it(village, stack, word):
+    await village.post("!train farm", files={"a.txt": samples.script(Yak=word, Emu="b")})
+    village.store.redis.mset({keys.catalog(village.space): b"damaged", keys.spare(village.space): b"damaged"})
+    Chores(village.store).wipe(village.space)
+    assert in_memory(stack.url, word) == []
