@@ -10,6 +10,8 @@ from core.markov.jit import Ints
 from core.text.tokens import APART, tokenize, traits, words_of
 from core.tools.grammar import Grammar
 from core.tools.senses import is_fixed, is_small_swap, may_be_synonyms
+from core.tools.vectors import Vectors, WordVectors
+from core.tools.vocabulary import NO_FAMILY
 from core.tools.words import commonest, written
 
 OPTIONS = 8  # for one place
@@ -23,7 +25,7 @@ Phrase = tuple[str, ...]  # its words, folded
 
 
 class Thesaurus:
-    def __init__(self, grammar: Grammar, vectors: np.ndarray) -> None:
+    def __init__(self, grammar: Grammar, counted: WordVectors, by_family: Vectors) -> None:
         model, self._class_of = grammar.model, grammar.class_of
         numbers = commonest(model, _MOST_WORDS)
         spelled = written(model, numbers)
@@ -31,6 +33,7 @@ class Thesaurus:
         # Words that are no name, number or negation, with their spelling.
         self.ordinary = {number: one for number, one, folded in rows if one == one.lower() and not is_fixed(folded)}
         counts, ordinary = model.word_counts(), np.fromiter(self.ordinary, np.int64)
+        vectors, families = counted.by_word(by_family), counted.vocabulary.family_of[ordinary]
         self._vectors, self._trust = vectors, _TRUST * np.log(counts.clip(1, _WELL_KNOWN) / _WELL_KNOWN)
         self._members = {
             number: ordinary[self._class_of[ordinary] == number] for number in set(self._class_of.tolist())
@@ -40,6 +43,10 @@ class Thesaurus:
         self._endings[ordinary] = np.reshape(
             [list(map(ord, f" {one}"[-2:])) for one in self.ordinary.values()], (-1, 2)
         )
+        lengths, shortest = np.fromiter(map(len, self.ordinary.values()), np.int64), np.full(len(counts) + 1, np.inf)
+        np.minimum.at(shortest, families, lengths)
+        self._inflected = np.zeros(len(counts), bool)
+        self._inflected[ordinary] = (lengths > shortest[families]) & (families != NO_FAMILY)
         self._near: dict[int, dict[int, float]] = {}
         self.nbytes = vectors.nbytes + 600 * len(numbers)  # with `_near` full
 
@@ -55,6 +62,7 @@ class Thesaurus:
         others = self._members[self._class_of[word]]
         cosines = self._vectors[others] @ self._vectors[word]
         rhyme = (self._endings[others, ::-1] == self._endings[word, ::-1]).cumprod(1).sum(1)
+        rhyme *= self._inflected[others] == self._inflected[word]  # "need" only looks like "wanted"
         likeness = cosines + self._trust[others] + self._trust[word] + _RHYME * rhyme
         allows = may_be_synonyms if self._class_of[word] in self._open else is_small_swap
         for at in np.argsort(-likeness)[: 3 * OPTIONS].tolist():

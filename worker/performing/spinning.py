@@ -32,7 +32,7 @@ def spin(job: Spin, role: Role) -> Spun:
     if len(text) > LONGEST_SPIN:
         raise Refusal(_TOO_LONG)
     scorer, (counted, vectors) = scorer_of(role), vectors_of(role)
-    thesaurus = role.kept("thesaurus", lambda: Thesaurus(scorer.grammar, counted.by_word(vectors)))
+    thesaurus = role.kept("thesaurus", lambda: Thesaurus(scorer.grammar, counted, vectors))
     synonyms = role.kept("synonyms", lambda: Synonyms(role.synonyms()))
     spinner = Spinner(scorer, thesaurus, synonyms, job.place.censor, np.random.default_rng(job.seed % 2**64))
     draft = spinner.spin(text, job.rate, Window(*job.window or ()))

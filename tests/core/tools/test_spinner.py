@@ -24,7 +24,7 @@ ARTICLE = " ".join(news.LINES[:20])
 def thesaurus():
     grammar = news.scorer().grammar
     counted = WordVectors(grammar.model)
-    return Thesaurus(grammar, counted.by_word(counted.by_family))
+    return Thesaurus(grammar, counted, counted.by_family)
 
 
 def draft(text, *groups, rate=1, window=None, seed=0, blocked=()):
