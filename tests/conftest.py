@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import secrets
 from types import SimpleNamespace
 
 import msgspec
@@ -18,6 +17,7 @@ from core.settings import Settings
 from tests.support import loopback
 from tests.support.processes import ROOT, Host
 from tests.support.terminal_driver import TerminalDriver
+from tests.support.traces import new_word
 
 loopback.refuse_other_hosts()
 for variable in list(os.environ):
@@ -64,8 +64,7 @@ def terminal(router, settings):
 
 @pytest.fixture
 def word():
-    """It is nowhere else."""
-    return "zq" + "".join(secrets.choice("bcdfghjk") for _ in range(10))
+    return new_word()
 
 
 @pytest.fixture

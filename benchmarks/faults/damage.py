@@ -9,7 +9,7 @@ from benchmarks.faults.signs import Signs
 from core.store import keys
 from core.store.codec import is_encrypted
 from tests.support.processes import wait_for
-from tests.support.traces import in_memory
+from tests.support.traces import in_memory, new_word
 
 
 def corrupt(redis, key):
@@ -47,7 +47,7 @@ def bad_model(rig):
 
 def bad_lines(rig):
     """Some lines of a chat are corrupt, and a member erases theirs"""
-    word, other = texts.new_word(), texts.new_word()
+    word, other = new_word(), new_word()
     for name in ("first.csv", "second.csv"):
         rig.must(f"!train society {rig.file(name, texts.export(200, word, other + name[0]))}")
     spoil(rig, corrupt, keys.blob(rig.catalog.require("society").sources[0].blob))
@@ -74,7 +74,7 @@ def bad_rnn(rig):
 
 def key_added(rig):
     """Bray is killed while it encrypts a store that had no key"""
-    redis, word = rig.store.redis, texts.new_word()
+    redis, word = rig.store.redis, new_word()
     for number in range(40):
         rig.must(f"!train c{number} {rig.file('c.txt', texts.script(40, f'{word}{number}'))}")
     line = rig.must("!speak c7 --seed 1")["text"]
@@ -98,14 +98,7 @@ def key_added(rig):
     rig.start("bray worker", "bot")
     assert rig.until("!speak c7 --seed 1")["text"] == line
     assert all(sealed()) and in_memory(rig.url, word, rig.store.codec.key)
-
-    def plain_on_disk():
-        try:
-            return any(word.encode() in path.read_bytes() for path in rig.redis_dir.glob("appendonlydir/*"))
-        except FileNotFoundError:  # a rewrite has just ended
-            return True
-
-    wait_for(lambda: not plain_on_disk(), PATIENCE)
+    wait_for(lambda: word.encode() not in rig.disk, PATIENCE)
     return (
         f"After kills at {shares[0]:.0%} and {shares[1]:.0%}, the next start finished, and no plain text stayed on disk"
     )

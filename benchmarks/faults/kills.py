@@ -12,6 +12,7 @@ from benchmarks.faults.rig import MEMBER, PATIENCE, SPACE, send
 from benchmarks.faults.signs import Signs
 from core.store import keys
 from tests.support.processes import running, wait_for
+from tests.support.traces import new_word
 
 _BUILDERS = ("bot", "redis", "build", "build children")
 _BYSTANDERS = ("speak", "tools", "rnn-speak", "rnn-train")
@@ -167,7 +168,7 @@ class Killer:
         def promise(acknowledged):  # nobody is told that a message was learned, so Redis may take one with it
             self.promises.words[word] = [0, 1] if self._victim == "redis" else [1]
 
-        word = texts.new_word()
+        word = new_word()
         return Request(f"They say that the {word} is out again.", ("events rpush",), ("catalog set",), promise)
 
     def _erase(self, name):
@@ -175,7 +176,7 @@ class Killer:
             if acknowledged or not self.rig.store.choices(SPACE)[MEMBER].learned:  # one that is recorded is finished
                 self.promises.words = {word: [0] for word in self.promises.words} | {others: [2000]}
 
-        word, others = texts.new_word(), texts.new_word()
+        word, others = new_word(), new_word()
         self.promises.corpora[name] = [self._train(name, self.rig.file("chat.csv", texts.export(4000, word, others)))]
         self.promises.words[word] = [2000]
         self.promises.doom(word)

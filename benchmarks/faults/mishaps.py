@@ -11,12 +11,12 @@ from core.store import keys
 from core.store.chores import Chores, Tries
 from core.store.store import UNSERVED_SECONDS
 from tests.support.processes import running, wait_for
-from tests.support.traces import in_memory
+from tests.support.traces import in_memory, new_word
 
 
 def deadly_job(rig):
     """A job kills each worker that takes it"""
-    rig.file("poison", (word := texts.new_word()).encode())
+    rig.file("poison", (word := new_word()).encode())
     reply = rig.say(f"!train deadly {rig.file('deadly.txt', texts.script(20, word))}")
     assert "stopped each time" in reply["text"] and not rig.catalog.get("deadly"), reply["text"]
     rig.must(f"!train harmless {rig.file('harmless.txt', texts.script(20))}")
@@ -25,7 +25,7 @@ def deadly_job(rig):
 
 def deadly_events(rig):
     """So does a message in a learned channel, and then an erasure"""
-    deadly, mine, later = (texts.new_word() for _ in range(3))
+    deadly, mine, later = (new_word() for _ in range(3))
 
     def kept(word):
         return [key for key in in_memory(rig.url, word, rig.store.codec.key) if rig.store.redis.ttl(key) == -1]
@@ -117,7 +117,7 @@ def stop_signals(rig):
 
 def late_requests(rig):
     """A worker hangs, and then there is none"""
-    redis, word, worker = rig.store.redis, texts.new_word(), rig.find("speak")
+    redis, word, worker = rig.store.redis, new_word(), rig.find("speak")
     send(signal.SIGSTOP, worker)
     reply = rig.say("!speak")
     assert "No worker is serving" in reply["text"], reply["text"]

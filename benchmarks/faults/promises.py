@@ -100,10 +100,7 @@ class Promises:
         return [word for line in lines for word in set(re.findall(r"zq\w+", line.text))]
 
     def _on_disk(self):
-        try:
-            files = b"".join(path.read_bytes() for path in self.rig.redis_dir.glob("appendonlydir/*"))
-        except FileNotFoundError:  # a rewrite has just ended
-            return True
+        files = self.rig.disk
         return self.doomed & {key.decode() for key in re.findall(rb"bray:blob:[0-9a-f]{24}(?:\.unfinished)?", files)}
 
 

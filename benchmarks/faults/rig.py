@@ -20,6 +20,7 @@ from bot.processes.install import find_server
 from core.settings import Settings
 from core.store.store import Store
 from tests.support.processes import BRAY, ROOT, running, wait_for
+from tests.support.traces import append_only_files
 
 SPACE, MEMBER = "local", "7"
 PATIENCE = 150  # seconds
@@ -77,6 +78,11 @@ class Rig:
     @property
     def log(self):
         return (self.folder / "log").read_text()
+
+    @property
+    def disk(self):
+        """All that is in Redis's append-only files."""
+        return b"".join(append_only_files(self.redis_dir).values())
 
     def start(self, *roles):
         """Those that are not running."""

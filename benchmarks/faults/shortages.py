@@ -11,12 +11,12 @@ from pathlib import Path
 from benchmarks.faults import texts
 from benchmarks.faults.rig import PATIENCE
 from tests.support.processes import wait_for
-from tests.support.traces import in_memory
+from tests.support.traces import in_memory, new_word
 
 
 def redis_full(rig):
     """Redis is full"""
-    redis, word = rig.store.redis, texts.new_word()
+    redis, word = rig.store.redis, new_word()
 
     def used():
         return redis.info("memory")["used_memory"]
@@ -82,25 +82,19 @@ def disk_full(rig):
 
 def no_room_to_rewrite(rig):
     """The disk has no room for a second append-only file"""
-    word = texts.new_word()
+    word = new_word()
     rig.must(f"!train noise {rig.file('noise.txt', texts.script(20_000))}")
     rig.must(f"!train gone {rig.file('gone.txt', texts.script(20, word))}")
     blob = rig.catalog.require("gone").sources[0].blob.encode()
-
-    def on_disk():
-        with contextlib.suppress(FileNotFoundError):
-            return any(blob in path.read_bytes() for path in rig.redis_dir.glob("appendonlydir/*"))
-        return True
-
     fill(filler := rig.redis_dir / "filler")
     os.truncate(filler, filler.stat().st_size - 200_000)
     rig.must("!forget gone --yes")
     wait_for(lambda: "would not rewrite" in rig.log, PATIENCE)
     rig.must("!speak noise")
-    assert on_disk()
+    assert blob in rig.disk
     filler.unlink()
     began = time.monotonic()
-    wait_for(lambda: not on_disk(), PATIENCE)
+    wait_for(lambda: blob not in rig.disk, PATIENCE)
     return f"The log said so. Forgotten text left the disk {time.monotonic() - began:.0f} s after there was room"
 
 

@@ -1,15 +1,9 @@
 """Files to train on."""
 
-import secrets
 from datetime import UTC, datetime
 
 from benchmarks.faults.rig import MEMBER
 from tests.support import samples
-
-
-def new_word():
-    """It is nowhere else."""
-    return "zq" + "".join(secrets.choice("bcdfghjk") for _ in range(10))
 
 
 def script(lines, noun="wool"):

@@ -11,6 +11,7 @@ from core.errors import Refusal
 from core.store import keys
 
 CHUNK = 1 << 20
+OVERHEAD = 1.25  # Redis's allocator rounds a value's size up by as much
 STAGED_SECONDS = 6 * 3600
 FULL = "My storage is nearly full. Make room with !forget, or ask the operator to give Redis more memory."
 _FULL = 0.9  # the rest is for the jobs that make room

@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from core.corpora.catalog import Catalog
-from core.store import keys
+from core.store import blobs, keys
 from core.store.codec import Codec, Damaged
 
 log = logging.getLogger(__name__)
 _BRIM = 0.97  # of maxmemory
-_OVERHEAD = 1.25  # Redis's allocator rounds a value's size up by as much
 
 
 def make_room(redis: Any, codec: Codec, size: int = 0) -> None:
@@ -23,7 +22,7 @@ def make_room(redis: Any, codec: Codec, size: int = 0) -> None:
     def fits() -> bool:
         memory = redis.info("memory")
         used = memory["used_memory"] - memory.get("mem_not_counted_for_evict", 0)
-        return bool(not memory["maxmemory"] or used + _OVERHEAD * size <= _BRIM * memory["maxmemory"])
+        return bool(not memory["maxmemory"] or used + blobs.OVERHEAD * size <= _BRIM * memory["maxmemory"])
 
     if fits():
         return

@@ -1,10 +1,16 @@
 """Searches everything that Redis holds for a word, in memory and on disk."""
 
 import asyncio
+import secrets
 
 from core.store.codec import Damaged
 from core.store.store import Store
 from tests.support.processes import wait_for
+
+
+def new_word():
+    """It is nowhere else."""
+    return "zq" + "".join(secrets.choice("bcdfghjk") for _ in range(10))
 
 
 def in_memory(url, word, key=None):
@@ -21,14 +27,16 @@ def in_memory(url, word, key=None):
     return found
 
 
+def append_only_files(redis_dir):
+    """What each holds, by name."""
+    try:
+        return {path.name: path.read_bytes() for path in redis_dir.glob("appendonlydir/*")}
+    except FileNotFoundError:  # a rewrite has just ended
+        return append_only_files(redis_dir)
+
+
 def on_disk(data_dir, word):
-    found = []
-    for path in (data_dir / "redis").glob("appendonlydir/*"):
-        try:
-            found += [path.name] if word.encode() in path.read_bytes().lower() else []
-        except FileNotFoundError:  # a rewrite has just ended
-            return on_disk(data_dir, word)
-    return found
+    return [name for name, data in append_only_files(data_dir / "redis").items() if word.encode() in data.lower()]
 
 
 async def assert_gone(stack, word):

@@ -21,7 +21,6 @@ from core.store.snapshot import Holdings, Snapshot
 from core.store.store import Outcome, Store
 
 _PREFIX = "restored-"  # of its blobs' ids, so that those of a restore that was killed can be found
-_OVERHEAD = 1.25  # Redis's allocator rounds a value's size up by as much
 
 
 class Restoration:
@@ -44,7 +43,7 @@ class Restoration:
         """Each space is staged beside what it replaces, which is freed before the next."""
         grown = most = 0
         for space, size in sizes.items():
-            grown += int(size * _OVERHEAD)
+            grown += int(size * blobs.OVERHEAD)
             most = max(most, grown)
             grown -= tally(self._store, space).size
         if not blobs.has_room(self._redis.info("memory"), most):
