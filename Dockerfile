@@ -1,4 +1,4 @@
-FROM python:3.11.14-slim-bookworm
+FROM python:3.15-slim-trixie
 
 # cpu, or cuda for an NVIDIA GPU
 ARG TORCH=cpu

@@ -1,5 +1,3 @@
-PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
-	$$p -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 TORCH := $(shell grep '^torch==' constraints.txt)
@@ -18,19 +16,21 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# torch chooses its own CUDA libraries, so they are left out.
 constraints:
-	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | sed -E 's/\+cpu$$//; /^(cuda-|nvidia-|triton=)/d' > constraints.txt
 
-redis: | $(BIN)/pip
+redis: .venv/created
 	@$(BIN)/python -I bot/processes/install.py >&2
 
-$(BIN)/pip:
-	@test -n "$(PYTHON)" || { echo "Bray needs Python 3.11 or later. Install it, then run this again." >&2; exit 1; }
-	@$(PYTHON) -m venv .venv >&2
+# New pins get a new environment, so that nothing of an older Python or library is left in it.
+.venv/created: constraints.txt
+	@python=$$(scripts/find-python) && "$$python" -m venv --clear .venv >&2
+	@touch $@
 
 # PyPI's torch for Linux brings gigabytes of CUDA. Without an NVIDIA GPU, look for the CPU build first:
 # wherever pip is set to look, then at PyTorch's own index.
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed: pyproject.toml .venv/created
 	@echo "Installing Bray and its dependencies into .venv. The first time takes a few minutes." >&2
 	@if [ "$$(uname)" = Linux ] && ! nvidia-smi >/dev/null 2>&1; then \
 		$(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null \

@@ -47,7 +47,7 @@ x-rnn: &rnn
 services:
   redis:
     <<: *service
-    image: redis:7.2.11-bookworm
+    image: redis:8.10
     command:
       [redis-server, --appendonly, "yes", --save, "", --maxmemory-policy, noeviction, --requirepass, "${REDIS_PASSWORD:-}"]
     environment:
