@@ -2,6 +2,7 @@
 
 from core.errors import Refusal
 from core.readers.formats import CHATS, FORMATS, TABLES, Format, chat_format
+from core.readers.formats.chats import table
 from core.readers.options import ReadOptions
 from core.readers.unreadable import Unreadable
 
@@ -33,7 +34,7 @@ def asked_formats(options: ReadOptions) -> list[Format]:
 
 def choose_format(text: str, options: ReadOptions) -> Format:
     asked = asked_formats(options)
-    if chat := chat_format(text):
+    if chat := chat_format(text, options):
         check_chat(chat, options)
         return chat
     candidates = asked or (TABLES if options.text_column else FORMATS[len(CHATS) :])
@@ -43,5 +44,6 @@ def choose_format(text: str, options: ReadOptions) -> Format:
 def check_chat(chat: Format, options: ReadOptions) -> None:
     """No option turns real people's messages into lines without authors."""
     asked = asked_formats(options)
-    if asked and chat not in asked:
+    is_table_as_asked = chat is table and any(form in TABLES for form in asked)
+    if asked and chat not in asked and not is_table_as_asked:
         raise Unreadable(f"is a chat export ({chat.LABEL}) and is read only as one; leave --format out.")

@@ -2,9 +2,11 @@
 
 import logging
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from core.errors import Refusal
 from core.limits import Limits
+from core.lines import Line
 from core.logs import log_bug
 from core.readers.allowance import Allowance, OverLimit
 from core.readers.choosing import asked_formats, check_chat, choose_format
@@ -13,7 +15,11 @@ from core.readers.containers.file import File
 from core.readers.containers.unpacking import unpack
 from core.readers.dialogue.cast import unify_speakers
 from core.readers.exports.part import Part
+from core.readers.exports.privacy import Chats
 from core.readers.exports.survey import ATTACHMENTS, survey
+from core.readers.formats import CHATS
+from core.readers.formats.chats import page
+from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 from core.readers.unreadable import Media, Unreadable
@@ -22,6 +28,7 @@ from core.text.cleaning import clean_lines
 log = logging.getLogger(__name__)
 
 _FAULT = "could not be read, through a fault in Bray; try it in another format."
+_ONE_CHAT = "send a chat by itself to have it read"
 _NEXT_STEP = "check that it is the right file"
 
 
@@ -43,13 +50,24 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
     files = list(unpack(File(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
     reading = Reading(options)
     media = []
-    for file, part in survey(files, reading).items():
+    parts = survey(files, reading)
+    chats = Chats({part.chat for part in parts.values() if part})
+    has_many_chats = len(chats.known) > 1
+    results = []
+    for file, part in parts.items():
+        if part and part.chat.privacy and has_many_chats:
+            continue
         try:
-            _read_one(file, part, reading, allowance)
+            results.append(_read_one(file, part, reading, allowance, chats if len(files) > 1 else None))
         except Media as cause:
             media.append(f"{file.path} {cause}")
         except Unreadable as cause:
             reading.problems.append(f"{file.path} {cause}")
+    allowed = {None, *chats.readable_ids(reading)}
+    for chat, label, lines in results:
+        if lines and chat in allowed:
+            reading.lines += lines
+            reading.formats[label] += 1
     if media and any(line.author for line in reading.lines):
         reading.skipped[ATTACHMENTS] += len(media)
     else:
@@ -60,15 +78,26 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
     return reading
 
 
-def _read_one(file: File, part: Part | None, reading: Reading, allowance: Allowance) -> None:
+class _FileLines(NamedTuple):
+    chat: str | None  # its id, if the file is a chat in an archive
+    label: str
+    lines: list[Line]
+
+
+def _read_one(file: File, part: Part | None, reading: Reading, allowance: Allowance, chats: Chats | None) -> _FileLines:
     try:
         text = text_of(file, allowance)
         if not text or text.isspace():
             raise Unreadable(f"is empty; {_NEXT_STEP}.")
         if part:
             check_chat(part.format, reading.options)
+        elif rows := page.chat_in(file):
+            text = rows
         form = part.format if part else choose_format(text, reading.options)
         lines = clean_lines((part or form).read(text, reading), reading.skipped)
+        chat = part.chat.id if part else None
+        if chats and not part and lines and form in CHATS:
+            chat = chats.add(file.path, form, text, lines)
     except (Unreadable, OverLimit):
         raise
     except Refusal as refusal:
@@ -76,17 +105,19 @@ def _read_one(file: File, part: Part | None, reading: Reading, allowance: Allowa
     except Exception as error:
         log_bug(log, "to read a file", error)
         raise Unreadable(_FAULT) from error
-    if lines:
-        reading.lines += lines
-        reading.formats[form.LABEL] += 1
-    elif not part:  # a quiet day in an export is no problem
+    if not lines and not part:  # a quiet day in an export is no problem
         raise Unreadable(f"has no lines to learn from when read as {form.LABEL}; {_NEXT_STEP}.")
+    return _FileLines(chat, form.LABEL, lines)
 
 
 def _nothing_read(name: str, files: int, reading: Reading) -> Refusal:
     skipped = ", ".join(f"{noun}: {count:,}" for noun, count in reading.skipped.most_common(4))
     note = f" (skipped {skipped})" if skipped else ""
+    if not reading.problems and not reading.skipped.keys().isdisjoint((DIRECT, PRIVATE, UNLISTED)):
+        return Refusal(f"{name} has no public chat to learn from{note}; {_ONE_CHAT}.")
     if not reading.problems:
         return Refusal(f"{name} has no lines to learn from{note}; {_NEXT_STEP}.")
     first = reading.problems[0].replace(f"; {_NEXT_STEP}", f"{note}; {_NEXT_STEP}")
+    if files == 1 and not reading.skipped.keys().isdisjoint((DIRECT, PRIVATE)):
+        first = first.replace(_NEXT_STEP, _ONE_CHAT)
     return Refusal(first if files == 1 else f"Nothing in {name} could be read: {first}")

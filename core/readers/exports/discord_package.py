@@ -1,14 +1,13 @@
 """Discord's data package: Account/user.json, and a folder under Messages for each channel."""
 
 from functools import partial
-from pathlib import PurePosixPath
 
 import msgspec
 
 from core.readers.containers.file import File
 from core.readers.exports.part import Export, Part, listed
 from core.readers.formats.chats import discord_package
-from core.readers.formats.chats.chat import DIRECT, PRIVATE, Chat
+from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, Chat
 from core.readers.formats.chats.discord_package import Owner
 from core.readers.reading import Reading
 
@@ -23,25 +22,28 @@ class _Channel(msgspec.Struct):
 
 def find(files: list[File], reading: Reading) -> Export:
     channels = {file.path.parent: file for file in files if file.path.name == "channel.json"}
-    chats = [file for file in files if file.path.name in _MESSAGES and file.path.parent in channels]
+    chats = [
+        file
+        for file in files
+        if file.path.name in _MESSAGES and (file.path.parent in channels or discord_package.recognises(file.opening()))
+    ]
+    if not chats:
+        return Export()
     # The folders' names are translated, so the package is known by its shape.
     folders = {file.path.parent.parent for file in chats}
     roots = {folder.parent for folder in folders}
-    owners: dict[PurePosixPath, Owner] = {
-        file.path.parent.parent: owner
-        for file in files
-        if file.path.name == "user.json" and file.path.parent.parent in roots
-        for owner in listed(file, Owner, reading)
-    }
+    accounts = {file: listed(file, Owner, reading) for file in files if file.path.name == "user.json"}
+    owners = {file.path.parent.parent: owner for file, found in accounts.items() for owner in found}
     parts = {}
     for file in chats:
         folder = file.path.parent
-        privacies = [_PRIVACY.get(str(channel.type)) for channel in listed(channels[folder], _Channel, reading)]
-        read = partial(discord_package.read, owner=owners.get(folder.parent.parent))
-        parts[file] = Part(discord_package, read, Chat(str(folder), next(iter(privacies), PRIVATE)))
+        listing = listed(channels[folder], _Channel, reading) if folder in channels else []
+        privacy = _PRIVACY.get(str(listing[0].type)) if listing else UNLISTED
+        owner = next((owners[above] for above in file.path.parents if above in owners), None)
+        parts[file] = Part(discord_package, partial(discord_package.read, owner=owner), Chat(str(folder), privacy))
     whole = {
-        *owners,
-        *(file.path.parent for file in chats),
+        *(root for root in roots if root in owners),
+        *(file.path.parent for file in chats if file.path.parent in channels),
         *(root / name for root in roots for name in _PERSONAL_FOLDERS),
     }
     others = {
@@ -49,4 +51,4 @@ def find(files: list[File], reading: Reading) -> Export:
         for file in files
         if not whole.isdisjoint(file.path.parents) or (file.path.name == "index.json" and file.path.parent in folders)
     }
-    return Export(parts, others)
+    return Export(parts, others | set(accounts))

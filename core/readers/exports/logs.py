@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from core.readers.containers.file import File
 from core.readers.decoding import decode
 from core.readers.exports.part import Export, Part
-from core.readers.formats import Format, chat_format
+from core.readers.formats import Format, app_format
 from core.readers.formats.chats import discord_csv, discord_json, discord_text, telegram, whatsapp
 from core.readers.formats.chats.chat import DIRECT, PRIVATE, Chat
 from core.readers.reading import Reading
@@ -28,7 +28,7 @@ def find(files: list[File], reading: Reading) -> Export:
     attached: set[PurePosixPath] = set()
     for file in files:
         opening = file.opening()
-        form = chat_format(opening)
+        form = app_format(opening)
         if form in _EXPORTER:
             export.parts[file] = Part(form, form.read, _discord_chat(file.path, opening))
             attached.add(file.path.parent / f"{_PART_NUMBER.sub('', file.path.name)}_Files")

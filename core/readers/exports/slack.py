@@ -9,7 +9,7 @@ import msgspec
 from core.readers.containers.file import File
 from core.readers.exports.part import Export, Part, listed
 from core.readers.formats.chats import slack
-from core.readers.formats.chats.chat import DIRECT, PRIVATE, Chat
+from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, Chat
 from core.readers.reading import Reading
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
@@ -51,9 +51,9 @@ def find(files: list[File], reading: Reading) -> Export:
 
 
 def _chat(folder: PurePosixPath, public: set[PurePosixPath], whole: set[PurePosixPath]) -> Chat:
-    """In an export that has its lists, a channel is private unless it is listed as public."""
+    """Only the export's list shows that a channel is public: a private one's folder looks the same."""
     if folder in public:
         return Chat(str(folder))
     if _DIRECT_FOLDER.fullmatch(folder.name):
         return Chat(str(folder), DIRECT)
-    return Chat(str(folder), PRIVATE if folder.parent in whole else None)
+    return Chat(str(folder), PRIVATE if folder.parent in whole else UNLISTED)

@@ -3,14 +3,13 @@
 from core.readers.containers.file import File
 from core.readers.exports import discord_package, logs, slack
 from core.readers.exports.part import Part
-from core.readers.formats.chats.chat import readable
 from core.readers.reading import Reading
 
 ATTACHMENTS = "attachments and other files without messages"
 
 
 def survey(files: list[File], reading: Reading) -> dict[File, Part | None]:
-    """The files to read, in order. One that belongs to no export of many files has no part."""
+    """The files that may hold lines, in order. One that belongs to no export of many files has no part."""
     if len(files) == 1:
         return {files[0]: None}
     parts: dict[File, Part] = {}
@@ -21,5 +20,4 @@ def survey(files: list[File], reading: Reading) -> dict[File, Part | None]:
         loose = [file for file in loose if file not in export.parts and file not in export.others]
     if left := len(files) - len(parts) - len(loose):
         reading.skipped[ATTACHMENTS] += left
-    chats = readable({part.chat for part in parts.values()}, reading)
-    return {file: part for file, part in parts.items() if part.chat in chats} | dict.fromkeys(loose)
+    return parts | dict.fromkeys(loose)

@@ -11,11 +11,14 @@ from core.readers.formats.chats import (
     discord_package,
     discord_text,
     irc,
+    log,
     slack,
+    table,
     telegram,
     whatsapp,
 )
 from core.readers.formats.tables import delimited, json
+from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 
 
@@ -28,10 +31,20 @@ class Format(Protocol):
     def read(self, text: str, reading: Reading) -> Iterator[Line]: ...
 
 
-CHATS: tuple[Format, ...] = (discord_json, slack, telegram, discord_package, discord_csv, irc, discord_text, whatsapp)
+APPS: tuple[Format, ...] = (discord_json, slack, telegram, discord_package, discord_csv, irc, discord_text, whatsapp)
+CHATS: tuple[Format, ...] = (*APPS, table, log)
 TABLES: tuple[Format, ...] = (json, delimited)
 FORMATS: tuple[Format, ...] = (*CHATS, *TABLES, subtitles, fountain, screenplay, play, transcript, prose)
 
 
-def chat_format(text: str) -> Format | None:
-    return next((form for form in CHATS if form.recognises(text)), None)
+def app_format(text: str) -> Format | None:
+    """The reader of the app that exported the text, if that app has its own."""
+    return next((form for form in APPS if form.recognises(text)), None)
+
+
+def chat_format(text: str, options: ReadOptions) -> Format | None:
+    if app := app_format(text):
+        return app
+    if table.recognises(text, options):
+        return table
+    return log if not json.recognises(text) and log.recognises(text) else None

@@ -7,9 +7,11 @@ from tests.core.readers.uploads import (
     discord_export,
     discord_message,
     read,
+    refusal,
     said,
     slack_message,
     telegram_chat,
+    zipped,
 )
 
 
@@ -44,7 +46,7 @@ def test_json_chat_in_a_wrapping_is_still_a_chat(wrapping):
 def test_old_discord_csv_has_names_for_ids():
     table = 'Author;Date;Content;Attachments;\n"zoë#1234";"31-Jan-19 10:00 AM";"Hi; all";"";\n'
     table += '"bo#1";"31-Jan-19 10:01 AM";"Joined the server.";"";\n'
-    assert read(table).lines == [Line("Hi; all", "zoë", "discord:name:zoë#1234")]
+    assert read(table).lines == [Line("Hi; all", "zoë", "discord:name:zoë#1234", time=1548928800)]
 
 
 @pytest.mark.parametrize("banner", ["", f"{BANNER}\nGuild: Pond\nChannel: general\n{BANNER}\n\n"])
@@ -56,9 +58,13 @@ def test_discord_text_drops_blocks_and_footer(banner):
     assert said(banner + log) == [("zoë", "One two"), ("bo", "Three")]
 
 
-def test_lone_package_file_has_an_unknown_author():
+def test_lone_package_file_is_refused_since_nobody_could_erase_it():
     messages = [{"ID": 900, "Timestamp": "2024-01-31 10:00:00", "Contents": "Hi", "Attachments": ""}]
-    assert read(messages).lines == [Line("Hi", None, "discord:unknown", "900")]
+    assert "Account/user.json" in refusal(messages)
+    assert "Account/user.json" in refusal(zipped({"c1/messages.json": messages, "c1/channel.json": {"type": 0}}))
+    account = {"id": "812", "username": "zoe"}
+    for files in {"messages.json": messages, "user.json": account}, {"messages.json": messages, "a/user.json": account}:
+        assert read(zipped(files)).lines == [Line("Hi", "zoe", "discord:812", "900", 1706695200)]
 
 
 def test_slack_day_resolves_markup():
@@ -136,7 +142,7 @@ def test_whatsapp_sender_is_never_a_phone_number():
     ],
 )
 def test_irc_from_any_client(log):
-    assert read(log).lines == [Line("Hi: all", "zoe", "irc:zoe")]
+    assert [(line.text, line.speaker, line.author) for line in read(log).lines] == [("Hi: all", "zoe", "irc:zoe")]
 
 
 def test_bots_are_told_by_name_or_by_answering_commands():

@@ -59,7 +59,6 @@ def test_chat_is_never_read_without_its_authors(label, name):
         (zipped({"a.txt": "Hello."}, zipfile.ZIP_BZIP2), "zip it again"),
         (zipped({}), "upload has no lines to learn from"),
         ('<html><div class="chatlog"><p>Hi</p></div></html>', "export the chat again as JSON"),
-        ({"messages": [{"sender_name": "Zoë", "timestamp_ms": 1, "content": "Hi"}]}, "Messenger"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -129,7 +129,6 @@ CHATS = {
     "DiscordChatExporter text": (
         f"{BANNER}\nGuild: Pond\nChannel: general\n{BANNER}\n\n[1/31/2024 10:00 AM] zoë\n{_SAID}\n"
     ),
-    "Discord data package": f"ID,Timestamp,Contents,Attachments\n900,2024-01-31 10:00:00+00:00,{_SAID},\n",
     "Slack export": as_bytes([slack_message(_SAID)]).decode(),
     "Telegram export": as_bytes(telegram_chat(_SAID)).decode(),
     "WhatsApp chat": f"1/31/24, 10:00 AM - Zoë: {_SAID}\n",

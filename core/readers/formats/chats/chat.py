@@ -1,18 +1,26 @@
 """Which chats of an export may be read."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from core.lines import Line
 from core.readers.reading import Reading
 
 DIRECT = "direct-message chats"
 PRIVATE = "private channels"
+UNLISTED = "chats that may be private"
 
 
 @dataclass(frozen=True)
 class Chat:
     id: str
-    privacy: str | None = None  # DIRECT or PRIVATE
+    privacy: str | None = None  # DIRECT, PRIVATE or UNLISTED
+
+
+def privacy_by_size(lines: Iterable[Line]) -> str | None:
+    """Where an export does not say what a chat is, only a third person shows that it is a group."""
+    people = {line.author for line in lines if line.speaker and line.speaker != "Meta AI"}
+    return None if len(people) > 2 else DIRECT
 
 
 def readable(chats: Collection[Chat], reading: Reading) -> set[Chat]:

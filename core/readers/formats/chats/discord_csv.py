@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.lines import Line
 from core.readers.formats.chats import discord
-from core.readers.formats.chats.messages import moment
+from core.readers.formats.chats.messages import moment, with_written_times
 from core.readers.reading import Reading
 
 NAME = discord.NAME
@@ -18,7 +18,8 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
-    return discord.unmarked_speech(map(_line, discord.csv_rows(text)), reading)
+    messages = ((_line(row), row.get("date", "").strip()) for row in discord.csv_rows(text))
+    return discord.unmarked_speech(with_written_times(messages), reading)
 
 
 def _line(row: dict[str, str]) -> Line:

@@ -8,6 +8,8 @@ from typing import TypeVar
 import msgspec
 
 from core.lines import Line
+from core.readers.formats.chats.stamps import Stamp, whole_stamp
+from core.readers.formats.chats.times import with_times
 from core.readers.formats.json_text import records_in
 from core.readers.reading import Reading
 
@@ -19,6 +21,14 @@ MEDIA = "media placeholders"
 
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 _QUOTE_MARK = re.compile(r"^>(?:>>)? ", re.MULTILINE)
+_PLACEHOLDER = re.compile(
+    r"[\[<](?:photo|image|picture|sticker|video|file|voice message|audio|gif|media omitted|attachment|contact|location"
+    r"|写真|スタンプ|動画|图片|表情|视频|语音|照片|貼圖)[\]>]|사진|이모티콘|동영상"
+    r"|Liked a message|Reacted .{1,12} to .{1,60}|.{1,60} (?:sent (?:an attachment|a photo)|unsent a message)\.?",
+    re.IGNORECASE,
+)
+_EXCERPTS = 8
+_EXCERPT_CHARS = 8000
 
 
 def typed(records: Iterable[object], kind: type[T], reading: Reading) -> Iterator[T]:
@@ -53,6 +63,33 @@ def spoken(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
             yield line
 
 
+def without_placeholders(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
+    """Without what many apps write in place of a picture or a reaction."""
+    for line in lines:
+        if _PLACEHOLDER.fullmatch(line.text):
+            reading.skipped[MEDIA] += 1
+        else:
+            yield line
+
+
+def excerpts(text: str, hint: re.Pattern[str]) -> Iterator[str]:
+    """Whole rows from each part of a text in which `hint` is found, so that no long opening hides its messages."""
+    step = max(_EXCERPT_CHARS, len(text) // _EXCERPTS)
+    position = 0
+    while found := hint.search(text, position):
+        start = position if found.start() - position < _EXCERPT_CHARS / 2 else found.start() - _EXCERPT_CHARS // 2
+        start = text.rfind("\n", position, start) + 1 or start
+        end = start + _EXCERPT_CHARS
+        if end < len(text) and (row_end := text.rfind("\n", found.end(), end)) > 0:
+            end = row_end
+        yield text[start:end]
+        position = end + 1
+        if step > _EXCERPT_CHARS:
+            # The end of the text is always looked at, since it may be all that follows a long opening.
+            next_start = min(start + step, len(text) - _EXCERPT_CHARS)
+            position = max(position, text.find("\n", next_start) + 1 or len(text))
+
+
 def entries(text: str, heading: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:
     """Each heading of a text log, with all that follows it up to the next."""
     before = None
@@ -71,6 +108,11 @@ def moment(timestamp: str) -> float | None:
     except ValueError:
         return None
     return time.timestamp() if time.tzinfo else None
+
+
+def with_written_times(messages: Iterable[tuple[Line, str]]) -> list[Line]:
+    """Give each line the time that is written with it, in whatever way, unless it has one."""
+    return with_times((line, (line.time is None and whole_stamp(written)) or Stamp()) for line, written in messages)
 
 
 def seconds(timestamp: str | float | None) -> float | None:

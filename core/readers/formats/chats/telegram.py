@@ -8,8 +8,9 @@ import msgspec
 from core.lines import Line
 from core.readers.formats.chats.bots import without_bots
 from core.readers.formats.chats.chat import DIRECT, PRIVATE, Chat, readable
-from core.readers.formats.chats.messages import BOTS, NOTICES, seconds, spoken, typed
+from core.readers.formats.chats.messages import BOTS, NOTICES, seconds, spoken, typed, with_written_times
 from core.readers.formats.json_text import keys_in, records_in
+from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 
 NAME = "telegram"
@@ -29,6 +30,7 @@ class _Message(msgspec.Struct):
     text: str | list[str | _Entity] = ""
     sender: str | None = msgspec.field(default=None, name="from")
     from_id: str | int | None = None
+    date: str | int | None = None
     date_unixtime: str | int | None = None
     via_bot: str | None = None
     forwarded_from: str | msgspec.UnsetType | None = msgspec.UNSET  # null if the first sender is hidden
@@ -59,14 +61,26 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
+    found = _chats(text, reading)
+    chats = {Chat(str(place), _privacy(chat.type)): chat for place, chat in enumerate(found)}
+    allowed = readable(chats, reading)
+    records = (record for key, chat in chats.items() if key in allowed for record in chat.messages)
+    lines = with_written_times(_lines(typed(records, _Message, reading), reading))
+    return spoken(without_bots(lines, reading), reading)
+
+
+def privacy(text: str) -> str | None:
+    """That of a file's only chat. A file of several leaves out its private ones when it is read."""
+    chats = _chats(text, Reading(ReadOptions()))
+    return _privacy(chats[0].type) if len(chats) == 1 else None
+
+
+def _chats(text: str, reading: Reading) -> list[_Chat]:
     found: list[_Chat] = []
     for export in typed(records_in(text, reading), _Export, reading):
         found += [export] if export.messages else []
         found += (chat for listing in (export.chats, export.left_chats) if listing for chat in listing.chats)
-    chats = {Chat(str(place), _privacy(chat.type)): chat for place, chat in enumerate(found)}
-    allowed = readable(chats, reading)
-    records = (record for key, chat in chats.items() if key in allowed for record in chat.messages)
-    return spoken(without_bots(_lines(typed(records, _Message, reading), reading), reading), reading)
+    return found
 
 
 def _privacy(kind: str) -> str | None:
@@ -75,7 +89,7 @@ def _privacy(kind: str) -> str | None:
     return PRIVATE if kind.startswith("private") else DIRECT
 
 
-def _lines(messages: Iterator[_Message], reading: Reading) -> Iterator[Line]:
+def _lines(messages: Iterator[_Message], reading: Reading) -> Iterator[tuple[Line, str]]:
     for message in messages:
         if message.type != "message":
             reading.skipped[NOTICES] += 1
@@ -85,9 +99,11 @@ def _lines(messages: Iterator[_Message], reading: Reading) -> Iterator[Line]:
             reading.skipped["forwarded messages"] += 1
         else:
             author = message.from_id or (f"name:{message.sender}" if message.sender else "unknown")
-            message_id = str(message.id) if message.id else None
+            time = seconds(message.date_unixtime)
+            # An older export has only local times, and `!purge` takes the time of a line with an id to be exact.
+            message_id = str(message.id) if message.id and time else None
             said = message.text if isinstance(message.text, str) else "".join(map(_words, message.text))
-            yield Line(said, message.sender, f"telegram:{author}", message_id, seconds(message.date_unixtime))
+            yield Line(said, message.sender, f"telegram:{author}", message_id, time), str(message.date)
 
 
 def _words(part: str | _Entity) -> str:

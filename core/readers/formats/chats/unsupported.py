@@ -2,7 +2,6 @@
 
 import re
 
-from core.readers.formats.json_text import keys_in
 from core.readers.unreadable import Unreadable
 
 _SAMPLE_CHARS = 200_000
@@ -18,5 +17,3 @@ def refuse_unsupported_chat(text: str) -> None:
         for cause, pattern in _PAGES.items():
             if re.search(pattern, text[:_SAMPLE_CHARS]):
                 raise Unreadable(f"is {cause}.")
-    elif {"sender_name", "timestamp_ms"} <= keys_in(text):
-        raise Unreadable("is a Messenger or Instagram chat; send one from Discord, Slack, Telegram, WhatsApp or IRC.")

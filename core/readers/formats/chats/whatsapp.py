@@ -1,27 +1,31 @@
 """WhatsApp's exported chat, from Android (`date, time - Name: text`) or iOS (`[date, time] Name: text`)."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 
 from core.lines import Line
-from core.readers.formats.chats.messages import MEDIA, NOTICES, entries, spoken
+from core.readers.formats.chats.messages import MEDIA, NOTICES, entries, excerpts, spoken
+from core.readers.formats.chats.senders import MARKS, NO_MARKS, without_number
+from core.readers.formats.chats.stamps import HINT, Stamp
+from core.readers.formats.chats.times import with_times
 from core.readers.reading import Reading
 
 NAME = "whatsapp"
 LABEL = "WhatsApp chat"
 
-_SAMPLE_CHARS = 16_000
 _LEFT_TO_RIGHT = "\u200e"  # iOS puts it before all that the app wrote itself
-_MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
-_NO_MARKS = dict.fromkeys(map(ord, _MARKS))
 _DATE = r"\d{1,4}\u200f?[./-] ?\d\d?\u200f?[./-] ?\d{1,4}\.?"
-_TIME = r"(?:[^\W\d]{1,6}\.? ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:[ \u202f\xa0]?(?:[^\W\d]|[. \xa0]){1,11}?)??"
+_CLOCK = r"(?:[^\W\d]{1,6}\.? ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?"
+# Words such as "da tarde" may follow the time. A capitalised one is a sender's name, in another app's log.
+_TIME = rf"{_CLOCK}(?! (?!Uhr)[A-Z][a-z])(?:[ \u202f\xa0]?(?:[^\W\d]|[. \xa0]){{1,11}}?)??"
+_OLD_TIME = rf"{_CLOCK}(?:\s?(?:[AaPp]\.?\s?[Mm]\.?|vorm\.|nachm\.))?"
 _HEADING = re.compile(
-    rf"^[ {_MARKS}]*+(?:(?P<ios>\[(?:{_DATE}[,،]? {_TIME}|{_TIME}, {_DATE})\] )|{_DATE}[,،]? {_TIME}(?: [-–]|:) )"
+    rf"^[ {MARKS}]*+(?P<stamp>(?P<ios>\[(?:{_DATE}[,،]? {_TIME}|{_TIME}, {_DATE})\] )"
+    rf"|{_DATE}[,،]? (?:{_TIME} [-–]|{_OLD_TIME}:) )"
     r"(?:(?P<name>[^:\n\"“„«]{1,80}+):(?: |$))?",
     re.MULTILINE,
 )
+_STAMP = re.compile(rf"\[?(?:({_DATE})[,،]? (.+?)|(.+), ({_DATE}))(?:\]| [-–]|:) ")
 _FILE = r"[^\n<>:]{1,200}\.\w{2,5}"
 _ATTACHMENT = re.compile(
     rf"<[^<>:\n]{{1,30}}: ?(?P<ios>{_FILE})>|^(?P<android>{_FILE}) \([^\W\d]+ [^\d()\n]{{2,30}}\)$", re.MULTILINE
@@ -38,32 +42,49 @@ _NOTICE = re.compile(
     r"|Messages (?:and calls|to this \w+) are .{0,30}end-to-end.*|POLL:\n.*",
     re.DOTALL,
 )
+_FEWEST_LATE_MESSAGES = 40  # fewer, far into a text, may be a quotation in a book
 _TALKATIVE_END = re.compile(r"[?!\U0001f600-\U0001f64f]$")
-_FEWEST_PHONE_DIGITS = 7
+_GROUP_NOTICE = re.compile(
+    r"\b(?:created (?:this |the )?group|added you|joined using|changed (?:the subject|the group|this group)"
+    r"|die Gruppe|el grupo|o grupo|le groupe|il gruppo|de groep|группу)"
+)
 
 
 def recognises(text: str) -> bool:
-    sample = text[:_SAMPLE_CHARS].lstrip()
-    headings = list(_HEADING.finditer(sample))
-    if sum(bool(heading["name"]) for heading in headings) < max(1, len(headings) / 20):
-        return False
-    return sample.count("\n", 0, headings[0].start()) < 5 or len(headings) > sample.count("\n") / 4
+    return any(_is_export(excerpt.lstrip(), is_opening=text.startswith(excerpt)) for excerpt in excerpts(text, HINT))
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
-    return spoken(_lines(text, reading), reading)
+    return spoken(with_times(_lines(text, reading)), reading)
 
 
 def attachments(text: str) -> set[str]:
     """The names of the files that were sent in the chat."""
-    bodies = (body.translate(_NO_MARKS) for _, body in entries(text, _HEADING))
+    bodies = (body.translate(NO_MARKS) for _, body in entries(text, _HEADING))
     return {found["ios"] or found["android"] for body in bodies if (found := _ATTACHMENT.search(body))}
 
 
-def _lines(text: str, reading: Reading) -> Iterator[Line]:
+def has_group_notice(text: str) -> bool:
+    """Whether the app itself says that the chat is a group, in a language that Bray knows."""
+    return any(
+        (not heading["name"] or body.startswith(_LEFT_TO_RIGHT)) and _GROUP_NOTICE.search(body.partition("\n")[0])
+        for heading, body in entries(text, _HEADING)
+    )
+
+
+def _is_export(excerpt: str, *, is_opening: bool) -> bool:
+    headings = list(_HEADING.finditer(excerpt))
+    if sum(bool(heading["name"]) for heading in headings) < max(1, len(headings) / 20):
+        return False
+    if is_opening and excerpt.count("\n", 0, headings[0].start()) < 5:
+        return True
+    return len(headings) > max(excerpt.count("\n") / 4, 0 if is_opening else _FEWEST_LATE_MESSAGES)
+
+
+def _lines(text: str, reading: Reading) -> Iterator[tuple[Line, Stamp]]:
     people: dict[str, tuple[str, str]] = {}
     for heading, body in entries(text, _HEADING):
-        said = body.translate(_NO_MARKS).strip()
+        said = body.translate(NO_MARKS).strip()
         if not heading["name"] or _NOTICE.fullmatch(said):
             reading.skipped[NOTICES] += 1
             continue
@@ -76,15 +97,11 @@ def _lines(text: str, reading: Reading) -> Iterator[Line]:
             if has_file:  # a caption, then the placeholder in the phone's language
                 said = body.partition(_LEFT_TO_RIGHT)[0]
         if heading["name"] not in people:
-            name = _person(heading["name"])
+            name = without_number(heading["name"])
             people[heading["name"]] = name, f"whatsapp:{name}"
-        yield Line(said, *people[heading["name"]])
+        yield Line(said, *people[heading["name"]]), _stamp(heading["stamp"])
 
 
-def _person(label: str) -> str:
-    """Someone outside the address book is shown by phone number, which must not be kept."""
-    name = label.translate(_NO_MARKS).lstrip("~").strip()
-    digits = "".join(filter(str.isdecimal, name))
-    if len(digits) < _FEWEST_PHONE_DIGITS:
-        return name
-    return f"Member {hashlib.sha256(digits.encode()).hexdigest()[:5]}"
+def _stamp(written: str) -> Stamp:
+    match = _STAMP.fullmatch(written)
+    return Stamp(match[1] or match[4], match[2] or match[3]) if match else Stamp()

@@ -24,6 +24,18 @@ _SPEAKER_NAMES = tuple(
     personaje personagem personnage personaggio hablante sprecher figur rolle персонаж 角色 話者 화자
     """.split()  # noqa: SIM905
 )
+# What chats call the sender, unlike scripts. These decide only whether a table is a chat.
+_SENDER_NAMES = frozenset(
+    """
+    sender from author user username nick nickname creator commenter poster contact handle displayname sendername talker
+    address phone absender von benutzer verfasser autor autore auteur remitente remetente mittente expéditeur usuario
+    usuário utente utilisateur afzender avsändare afsender avsender lähettäjä nadawca odesílatel feladó expeditor
+    gönderen kimden pengirim отправитель автор от відправник αποστολέας المرسل שולח प्रेषक
+    发送者 发送人 发件人 發送者 昵称 用户 送信者 差出人 보낸사람 보낸이 발신자 사용자
+    """.split()  # noqa: SIM905
+)
+# These mean "from", but other things within a longer heading.
+_SENDER_FIELDS = frozenset(("de", "da", "van", "od", "från", "fra", "dari"))
 _NO_COLUMN = "none"
 _WORD = re.compile(r"[^\W\d_A-Z]+|[A-Z]+(?![a-z])|[A-Z][^\W\d_A-Z]*")
 _NOT_WORDS = re.compile(r"[\W\d_]*[TZ]?[\W\d_]*Z?|true|false|https?://\S+", re.IGNORECASE)
@@ -44,6 +56,18 @@ def names_text(column: str) -> bool:
 def names_speaker(column: str, *, exactly: bool = False) -> bool:
     rank = _rank(column, _SPEAKER_NAMES)
     return rank is not None and not (exactly and rank[0])
+
+
+@lru_cache(maxsize=1024)
+def names_sender(column: str) -> bool:
+    words = words_of(column)
+    return not _SENDER_NAMES.isdisjoint([*words, "".join(words)]) or "".join(words) in _SENDER_FIELDS
+
+
+@lru_cache(maxsize=1024)
+def words_of(column: str) -> tuple[str, ...]:
+    """Those of a heading, be it "sender_name", "senderName" or "Sender name"."""
+    return tuple(word.casefold() for word in _WORD.findall(column[:100]))
 
 
 def same_name(column: str, asked: str | None) -> bool:
@@ -75,7 +99,7 @@ def choose_columns(rows: Sequence[Row], options: ReadOptions) -> tuple[str, str 
 
 def _rank(column: str, known: Sequence[str]) -> tuple[bool, int] | None:
     """Lower is likelier: "text" comes before "raw_text", and "text_id" is not the text at all."""
-    words = [word.casefold() for word in _WORD.findall(column[:100])]
+    words = words_of(column)
     places = [known.index(word) for word in words if word in known]
     if not places or not _ABOUT_A_COLUMN.isdisjoint(words):
         return None

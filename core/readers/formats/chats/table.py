@@ -1,0 +1,127 @@
+"""A chat from any app, as a table, JSON or rows of `key="value"`, with a sender and a date or time for each message."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
+
+from core.lines import Line
+from core.readers.formats.chats import log
+from core.readers.formats.chats.bots import without_bots
+from core.readers.formats.chats.chat import Chat, privacy_by_size, readable
+from core.readers.formats.chats.messages import spoken, without_placeholders
+from core.readers.formats.chats.records import lists_in
+from core.readers.formats.chats.senders import message_line
+from core.readers.formats.chats.stamps import HINT, Stamp
+from core.readers.formats.chats.table_columns import MessageColumns, message_columns
+from core.readers.formats.chats.times import with_times
+from core.readers.formats.json_text import is_json, values_in
+from core.readers.formats.tables import delimited
+from core.readers.formats.tables.columns import Row
+from core.readers.layout import rows as rows_in
+from core.readers.options import ReadOptions
+from core.readers.reading import Reading
+from core.readers.unreadable import Unreadable
+
+NAME = "chat"
+LABEL = "chat table"
+
+Rows = Callable[[], Iterator[Row]]
+
+_SAMPLE_ROWS = 400
+_NUMBER = re.compile(r"\d{5}")  # a time may be a count of seconds or of days
+_PAIR = re.compile(r"""(?<![^\s<])([\w-]{1,40}+)=(?:"([^"]*+)"|'([^']*+)'|(\S*+))""")
+_ASSIGNMENT = re.compile(r"(?:(?:var|let|const) )?[\w.$]{1,80}+ ?= ?(?=[\[{])")  # JSON saved as JavaScript
+_TAG = re.compile(r"</?(?:p|div|span|br|a|b|i|u|s|em|strong|ss|at|e_m|quote|legacyquote)\b[^<>]*+>")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{1,7});")
+_MANY_CHATS = re.compile(r"(?:chat|conversation|thread|room|dialog)s/", re.IGNORECASE)
+_CHAT_COLUMN = re.compile(r"(?:chat|conversation)(?:[ _]?(?:id|name|title|session))?", re.IGNORECASE)
+
+
+def recognises(text: str, options: ReadOptions | None = None) -> bool:
+    try:
+        return _find(text, Reading(options or ReadOptions())) is not None
+    except Unreadable:  # reported when the file is read as a plain table
+        return False
+
+
+def read(text: str, reading: Reading) -> Iterator[Line]:
+    if not (found := _find(text, reading)):
+        raise Unreadable("has no messages with a sender and a date or time; leave --format out.")
+    columns, tables = found
+    by_chat: dict[str, list[Line]] = defaultdict(list)
+
+    def messages() -> Iterator[tuple[Line, Stamp]]:
+        for place, rows in enumerate(tables):
+            chat_column = next(filter(_CHAT_COLUMN.fullmatch, next(rows(), ())), "")
+            for row in rows():
+                line = _line(row, columns)
+                by_chat[f"{place} {row.get(chat_column, '')}"].append(line)
+                yield line, columns.stamp(row)
+
+    with_times(messages())
+    chats = {Chat(id, privacy_by_size(lines)): lines for id, lines in by_chat.items()}
+    allowed = readable(chats, reading)
+    lines = (line for chat, lines in chats.items() if chat in allowed for line in lines)
+    return spoken(without_bots(without_placeholders(lines, reading), reading), reading)
+
+
+def _find(text: str, reading: Reading) -> tuple[MessageColumns, list[Rows]] | None:
+    """The columns, and a table for each chat that the file keeps apart."""
+    if not (HINT.search(text) or _NUMBER.search(text)):
+        return None
+    for tables in _candidates(text, reading):
+        rows = chain.from_iterable(table() for table in tables)
+        # A long run of notices may come first, so the next rows are tried too. Those need dates, since the running
+        # times in the middle of a script look like times of day.
+        for attempt in range(5):
+            sample = list(islice(rows, _SAMPLE_ROWS))
+            columns = message_columns(sample, reading.options)
+            if columns and (attempt == 0 or any(columns.stamp(row).date for row in sample)):
+                return columns, tables
+    return None
+
+
+def _candidates(text: str, reading: Reading) -> Iterator[list[Rows]]:
+    options = reading.options
+    document = text[assignment.end() :].rstrip("; \n") if (assignment := _ASSIGNMENT.match(text)) else text
+    if is_json(document):
+        values = list(values_in(document, reading))
+        found = lists_in(values[0] if len(values) == 1 else values)
+        for path in sorted(found, key=lambda path: -sum(len(records.items) for records in found[path]))[:20]:
+            tables: list[Rows] = [partial(records.rows, options) for records in found[path]]
+            yield tables if _MANY_CHATS.search(path) else [partial(_joined, tables)]
+    elif _has_pairs(text[:4000]):
+        yield [lambda: filter(None, map(_pairs, rows_in(text)))]
+    elif (options.text_column or delimited.recognises(text)) and not _is_log_with_tabs(text):
+        yield [partial(delimited.rows_of, text, options)]
+
+
+def _is_log_with_tabs(text: str) -> bool:
+    """LINE's log looks like a table, but only its headings give the days."""
+    return "\t" in text and log.has_date_headings(text) and log.recognises(text)
+
+
+def _joined(tables: list[Rows]) -> Iterator[Row]:
+    return chain.from_iterable(table() for table in tables)
+
+
+def _has_pairs(opening: str) -> bool:
+    return "=" in opening and sum(len(_PAIR.findall(row)) > 2 for row in rows_in(opening)) > opening.count("\n") / 2
+
+
+def _pairs(row: str) -> Row:
+    return {key: "".join(values) for key, *values in _PAIR.findall(row)}
+
+
+def _line(row: Row, columns: MessageColumns) -> Line:
+    sender, said = columns.message(row)
+    if "timestamp_ms" in row:  # Messenger and Instagram write each byte of UTF-8 as a character
+        with suppress(UnicodeError):
+            said, sender = said.encode("latin-1").decode(), sender.encode("latin-1").decode()
+    if "<" in said or "&" in said:
+        said = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub(" ", said))
+    return message_line(said, sender)
