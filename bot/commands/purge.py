@@ -12,9 +12,11 @@ from bot.dispatch.settling import settle
 from bot.messages import Reply
 from core.corpora.events import Purged
 from core.errors import Refusal
+from core.readers.formats.chats.senders import NO_MARKS, contact_name, is_contact
 from core.text.names import quoted
 from core.text.numbers import counted
 
+_CONTACT_LINK = re.compile(r"<(?:tel|mailto):[^|<>]*\|([^<>]+)>")  # what Slack makes of a number or an address
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
 _AGO = re.compile(r"(\d{1,6}(?:[.,]\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?: ago)?")
 
@@ -29,7 +31,7 @@ async def run(call: Call) -> Reply:
         raise Refusal("Say whose messages, or from when. Try: !purge @raider, or: !purge --since 2h")
     event = Purged(
         now,
-        author_in(call.message, who) or None,
+        _author(author_in(call.message, who)) or None,
         since and _time(since, now),
         until and _time(until, now, end=True),
         channel,
@@ -40,9 +42,16 @@ async def run(call: Call) -> Reply:
     await call.services.desk.durable()
     if removed := await settle(call.services, space, event):
         return Reply(f"I have unlearned {counted(removed, 'line')}, and all that I made from them.")
-    return Reply(
-        "No line of mine from a channel or a chat export matches that. To name a member, type @ and pick them."
-    )
+    hint = "To name a member, type @ and pick them." if who else "Lines that have no date are purged only by name."
+    return Reply(f"No line of mine from a channel or a chat export matches that. {hint}")
+
+
+def _author(typed: str) -> str:
+    """A purge is kept, so it names a sender as their lines do, and not by their phone number."""
+    if link := _CONTACT_LINK.fullmatch(typed):
+        typed = link[1]
+    may_be_id = typed.isdecimal()
+    return contact_name(typed) if is_contact(typed.translate(NO_MARKS)) and not may_be_id else typed
 
 
 def _time(typed: str, now: float, *, end: bool = False) -> float:
@@ -65,7 +74,7 @@ COMMAND = Command(
     summary="Unlearn chat messages by their author, their time, or both",
     examples=("purge @raider", "purge --since 2h", 'purge #general --since "2027-01-31 18:00" --until 2027-02-01'),
     run=run,
-    arguments=(Parameter("who", "A member, or a name in an export; and a channel, if not all"),),
+    arguments=(Parameter("who", "A member, or a name or number in an export; and a channel, if not all"),),
     options=(
         Parameter("since", "From this long ago (90m, 2h, 3d), or from this date and time in UTC", looks="TIME"),
         Parameter("until", "Up to then, written the same way", looks="TIME"),

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from core.corpora.channels import Room
-from core.corpora.members import Choice, by_handle, member_of
+from core.corpora.members import LEARNED, Choice, by_handle, member_of
 from core.lines import Line
+from core.readers.formats.chats.senders import names_meant
+from core.readers.local_times import within
 from core.text.names import name_key
 
 
@@ -124,15 +126,20 @@ class Purged(Revision):
         return Scope(self.channel, self.since or -inf, self.until or inf)
 
     def sift(self, lines: list[Line], before: float = inf) -> list[Line]:
-        since, until, timed = self.scope.since, min(self.scope.until, before), bool(self.since or self.until)
-        names = {
-            name for name in {line.speaker for line in lines} if name and name_key(name) == name_key(self.author or "")
-        }
+        """`before` spares what a member writes after a purge. A name in an export is purged from later exports too."""
+        since, until, timed = self.scope.since, self.scope.until, bool(self.since or self.until)
+        keys = set(map(name_key, names_meant(self.author or "")))
+        names = {name for name in {line.speaker for line in lines} if name and name_key(name) in keys}
+        in_range = within(lines, since, until)
+        in_range_so_far = within(lines, since, min(until, before))
 
         def caught(line: Line) -> bool:
-            if not line.author or (timed if line.time is None else not since <= line.time <= until):
+            is_named = line.speaker in names
+            if not line.author or not (is_named or not self.author or member_of(line.author) == self.author):
                 return False
-            return not self.author or member_of(line.author) == self.author or line.speaker in names
+            if line.time is None:
+                return not timed
+            return in_range(line) if is_named and not line.author.startswith(f"{LEARNED}:") else in_range_so_far(line)
 
         return [line for line in lines if not caught(line)]
 

@@ -91,3 +91,14 @@ async def test_a_space_that_removed_bray_is_wiped_after_the_grace_unless_it_retu
     await asyncio.to_thread(wait_for, lambda: not redis.exists(keys.catalog(space)))
     await assert_gone(stack, word)
     assert {keys.kind(key.decode()) for key in redis.scan_iter(f"*{space}*")} <= {"ledger", "jobs", "turn"}
+
+
+@pytest.mark.parametrize(
+    ("purge", "count"),
+    [("+44 7700 900123", 10), ("(+44) 7700-900123", 10), ("447700900123", 10), ("--since 2020-01-01", 20)],
+)
+async def test_an_export_is_purged_by_phone_number_or_by_time(terminal, purge, count):
+    names = ["+44 7700 900123", "Ann Lee"]
+    export = "".join(f"01/03/2026, 09:{n + 10} - {names[n % 2]}: The pond is open.\n" for n in range(20))
+    await terminal.post("!train family", files={"chat.txt": export})
+    assert f"unlearned {count} lines" in (await terminal.post(f"!purge {purge}")).body
