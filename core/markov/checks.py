@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from core.markov.index import Arrays, Index, frequency, size_of, spaced
+from core.markov.index import Arrays, Index, find, frequency, is_hidden, size_of, spaced
 from core.markov.jit import Ints, kernel, step
 from core.style import SHORT_LINE
 from core.text.tokens import APART, CLOSE, OPEN, QUOTE, SINGLE, WORD
 
 LONGEST_RUN = 15
 LARGEST_SHARE = 0.7
+_PHRASE = 5  # words in a row that a real person's voice never takes from somebody else
 _SHORT_PROMPT = 3  # tokens; a longer one is overlooked, since it may itself be a quotation
 
 
@@ -29,11 +30,36 @@ def faults(
 
 
 @kernel
-def judge(arrays: Arrays, line: Ints, after: int, strict: int) -> tuple[bool, bool]:
+def judge(arrays: Arrays, low: int, high: int, line: Ints, after: int, strict: int) -> tuple[bool, bool]:
     """For a line from another engine, its prompt being `line[:after]`: may it be said, and are its marks matched?"""
-    index = Index(*arrays)
-    looped, copied = faults(index, line, 0, 0, after, len(line), strict, np.empty(len(line), np.int32))
-    return not (looped or copied), balanced(index, line, after, len(line))
+    index, words = Index(*arrays), np.empty(len(line), np.int32)
+    looped, copied = faults(index, line, 0, 0, after, len(line), strict, words)
+    private = strict > 0 and reveals(index, low, high, line, 0, 0, after, len(line), words)
+    return not (looped or copied or private), balanced(index, line, after, len(line))
+
+
+@step
+def reveals(
+    index: Index, low: int, high: int, line: Ints, start: int, prompt: int, after: int, end: int, words: Ints
+) -> bool:
+    """For a chat: does the line hold a placeholder, or a phrase that only others than this speaker wrote?
+
+    `low` and `high` are the voice's rows, and `line[prompt:after]` is the member's prompt.
+    """
+    for at in range(start, end):
+        if is_hidden(index, line[at]) and not prompt <= at < after:
+            return True
+    if low == 0:  # the whole corpus is the voice
+        return False
+    typed = _words(index, line, start, after, words) if prompt == start else 0
+    count = _words(index, line, start, end, words)
+    for first in range(max(0, typed - _PHRASE + 1), count - _PHRASE + 1):
+        last = first + _PHRASE
+        if _has_run(index, 0, size_of(index), words, first, last, _PHRASE) and not _has_run(
+            index, low, high, words, first, last, _PHRASE
+        ):
+            return True
+    return False
 
 
 @step
@@ -56,24 +82,27 @@ def copies(index: Index, line: Ints, start: int, end: int, strict: int, words: I
         allowed = min(strict or LONGEST_RUN, int(LARGEST_SHARE * apart + 1e-9)) - lone_marks
     else:
         allowed = count - 1
-    return count > 0 and _has_run(index, words, count, max(allowed, 0) + 1)
+    return count > 0 and _has_run(index, 0, size_of(index), words, 0, count, max(allowed, 0) + 1)
 
 
 @step
-def _has_run(index: Index, words: Ints, count: int, length: int) -> bool:
-    """Any copied run holds its own rarest word, so only that word's occurrences need a look."""
+def _has_run(index: Index, low: int, high: int, words: Ints, first: int, count: int, length: int) -> bool:
+    """Do the rows from `low` to `high` have `length` words in a row of `words[first:count]`?
+
+    Any copied run holds its own rarest word, so only that word's occurrences need a look.
+    """
     anchor = -1
-    for window in range(count - length + 1):
+    for window in range(first, count - length + 1):
         if anchor >= window:
             continue
         anchor = window
         for at in range(window + 1, window + length):
             if frequency(index, words[at]) <= frequency(index, words[anchor]):
                 anchor = at
-        word = index.word_of[words[anchor]]
-        for row in range(index.first_row[word], index.first_row[word + 1]):
+        begin, stop = find(index, low, high, words, anchor, anchor + 1)
+        for row in range(begin, stop):
             position = index.rows[row]
-            before = _shared(index, words, anchor, -1, position, -1)
+            before = _shared(index, words, anchor, first - 1, position, -1)
             if before + 1 + _shared(index, words, anchor, count, position, 1) >= length:
                 return True
     return False

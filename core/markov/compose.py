@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.markov.checks import LONGEST_RUN, balanced, faults
+from core.markov.checks import LONGEST_RUN, balanced, faults, reveals
 from core.markov.draw import Walk, any_rare_word, uniform
 from core.markov.grow import grow_left, grow_right
 from core.markov.index import DEPTH, Arrays, Index
@@ -34,6 +34,7 @@ def compose(
     low: int,
     high: int,
     prompt: Ints,
+    typed: Ints,
     about: bool,
     order: int,
     temperature: float,
@@ -45,6 +46,7 @@ def compose(
 ) -> tuple[Ints, Bytes, int, int, bool]:
     """Return the tokens, the text around the prompt, where in it the prompt goes, the outcome, and whether it is whole.
 
+    `prompt` is `typed` with UNKNOWN for each word that the line must not be drawn from.
     `most_words` leaves the prompt out. With `about`, the text includes the prompt's first token, if known.
     `effort` is how many tokens to draw in search of a better line. With none, the first that will do is taken.
     """
@@ -56,7 +58,7 @@ def compose(
     random[0] = seed
     after = room + len(prompt)
     coasting = _COASTING if effort else 0.0
-    borrowing = _BORROWING if effort and low and high - low < _SMALL_VOICE else 0.0
+    borrowing = _BORROWING if effort and low and not never_quote and high - low < _SMALL_VOICE else 0.0
     wanted = natural_length(most_words, uniform(Walk(low, high, 1.0, 0.0, 0.0, line, counts, random)))
     stale = np.zeros(PRINTS if effort else 0, np.uint8)
     if effort:
@@ -70,8 +72,10 @@ def compose(
             # A cold walk fails the same way every time, so it warms up as it goes.
             heat = max(temperature, min(1.0, (stage * attempts + attempt) / 64)) if least == np.inf else temperature
             walk = Walk(low, high, heat, 0.0 if stage else coasting, borrowing, line, counts, random)
+            # In a chat, a prompt may lead only to private words. Then it is treated as words that the corpus lacks.
+            stuck = never_quote and stage >= _ROUGH - 1 and attempt % 2 == 1
             for at in range(len(prompt)):
-                line[room + at] = any_rare_word(index, walk) if prompt[at] == UNKNOWN else prompt[at]
+                line[room + at] = any_rare_word(index, walk) if stuck or prompt[at] == UNKNOWN else prompt[at]
             line[room - 1] = BOUNDARY
             start, used, whole = room, 0, True
             if about:
@@ -88,9 +92,13 @@ def compose(
             price = cost(index, taste, line, start, end, used + count, least) if effort else 0.0
             if price >= least:
                 continue
+            for at in range(len(prompt)):
+                if typed[at] != UNKNOWN:  # the guard must see the real word
+                    line[room + at] = typed[at]
             # Fifteen words would be most of somebody's message, so a chat lends fewer if it possibly can.
             strict = (SHORT_LINE if stage < _ROUGH else LONGEST_RUN) if never_quote else 0
             looped, copied = faults(index, line, start, room, after, end, strict, scratch)
+            copied = copied or (never_quote and reveals(index, low, high, line, start, room, after, end, scratch))
             left -= end - start
             if not (looped or copied) or (stage == _QUOTING and (not looped or attempt == attempts)):
                 text, split = _spell(index, line, start, room + (1 if about and prompt[0] > 0 else 0), after, end)

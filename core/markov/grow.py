@@ -1,10 +1,12 @@
 """Grows a line to the right or to the left, a token at a time."""
 
 from core.markov.draw import LEFT, RIGHT, Walk, any_opening, borrowed, context, opens_sentence, pick, uniform
-from core.markov.index import DEPTH, Index, size_of
+from core.markov.index import DEPTH, Index, is_hidden, size_of
 from core.markov.jit import step
 from core.markov.numbering import BOUNDARY
 from core.text.tokens import APART, CLOSE, QUOTE, STOP, WORD
+
+_MOST_DETOURS = 3  # around private words, in one line
 
 
 @step
@@ -13,10 +15,12 @@ def grow_right(
 ) -> tuple[int, int, bool]:
     """Return the line's new end, the words added, and whether it ends as a sentence does."""
     line, begun, longest = walk.line, end, DEPTH
-    count = forced = last_end = last_count = 0
+    count = forced = detours = last_end = last_count = 0
     stopped, position = False, -1  # of the last token in the source, if known
     if start == end and walk.temperature == 1:
         position = any_opening(index, walk)
+        if is_hidden(index, index.tokens[position]):
+            return end, 0, False
         line[end - 1], line[end] = index.tokens[position - 1], index.tokens[position]
         end, count = end + 1, 1
     while end < len(line) - 1:
@@ -33,6 +37,11 @@ def grow_right(
             if walk.borrowing and (forced or length == 1) and end - start > 1 and uniform(walk) < walk.borrowing:
                 token = borrowed(index, walk, end, token)
                 position = position if token == index.tokens[position] else -1
+        if is_hidden(index, token):  # draw again after the last word alone, which offers more choice
+            position, longest, forced, detours = -1, 1, patience, detours + 1
+            if detours > _MOST_DETOURS:
+                break
+            continue
         traits = index.traits[token]
         if token == BOUNDARY and (end > begun or not go_on):
             return end, count, True
@@ -64,7 +73,12 @@ def grow_left(
         line[start] = index.tokens[position]  # the same word, in the case and spacing that it has here
         token = index.tokens[position - 1] if line[start] != BOUNDARY else BOUNDARY
         whole = opens_sentence(index, token, line[start])
-        if whole or start == 1 or (count >= most - 1 and index.traits[line[start]] & (APART | WORD)):
+        if (
+            whole
+            or start == 1
+            or is_hidden(index, token)
+            or (count >= most - 1 and index.traits[line[start]] & (APART | WORD))
+        ):
             line[start - 1] = BOUNDARY
             return start, count, whole
         count += 1 if index.traits[token] & APART else 0

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.markov.jit import Bytes, Ints, kernel, step
+from core.text.tokens import HIDDEN
 
 DEPTH = 6  # rows are sorted by this many words, marks included
 
@@ -99,3 +100,9 @@ def frequency(index: Index, token: int) -> int:
 @step
 def spaced(index: Index, token: int) -> bool:
     return bool(index.spelling[index.spelling_at[token]] == ord(" "))
+
+
+@step
+def is_hidden(index: Index, token: int) -> bool:
+    """Whether the token is the placeholder for a private word."""
+    return bool(index.traits[token] & HIDDEN == HIDDEN)

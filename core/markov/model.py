@@ -12,6 +12,7 @@ from core.markov.compose import UNKNOWN
 from core.markov.index import DEPTH, Arrays, Index, offsets, regroup, sort_rows
 from core.markov.jit import Ints
 from core.markov.numbering import BOUNDARY, number
+from core.markov.redaction import redact
 from core.text.tokens import APART, STOP, traits, traits_of, words_of
 
 NOBODY = -1  # the speaker of a line that has none
@@ -28,8 +29,11 @@ class Markov:
         self._spelling, self._spelling_at = self.index.spelling.data, self.index.spelling_at.data
 
     @classmethod
-    def build(cls, lines: Sequence[str]) -> Self:
+    def build(cls, lines: Sequence[str], messages: Ints | None = None) -> Self:
+        """`messages` is for a corpus that real people wrote some of: see `redaction`."""
         numbers, distinct = number(lines)
+        if messages is not None:
+            numbers, distinct = redact(numbers, distinct, messages)
         # Tokens are renumbered in the order of their words, so that a binary search finds one.
         words = words_of(distinct)
         order = np.array(sorted(range(len(words)), key=words.__getitem__))
@@ -124,6 +128,13 @@ class Markov:
             return 0
         word = self.index.word_of[found]
         return int(self.index.first_row[word + 1] - self.index.first_row[word])
+
+    def is_used_by(self, speaker: int | None, token: int) -> bool:
+        """Whether the speaker ever uses the word of this token number."""
+        index, (low, high) = self.index, self.rows_of(speaker)
+        word = index.word_of[token]
+        row = bisect_left(index.rows, word, low, high, key=lambda position: index.word_of[index.tokens[position]])
+        return bool(row < high and index.word_of[index.tokens[index.rows[row]]] == word)
 
     def words_a_line(self) -> Ints:
         """As a reader would count them, in any script."""

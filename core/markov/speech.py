@@ -109,7 +109,9 @@ def draw_line(
     effort: int = 0,
 ) -> Utterance | None:
     """The best line among `effort` tokens' worth, or else the first that passes the checks."""
-    tokens = prompt.tokens
+    tokens, numbers = prompt.tokens, prompt.numbers
+    if never_quote and speaker is not None:  # a word that only others use would lead on into their messages
+        numbers = np.array([n if n >= 0 and model.is_used_by(speaker, n) else UNKNOWN for n in numbers], np.int32)
     about = style.about and bool(tokens)
     low, high = model.rows_of(speaker)
     line, text, split, outcome, whole = compose(
@@ -117,6 +119,7 @@ def draw_line(
         model.counts,
         low,
         high,
+        numbers,
         prompt.numbers,
         about,
         style.order,
@@ -129,7 +132,7 @@ def draw_line(
     )
     if outcome == NOTHING:
         return None
-    if about and prompt.numbers[0] > 0:  # a known first word is spelled as the corpus has it
+    if about and numbers[0] > 0:  # a known first word is spelled as the corpus has it
         tokens = tokens[1:]
     spelled = text.tobytes()
     head = (spelled[:split].decode() + "".join(tokens)).lstrip()

@@ -1,7 +1,6 @@
 """A message that is to be answered: what it is about, and which lines would only say it back."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable
 from difflib import SequenceMatcher
 
@@ -44,10 +43,8 @@ class Talk:
         return bool(said) and (set(said) <= set(self._words) or run > LARGEST_SHARE * shorter)
 
     def _worth(self, spelling: str, token: np.ndarray, speaker: int | None, lately: bytes) -> float:
-        index, (low, high) = self._model.index, self._model.rows_of(speaker)
+        index, own = self._model.index, self._model.is_used_by(speaker, token[0])
         word = index.word_of[token[0]]
-        row = bisect_left(index.rows, word, low, high, key=lambda position: index.word_of[index.tokens[position]])
-        own = row < high and index.word_of[index.tokens[index.rows[row]]] == word
         uses = max(2, index.first_row[word + 1] - index.first_row[word])  # a word used once has one line to offer
         worn = times_just_said(lately, self._model.plain_index, token)
         return float(_A_LETTER * min(len(spelling), _MOST_LETTERS) + _OWN * own + _WORN * worn - math.log(uses))

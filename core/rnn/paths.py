@@ -13,7 +13,7 @@ from core.rnn.hardware import Hardware
 from core.rnn.lexicon import CLASSES, Lexicon
 from core.rnn.network import Network
 from core.style import SHORT_LINE
-from core.text.tokens import APART, STOP
+from core.text.tokens import APART, HIDDEN, STOP
 
 # Weighing every word at every step would take time in proportion to the vocabulary. Each path draws this
 # many words from the mixture instead, and the temperature decides among those.
@@ -60,7 +60,8 @@ def draw_paths(
     while len(going):
         candidates, merits = _candidates(by, vectors, contexts, random)
         too_soon = (candidates == BOUNDARY) & (lengths < max(1, least))[:, None]
-        picked = _pick(merits, too_soon | _repeats(lines, candidates), temperatures[going], random)
+        private = by.traits[candidates] & HIDDEN == HIDDEN
+        picked = _pick(merits, too_soon | private | _repeats(lines, candidates), temperatures[going], random)
         words, merit = (values[np.arange(len(going)), picked] for values in (candidates, merits))
         lengths, scores = lengths + (by.traits[words] & APART > 0), scores + merit
         lines = np.column_stack((lines, words))

@@ -79,7 +79,7 @@ class RnnSpeech:
             if style.words and begun.words >= style.words:
                 return first
         by = self.predictors(speaker)
-        drawn = self._lines(by, begun, members, style, seed, never_quote)
+        drawn = self._lines(by, self._model.rows_of(speaker), begun, members, style, seed, never_quote)
         batches = ([line for line in batch if not (unwanted and unwanted(line.text))] for batch in drawn)
         if not effort_for(self._model, style):
             return next(chain.from_iterable(batches), first)
@@ -97,7 +97,14 @@ class RnnSpeech:
         return Predictors(*own, self._speakers[speaker], (self._n_gram, self._speakers_n_gram(speaker + 1)), self._mix)
 
     def _lines(
-        self, by: Predictors, prompt: Prompt, members: int, style: Style, seed: int, never_quote: bool
+        self,
+        by: Predictors,
+        rows: tuple[int, int],
+        prompt: Prompt,
+        members: int,
+        style: Style,
+        seed: int,
+        never_quote: bool,
     ) -> Iterator[list[Utterance]]:
         """Batches of the paths that pass the checks, each with the likeliest first, and each asking less."""
         random = np.random.default_rng(seed if style.temperature else 0)
@@ -108,7 +115,9 @@ class RnnSpeech:
             fewest, passed = min(SHORT_LINE + 1, (most + 1) // 2) if batch == 0 else 1, []
             for path in _ranked(draw_paths(by, words, heats, most, random), greedy=not style.temperature):
                 line = np.concatenate((prompt.numbers.clip(min=0), self._spelling.token_of[path.words]))
-                allowed, matched = judge(self._model.plain_index, line, members, SHORT_LINE if never_quote else 0)
+                allowed, matched = judge(
+                    self._model.plain_index, *rows, line, members, SHORT_LINE if never_quote else 0
+                )
                 if path.length >= fewest and allowed and (batch + 1 == _BATCHES or (matched and path.whole)):
                     rest = self._spelling.write(path.words, prompt.tokens, int(words[-1]) if len(words) else 0)
                     passed.append(Utterance(finished("".join(prompt.tokens) + rest, path.whole), False, line))

@@ -38,6 +38,9 @@ CLOSE = 16
 QUOTE = 32
 LOWER = 64
 SINGLE = 128  # a curly single quote
+HIDDEN = OPEN | CLOSE  # no real mark is both, so together they mean PLACEHOLDER
+
+PLACEHOLDER = "\ufffc"  # stands in a chat's index for a private word; cleaning takes it out of every real line
 
 _MARKS = {
     **dict.fromkeys(".!?。．！？؟।", STOP),
@@ -46,6 +49,7 @@ _MARKS = {
     **dict.fromkeys('"“”„«»', QUOTE),
     "‘": OPEN | SINGLE,
     "’": CLOSE | SINGLE,
+    PLACEHOLDER: HIDDEN,
 }
 
 

@@ -7,7 +7,7 @@ from core.markov.jit import Longs
 from core.markov.model import Markov
 from core.text.censor import Censor
 from core.text.plain import plain
-from core.text.tokens import WORD
+from core.text.tokens import PLACEHOLDER, WORD
 
 _EMOJI = regex.compile(r" ?(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f|:[a-z0-9_+-]+:$)")
 _NAME = regex.compile(r"\p{Lu}\p{Ll}{2}")
@@ -58,4 +58,4 @@ def stop_words(spelled: list[str], counts: np.ndarray) -> np.ndarray:
 
 def showable(word: str, censor: Censor) -> bool:
     """Whether Bray may list or draw this word of its own accord."""
-    return plain(word) == word and not censor.objects(word)
+    return PLACEHOLDER not in word and plain(word) == word and not censor.objects(word)

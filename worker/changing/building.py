@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Self, TypeVar, cast
 
 import msgspec
@@ -11,11 +11,14 @@ from msgspec.structs import replace
 from core.corpora.catalog import Corpus, Source, Speaker
 from core.corpora.channels import Segment
 from core.corpora.events import Revision
+from core.corpora.overlap import without_overlap
 from core.corpora.speakers import voices_of
 from core.lines import Line
 from core.markov.authors import with_authors
 from core.markov.casting import build_voices
 from core.markov.model import Markov
+from core.markov.numbering import BOUNDARY
+from core.markov.redaction import message_numbers
 from core.store.room import make_room
 from core.store.store import Store
 
@@ -55,10 +58,10 @@ class Builder:
         return replace(like, blob=blob, lines_digest=digest, lines=len(lines), size=len(encoded))
 
     def segment(self, lines: list[Line]) -> Segment:
-        model, _, words = build_voices([line.text for line in lines], [None] * len(lines), {})
-        marked, encoded = with_authors(model, [line.author for line in lines]), msgspec.json.encode(lines)
+        model, _, words = _build(lines, [None] * len(lines), {})
+        encoded = msgspec.json.encode(lines)
         blobs, times = (
-            (self.stage(encoded, compress=True), self.stage(marked.to_bytes())),
+            (self.stage(encoded, compress=True), self.stage(model.to_bytes())),
             [line.time or 0 for line in lines],
         )
         return Segment(*blobs, len(lines), words, len(encoded), min(times), max(times))
@@ -82,7 +85,7 @@ class Builder:
             if all(source.synonyms for source in corpus.sources):
                 return {"model": "", "lines": 0, "words": 0, "speakers": ()}
             model, speakers, words = self.model(corpus, corpus.sources)
-            lines = sum(source.lines for source in corpus.sources if not source.synonyms)
+            lines = int(model.word_counts()[BOUNDARY])
             return {"model": self.stage(model.to_bytes()), "lines": lines, "words": words, "speakers": speakers}
 
         return replace(corpus, **self._once((corpus.sources, *corpus.aliases.items()), build))
@@ -101,23 +104,34 @@ class Builder:
 
     def model(self, corpus: Corpus, parts: Iterable[Source | Segment]) -> tuple[Markov, tuple[Speaker, ...], int]:
         """See `build_voices`."""
-        texts: list[str] = []
+        parts = [part for part in parts if isinstance(part, Segment) or not part.synonyms]
+        # Of a message that is in two exports, keep the copy that names its writer, or else the newer.
+        exports = [part for part in reversed(parts) if isinstance(part, Source) and part.chat]
+        exports.sort(key=lambda source: not source.people)
+        blobs = [source.blob for source in exports]
+        distinct = dict(zip(blobs, without_overlap([self.lines(blob) for blob in blobs]), strict=True))
+        lines: list[Line] = []
         names: list[str | None] = []
-        authors: list[str | None] = []
         for part in parts:
-            if isinstance(part, Segment) or not part.synonyms:
-                lines = self.lines(part.blob)
-                texts += [line.text for line in lines]
-                names += voices_of(lines, part) if isinstance(part, Source) else [None] * len(lines)
-                authors += [line.author for line in lines] if corpus.chat else []
-                del lines
-        model, speakers, words = build_voices(texts, names, corpus.aliases)
-        return with_authors(model, authors) if corpus.chat else model, speakers, words
+            own = distinct[part.blob] if part.blob in distinct else self.lines(part.blob)
+            lines += own
+            names += voices_of(own, part) if isinstance(part, Source) else [None] * len(own)
+        return _build(lines, names, corpus.aliases)
 
     def _once(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._made:
             self._made[key] = make()
         return cast(T, self._made[key])
+
+
+def _build(
+    lines: list[Line], names: list[str | None], aliases: Mapping[str, str]
+) -> tuple[Markov, tuple[Speaker, ...], int]:
+    """Every stored model is built here, so that none holds what few people said: see `redaction`."""
+    texts, authors = [line.text for line in lines], [line.author for line in lines]
+    messages = message_numbers(lines) if any(authors) else None
+    model, speakers, words = build_voices(texts, names, aliases, messages)
+    return model if messages is None else with_authors(model, authors), speakers, words
 
 
 def sift_all(lines: list[Line], revisions: Iterable[Revision]) -> tuple[list[Line], Counter[str]]:

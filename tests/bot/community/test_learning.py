@@ -33,8 +33,9 @@ async def test_it_announces_once_reads_the_history_and_becomes_the_voice(learnin
     assert "#general: channel, 60 lines" in (await learning.post("!sources general")).body
 
 
-async def test_a_new_message_is_spoken_within_seconds_with_nobody_waiting(learning, word):
-    await learning.write(f"Today the {word} painted a barn near the pond.")
+async def test_new_messages_are_spoken_within_seconds_with_nobody_waiting(learning, word):
+    for place in ("pond", "mill", "market"):
+        await learning.write(f"Today the {word} painted a barn near the {place}.")
     began = time.monotonic()
     while (await learning.post(f"!speak general {word}")).note:
         assert time.monotonic() - began < 20
