@@ -70,7 +70,9 @@ async def load_starters(services: Services, announce: Callable[[], None] = lambd
         try:
             async with services.ticket(SHARED, f"train {corpus}") as ticket:
                 await services.desk.upload(upload.blob, _once(data))
-                await services.workers.ask(Train(Place(SHARED, ("",)), corpus, (upload,), replace=True), ticket)
+                await services.workers.ask(
+                    Train(Place(SHARED, ("",), admin=True), corpus, (upload,), replace=True), ticket
+                )
         finally:
             await services.desk.discard([upload.blob])
     await services.desk.mark_seeded(digest)

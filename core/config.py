@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Iterable
 from math import inf
 
 from msgspec import Struct
@@ -32,6 +33,9 @@ class Config(Struct, frozen=True, omit_defaults=True):
     def with_prefix(self, text: str) -> str:
         """Replies spell commands with "!", whatever the prefix."""
         return text if self.prefix == DEFAULT_PREFIX else _COMMAND.sub(lambda _: self.prefix, text)
+
+    def is_trainer(self, user: str, roles: Iterable[str]) -> bool:
+        return not self.trainers.keys().isdisjoint({user, *roles})
 
     def muted_in(self, channels: tuple[str, ...]) -> bool:
         return any((self.muted[key] or inf) > time.time() for key in ("", *channels) if key in self.muted)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from core.corpora.catalog import SHARED, Catalog
+from core.corpora.catalog import SHARED, VERSION, Catalog
 from core.corpora.voices import Directory, Stage
-from core.jobs import Place
+from core.jobs import Place, Unfit
 from core.jobs.orders import Answer, AnyResult, Order
 from core.limits import MB
 from core.store.store import Store
@@ -12,6 +12,11 @@ from core.worker_setup import WorkerSetup
 from worker.cache import Cache
 
 _NO_VOICES = Directory(Catalog())
+
+
+class UnfitModel(Exception):
+    def __init__(self, space: str, blob: str) -> None:
+        self.result = Unfit(space, blob)
 
 
 class Workshop:
@@ -30,7 +35,10 @@ class Workshop:
     def _directory(self, space: str, revision: bytes | None) -> Directory:
         if revision is None:
             return _NO_VOICES
-        return self.cache.get((space, revision), lambda: Directory(self.store.catalog(space), space == SHARED))
+        directory = self.cache.get((space, revision), lambda: Directory(self.store.catalog(space), space == SHARED))
+        if directory.corpora and directory.catalog.version < VERSION:  # the repair job upgrades the whole space
+            raise UnfitModel(space, space)
+        return directory
 
 
 @dataclass(frozen=True)

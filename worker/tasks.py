@@ -10,9 +10,8 @@ from core.errors import Refusal
 from core.jobs.orders import AnyResult, Order
 from core.logs import log_bug
 from core.store.blobs import FULL, Missing
-from worker.context import Context, Workshop
+from worker.context import Context, UnfitModel, Workshop
 from worker.handlers import handler_for
-from worker.performing.loading import UnfitModel
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 1  # so young an order is run without asking

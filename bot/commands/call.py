@@ -27,6 +27,7 @@ class Call:
     values: dict[str, Value]
     show: Callable[[str], Awaitable[None]]  # a line of progress
     public: bool  # see Dialect
+    is_admin: Callable[[], Awaitable[bool]]
 
     def get(self, name: str, default: Any = None) -> Any:
         return self.values.get(name, default)
@@ -56,6 +57,9 @@ class Call:
         await self.show(f"{bar(progress.done)} {progress.step}…")
 
     async def follow(self, job: Change[R], ticket: Ticket) -> R:
+        # Only a trainer can have got this far without being an admin, so the platform is seldom asked again.
+        admin = not self.config.is_trainer(self.message.user, self.message.roles) or await self.is_admin()
+        job = replace(job, place=replace(job.place, user=self.message.user, admin=admin))
         result = await self.services.workers.ask(job, ticket, lambda progress: self.advance(ticket, progress))
         await self.services.committed()
         return result

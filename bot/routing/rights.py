@@ -12,7 +12,7 @@ async def denial(command: Command, message: Message, chat: Chat, config: Config)
         return None
     if message.direct:
         return f"!{command.name} works only in a server. Here I have just the starter voices: see !voices"
-    trainer = not config.trainers.keys().isdisjoint({message.user, *message.roles})
+    trainer = config.is_trainer(message.user, message.roles)
     if (trainer and command.rank == Rank.TRAINER) or await chat.is_admin():
         return None
     who = "admins and trainers" if command.rank == Rank.TRAINER else "admins"

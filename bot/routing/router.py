@@ -125,7 +125,9 @@ class Router:
             if denied:
                 return Reply(denied, ok=False, private=True)
             values = request.values(message)
-            return await command.run(Call(self.services, message, config, values, turn.show, chat.dialect.public))
+            return await command.run(
+                Call(self.services, message, config, values, turn.show, chat.dialect.public, chat.is_admin)
+            )
 
         reply = await turn.answer(work(), command)
         name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
@@ -147,7 +149,15 @@ class Router:
         turn = Turn(chat, config, message, self.services.desk)
         with contextlib.suppress(Refusal, RedisError, WorkerBug):
             reply = await CHATTER.run(
-                Call(self.services, message, config, request.values(message), turn.show, chat.dialect.public)
+                Call(
+                    self.services,
+                    message,
+                    config,
+                    request.values(message),
+                    turn.show,
+                    chat.dialect.public,
+                    chat.is_admin,
+                )
             )
             await turn.send(reply, CHATTER)
 

@@ -15,6 +15,7 @@ from core.text.names import did_you_mean, name_key, quoted
 SHARED = "shared"  # the operator's space, which every other may read
 MAX_NAME = 40
 FEWEST_WORDS = 1_000  # for an RNN
+VERSION = 1  # of the privacy rules that a catalog's corpora were built under; workers upgrade an older one
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -28,6 +29,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
     chat: bool = False  # real people wrote it
     people: bool = False  # an admin confirmed that they agree to be voices
     synonyms: bool = False  # each line is a group of them, and none is speech
+    added_by: str | None = None  # a user's id
 
     @property
     def fingerprint(self) -> str:
@@ -66,7 +68,7 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
     home: str | None = None  # the channel that its chat exports were uploaded to
     open: bool = False  # whether they may be heard outside that channel
     channels: tuple[Channel, ...] = ()  # those that it learns from
-    purges: tuple[Purged, ...] = ()  # they also hold for what comes in later
+    maker: str | None = None  # the id of the user who first trained it
     # The rest is derived from the sources, and leaves the channels out.
     model: str = ""
     lines: int = 0
@@ -187,6 +189,8 @@ class Catalog(Struct, omit_defaults=True):
     lessons: dict[str, Lesson] = {}
     rnns: dict[str, Rnn] = {}
     applied: list[str] = []  # the last jobs that changed it, so that none does so twice
+    purges: tuple[Purged, ...] = ()  # they also hold for whatever comes into the space later
+    version: int = 0
 
     def get(self, name: str) -> Corpus | None:
         return self.corpora.get(name_key(name))

@@ -11,7 +11,7 @@ from core.corpora.channels import Room
 from core.corpora.members import LEARNED, Choice, by_handle, member_of
 from core.lines import Line
 from core.readers.formats.chats.senders import names_meant
-from core.readers.local_times import within
+from core.readers.local_times import earliest_time, within
 from core.text.names import name_key
 
 
@@ -162,7 +162,9 @@ class Withheld(Revision):
         if not self.choices:
             return lines
         chosen = (self.choices.get(member_of(line.author) or "") for line in lines)
-        return [line for line, choice in zip(lines, chosen, strict=True) if not choice or choice.admits(line.time)]
+        return [
+            line for line, choice in zip(lines, chosen, strict=True) if not choice or choice.admits(earliest_time(line))
+        ]
 
 
 class Forgotten(Event):

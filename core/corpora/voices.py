@@ -289,6 +289,10 @@ def _no_voice(name: str, names: list[str]) -> Refusal:
 def _elsewhere(corpus: Corpus) -> Refusal:
     if corpus.private:
         return Refusal("That corpus was learned in a private or age-restricted channel, and speaks only there.")
+    if corpus.confined and not corpus.home:  # an earlier release took it for prose, and kept no channel
+        return Refusal(
+            f"That corpus holds real people's messages, so it is silent until an admin sends !share {corpus.name}."
+        )
     if not corpus.confined:
         return Refusal("That corpus holds this workspace's messages, and people from outside can read this channel.")
     return Refusal(

@@ -60,6 +60,8 @@ class Place(Struct, frozen=True, array_like=True):
     voice: str | None = None  # the default that an admin chose
     censor: Censor = Censor()
     members: tuple[Member, ...] = ()  # those named in the request who agree to be imitated
+    user: str | None = None  # who asks for a change
+    admin: bool = False  # whether they are one
 
 
 class Job(Struct, Generic[R], tag=True, omit_defaults=True):

@@ -13,7 +13,7 @@ import redis
 from msgspec.structs import replace
 
 from core.config import Config
-from core.corpora.catalog import Catalog
+from core.corpora.catalog import VERSION, Catalog
 from core.corpora.events import AnyEvent, Erasure
 from core.corpora.members import Choice
 from core.jobs import QUEUES
@@ -64,7 +64,7 @@ class Store:
         with contextlib.suppress(Damaged):
             return self.codec.load(stored or b"", Catalog)
         stored = self.redis.eval(_MEND, 3, keys.catalog(space), keys.spare(space), keys.revision(space), stored or b"")
-        return self.codec.load(stored, Catalog) if stored else Catalog()
+        return self.codec.load(stored, Catalog) if stored else Catalog(version=VERSION)
 
     def config(self, space: str) -> Config:
         stored = self.redis.get(keys.config(space))

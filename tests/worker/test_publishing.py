@@ -16,7 +16,7 @@ from tests.support import samples
 async def test_the_second_run_changes_nothing_and_gives_the_same_report(terminal, stack, job, rest, name, sources):
     for file, text in {"play.txt": samples.PLAY, "sequel.txt": samples.SEQUEL}.items():
         await terminal.post("!train farm", files={file: text})
-    services, change = terminal.router.services, job(Place(terminal.space, ("general",)), "farm", *rest)
+    services, change = terminal.router.services, job(Place(terminal.space, ("general",), admin=True), "farm", *rest)
     async with services.ticket(terminal.space, "twice") as ticket:
         assert await services.workers.ask(change, ticket) == await services.workers.ask(change, ticket)
     assert len(Store(stack.url).catalog(terminal.space).require(name).sources) == sources

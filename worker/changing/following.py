@@ -19,7 +19,7 @@ def learn(job: Learn, context: Context) -> Learning:
 
     def change(catalog: Catalog) -> Corpus:
         nonlocal began
-        corpus = catalog.get(name) or Corpus(name, trained=time.time())
+        corpus = catalog.get(name) or Corpus(name, trained=time.time(), maker=job.place.user)
         channel = corpus.channel(room.id)
         if not channel:
             if catalog.learning(room.id):

@@ -12,6 +12,8 @@ from core.store.chores import Chores
 from core.store.store import Outcome
 from core.text.names import name_key
 from worker.changing.building import Builder
+from worker.changing.ownership import check_may_remove
+from worker.changing.upgrading import upgrade
 from worker.context import Context
 from worker.tasks import Unwanted
 
@@ -29,6 +31,7 @@ class Publisher(Builder):
         self.context, self.space = context, context.order.job.place.space
         self.remark = ""  # on what became of the RNN
         self.again = False  # an earlier run of this job made the change
+        upgrade(self.store, self.space)
 
     def publish(
         self, name: str, change: Callable[[Catalog], Corpus], *, rebuild: bool = False, forgets: bool = False
@@ -40,7 +43,10 @@ class Publisher(Builder):
             nonlocal new
             self._check_still_due(catalog)
             old, size, held = catalog.get(name), catalog.size, _held(catalog)
-            new = self._built(old, change(catalog), rebuild)
+            new = change(catalog)
+            if old:
+                check_may_remove(self.context.order.job.place, old, new)
+            new = self._built(old, new, rebuild)
             self._check_still_due(catalog)
             self._swap(catalog, name, old, new)
             if catalog.size > size:

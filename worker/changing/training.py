@@ -96,14 +96,14 @@ class _Training:
                 f"{name} holds real people's messages, so it cannot go to every server. Train it in one space."
             )
         formats = ", ".join(label for label, _ in reading.formats.most_common(3))
-        like = Source(name, formats, file_digest, "", "", 0, 0, chat, chat and self.job.people, self.job.synonyms)
+        people, user = chat and self.job.people, self.job.place.user
+        like = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user)
         source = self.publisher.source(like, reading.lines, at_hand=True)
         self.publisher.check_room(source.size)
         return source
 
     def _withheld(self, catalog: Catalog) -> Withheld:
-        corpus = catalog.get(self.name) or Corpus(self.name)
-        return Withheld.by(self.publisher.store.choices(self.job.place.space), corpus.purges)
+        return Withheld.by(self.publisher.store.choices(self.job.place.space), catalog.purges)
 
     def _admitted(self, catalog: Catalog) -> list[Source]:
         """The new sources, less the lines of anyone who has said no while they were being read."""
@@ -120,7 +120,7 @@ class _Training:
                 raise Refusal(f"No file came with that, and there is no corpus called {self.name} to rebuild. {hint}")
             self.before = catalog.require(self.name)
             return self.before
-        old = self.before = catalog.get(self.name) or Corpus(self.name)
+        old = self.before = catalog.get(self.name) or Corpus(self.name, maker=self.job.place.user)
         sources = [] if self.job.replace else list(old.sources)
         if old.private:
             raise Refusal(f"A private channel never shares a corpus, and {old.name} is in use. Name a new one.")
@@ -135,7 +135,7 @@ class _Training:
         if not any(source.chat and source not in old.sources for source in sources):
             return new
         here = self.job.place.channels
-        if any(source.chat for source in old.kept) and old.home not in here:
+        if any(source.chat for source in old.kept) and old.home not in (None, *here):
             raise Refusal(f"{old.name} holds a chat export from another channel. Upload there, or name a new corpus.")
         # Sharing was a decision about the earlier messages, not these.
         return replace(new, home=old.home if old.home in here else here[0], open=False)
@@ -168,7 +168,7 @@ def _add(sources: list[Source], new: Source) -> None:
     """The same file, read with other options, takes its own place."""
     for place, old in enumerate(sources):
         if old.file_digest == new.file_digest or old.lines_digest == new.lines_digest:
-            sources[place] = replace(new, name=old.name)
+            sources[place] = replace(new, name=old.name, added_by=old.added_by)
             return
     taken = {source.name.casefold() for source in sources}
     names = (new.name, *(f"{new.name} ({number})" for number in range(2, len(sources) + 2)))

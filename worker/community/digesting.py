@@ -51,12 +51,12 @@ class Digest:
                     channel, full=False, bookmark=channel.bookmark if event.after is None else event.bookmark
                 )
                 lines = [line for line in event.lines if line.message not in channel.deleted]
-                self._new[id] += Withheld.by(self.choices, corpus.purges, id).sift(lines)
+                self._new[id] += Withheld.by(self.choices, self.catalog.purges, id).sift(lines)
             elif event.lines:
                 channel = replace(channel, full=True, reading=False)
         if event.room.private and (corpus.kept or len(corpus.channels) > 1):
             self.catalog.put(corpus.name, corpus.with_channel(id, None))
-            corpus = Corpus(self.catalog.free_name(event.room.name), trained=corpus.trained, purges=corpus.purges)
+            corpus = Corpus(self.catalog.free_name(event.room.name), trained=corpus.trained)
         self.catalog.put(corpus.name, corpus.with_channel(id, channel))
 
     def _revise_new(self, event: Revision) -> None:

@@ -13,13 +13,12 @@ from core.text.names import name_key
 from worker.changing.building import Builder
 
 RETRAIN_SECONDS = 24 * 3600  # the longest that an RNN outlives a deleted message
-_MOST_PURGES = 100
 
 
 def revise(catalog: Catalog, revisions: Sequence[Revision], builder: Builder) -> Counter[str]:
     """Return how many lines each revision changed."""
     changed: Counter[str] = Counter()
-    purges = tuple(revision for revision in revisions if isinstance(revision, Purged))
+    catalog.purges += tuple(one for one in revisions if isinstance(one, Purged) and one not in catalog.purges)
     for corpus in [corpus for corpus in catalog.corpora.values() if corpus.chat or any(s.chat for s in corpus.kept)]:
         everywhere = [revision for revision in revisions if revision.scope.channel is None]
         sifted = {}
@@ -27,11 +26,7 @@ def revise(catalog: Catalog, revisions: Sequence[Revision], builder: Builder) ->
             sifted[source], counts = builder.sifted(source, everywhere)
             changed += counts
         new = with_sources(corpus, sifted)
-        new = replace(
-            builder.modelled(new) if new.sources != corpus.sources else new,
-            purges=(*corpus.purges, *purges)[-_MOST_PURGES:],
-        )
-        catalog.put(corpus.name, new)
+        catalog.put(corpus.name, builder.modelled(new) if new.sources != corpus.sources else new)
         for channel in corpus.channels:
             changed += _revise_channel(catalog, name_key(corpus.name), channel, revisions, builder)
     return changed

@@ -14,7 +14,8 @@ from core.store.codec import Damaged
 from core.store.registry import FAILING
 from core.store.store import Outcome
 from worker.changing.building import Builder
-from worker.changing.repairing import drop_unreadable
+from worker.changing.unreadable import drop_unreadable
+from worker.changing.upgrading import upgrade
 from worker.community.digesting import Digest
 from worker.community.triage import Batch, triage
 from worker.context import Context, Workshop
@@ -44,6 +45,7 @@ def _tend(shop: Workshop, chores: Chores, space: str) -> None:
     if (wipe := chores.wipe_due(space)) and wipe <= now:
         chores.wipe(space)
         return
+    upgrade(store, space)
     days, tries = _retention(shop, space), chores.tries(space)
     next_due, batch = None, Batch()
 

@@ -7,24 +7,18 @@ from typing import TYPE_CHECKING
 from core.corpora.catalog import SHARED
 from core.corpora.voices import Stage, Voice
 from core.errors import Refusal
-from core.jobs import Unfit
 from core.markov.authors import has_authors, imitation, lines_by
 from core.markov.model import Markov
 from core.store.blobs import Missing
 from core.store.codec import Damaged
 from core.text.tokens import WORD, tokenize, traits
-from worker.context import Workshop
+from worker.context import UnfitModel, Workshop
 
 if TYPE_CHECKING:
     from core.rnn.speech import RnnSpeech
 
 _FEWEST_WORDS = 2_000  # a smaller model speaks only for words that the others lack
 _WORDS_SOUGHT = 4  # a longer text has enough words that any model knows
-
-
-class UnfitModel(Exception):
-    def __init__(self, space: str, blob: str) -> None:
-        self.result = Unfit(space, blob)
 
 
 class Loader:
@@ -95,8 +89,6 @@ class Loader:
             self.shop.cache.release()
             if has_authors(model := self.model(voice, blob)):
                 counts.append((blob, int(lines_by(model, member).sum())))
-            elif any(corpus.model == blob and corpus.exports for corpus in stage.chats):  # built in format 1
-                raise UnfitModel(self.space, blob)
         if not (most := max((count for _, count in counts), default=0)):
             raise Refusal(f"I have no messages by {voice.path} that may be heard here.")
         blob = _weighted([(blob, count) for blob, count in counts if 10 * count >= most], chance)
