@@ -14,7 +14,7 @@ _BATCH_TOKENS = 1024  # each has 50,257 logits
 class Judge:
     def __init__(self) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(_NAME)
-        self._model = AutoModelForCausalLM.from_pretrained(_NAME).eval()
+        self._model = AutoModelForCausalLM.from_pretrained(_NAME, use_kernels=False).eval()
 
     def losses(self, texts: Sequence[str]) -> list[tuple[float, int]]:
         """Each text's summed negative log-likelihood, in nats, and its tokens. Only the first 1,024 are read."""

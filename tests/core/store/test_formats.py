@@ -55,7 +55,7 @@ async def test_a_store_in_format_2_opens_and_gains_todays_protections(router, se
 
     async def again():
         seat = Seat(router, village.space, "general")
-        await router.on_again("c50e7a2112eb6190537ca9fb", seat.message(), chat := TerminalChat(admin=False))
+        await router.on_again("c50e7a2112eb6190537ca9fb", seat.message(), chat := TerminalChat(False, print))
         return chat.answer
 
     lines = (await again()).body.splitlines()
