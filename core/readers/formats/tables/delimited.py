@@ -9,6 +9,7 @@ from itertools import islice
 
 from core.lines import Line
 from core.readers.formats.tables.columns import names_text
+from core.readers.formats.tables.quoting import ROW, quoted_records
 from core.readers.formats.tables.rows import Cells, find_header, is_known_header, lines_of, under_headings
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
@@ -19,7 +20,6 @@ LABEL = "CSV table"
 _SEPARATORS = ",\t;|"
 _SAMPLE_CHARS = 32_000
 _SAMPLE_ROWS = 50
-_ROW = re.compile(r".*\n|.+")
 _RULE = re.compile(r"[-: ]*")  # under a Markdown table's header
 
 csv.field_size_limit(2**31 - 1)  # one cell may hold a whole book
@@ -78,8 +78,8 @@ def _shape(sample: str, separator: str, options: ReadOptions) -> _Shape:
 
 
 def _grid(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
-    rows = (match[0] for match in _ROW.finditer(text))
-    grid = csv.reader(rows, delimiter=separator, quotechar='"' if quoted else None, skipinitialspace=quoted)
+    rows = (match[0] for match in ROW.finditer(text))
+    grid = quoted_records(text, separator) if quoted else csv.reader(rows, delimiter=separator, quotechar=None)
     return (cells for cells in grid if not all(map(_RULE.fullmatch, cells)))
 
 
@@ -92,13 +92,20 @@ def _mended(cells: list[str], shape: _Shape) -> Cells:
 
 
 def _follows_quoting(sample: str, separator: str) -> bool:
-    """Many TSV files quote nothing, and there a cell that opens with a quotation mark would run on."""
+    """Many TSV files quote nothing, and there a cell that opens with a quotation mark would run on.
+
+    A file follows the rules if it breaks them no more often than it shows that it needs them.
+    """
     reader = csv.reader(sample.splitlines(keepends=True), delimiter=separator, strict=True)
-    try:
-        list(reader)
-    except csv.Error as error:
-        return len(sample) == _SAMPLE_CHARS and "end of data" in str(error)
-    return True
+    flaws, needed = 0, sample.count(f'"{separator}"')
+    while True:
+        try:
+            for cells in reader:
+                needed += any(separator in cell or "\n" in cell for cell in cells)
+        except csv.Error as error:
+            flaws += len(sample) < _SAMPLE_CHARS or "end of data" not in str(error)
+        else:
+            return needed >= flaws
 
 
 def _is_lone_heading(sample: str, heading: str) -> bool:
