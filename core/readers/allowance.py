@@ -10,14 +10,25 @@ class OverLimit(Refusal):
     """Ends the whole upload, where any other trouble costs only the file that has it."""
 
 
+class TooSlow(OverLimit):
+    """The upload has used up `Allowance.seconds`."""
+
+
+_MARKUP_ALWAYS_READ = 20 * MB
+_MOST_MARKUP_RATIO = 50  # real HTML packs to a fifth or a tenth
+
+
 @dataclass
 class Allowance:
     name: str
     limits: Limits
     unpacked: int = 0
     files: int = 0
+    sent: int = 0  # bytes
+    seconds: float = 3  # of the processor's time for PDFs, which earn more by their size and their text
 
     def check_upload(self, size: int) -> None:
+        self.sent = size
         if size > self.limits.max_upload_mb * MB:
             raise self._over(f"is larger than {self.limits.max_upload_mb:,} MB", "max_upload_mb")
 
@@ -28,6 +39,11 @@ class Allowance:
     def check_files(self, more: int) -> None:
         if self.files + more > self.limits.max_archive_files:
             raise self._over(f"holds more than {self.limits.max_archive_files:,} files", "max_archive_files")
+
+    def check_markup(self, size: int) -> None:
+        """A page of HTML is decoded whole, so one that is nearly all repeated tags would take memory for no text."""
+        if size > max(_MARKUP_ALWAYS_READ, _MOST_MARKUP_RATIO * self.sent):
+            raise OverLimit(f"{self.name} unpacks to too large a page of HTML; save it as plain text and send that.")
 
     def spend(self, *, size: int = 0, files: int = 0) -> None:
         self.check_files(files)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from core.limits import MB
 from core.readers.allowance import Allowance
 from core.readers.containers import zip
 from core.readers.containers.binaries import refuse_binary, refuse_noise
@@ -33,27 +34,29 @@ def text_of(file: File, allowance: Allowance) -> str:
 
         text = pdf.text_of(file.read(), allowance)
     elif head.startswith(zip.MAGIC):
-        text = _zipped_text(zip.members(file.path, file.read()))
+        text = _zipped_text(zip.members(file.path, file.read()), allowance)
     else:
         refuse_binary(file)
-        text = _plain_text(file)
+        text = _plain_text(file, allowance)
     # Neither shows as such, but either would hide the start of a speech from a reader.
     return _COLOUR_CODE.sub("", with_plain_line_ends(text)).replace("\xa0", " ")
 
 
-def _zipped_text(members: Mapping[str, File]) -> str:
+def _zipped_text(members: Mapping[str, File], allowance: Allowance) -> str:
     from core.readers.containers import docx, epub
 
     if document := docx.main_part(members):
         return docx.text_of(document, members)
     if epub.CONTAINER in members:
-        return epub.text_of(members)
+        return epub.text_of(members, allowance)
     kind = members["mimetype"].head() if "mimetype" in members else b""
     is_sheet = b"spreadsheet" in kind or any(name.startswith("xl/") for name in members)
     raise Unreadable(SPREADSHEET if is_sheet else OTHER_DOCUMENT)
 
 
-def _plain_text(file: File) -> str:
+def _plain_text(file: File, allowance: Allowance) -> str:
+    if file.size > MB and _HTML.match(file.opening()):
+        allowance.check_markup(file.size)
     text = decode(file.read())
     refuse_noise(text)
     refuse_unsupported_chat(text)

@@ -4,9 +4,8 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
-from lxml import etree
-
-from core.readers.containers import html
+from core.readers.allowance import Allowance
+from core.readers.containers import html, xml
 from core.readers.containers.file import File
 from core.readers.decoding import decode
 from core.readers.unreadable import Unreadable, reporting_damage
@@ -15,25 +14,21 @@ CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def text_of(members: Mapping[str, File]) -> str:
+def text_of(members: Mapping[str, File], allowance: Allowance) -> str:
     with reporting_damage():
         chapters = [name for name in dict.fromkeys(_spine(members)) if name in members]
         if _ENCRYPTION in members:  # it may list fonts alone
-            locked = _parse(members[_ENCRYPTION]).iter("{*}CipherReference")
-            if not {unquote(each.get("URI", "")) for each in locked}.isdisjoint(chapters):
+            locked = xml.values_of(members[_ENCRYPTION], "CipherReference", "URI")
+            if not {unquote(uri) for (uri,) in locked}.isdisjoint(chapters):
                 raise Unreadable("is locked by DRM; send a copy of the book that is not.")
+    allowance.check_markup(max((members[name].size for name in chapters), default=0))
     return "\n\n".join(html.text_of(decode(members[name].read())) for name in chapters)
 
 
 def _spine(members: Mapping[str, File]) -> Iterator[str]:
-    (path, *_) = (each.get("full-path", "") for each in _parse(members[CONTAINER]).iter("{*}rootfile"))
-    package = _parse(members[path])
-    items = {item.get("id"): item for item in package.iter("{*}item")}
-    for reference in package.iter("{*}itemref"):
-        item = items.get(reference.get("idref"))
-        if item is not None and "nav" not in item.get("properties", "").split():
-            yield posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(item.get("href", ""))))
-
-
-def _parse(file: File) -> etree._Element:
-    return etree.fromstring(file.read(), etree.XMLParser(resolve_entities=False))
+    (path,), *_ = xml.values_of(members[CONTAINER], "rootfile", "full-path")
+    items = xml.values_of(members[path], "item", "id", "href", "properties")
+    chapters = {id: href for id, href, properties in items if "nav" not in properties.split()}
+    for (id,) in xml.values_of(members[path], "itemref", "idref"):
+        if id in chapters:
+            yield posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(chapters[id])))

@@ -1,7 +1,6 @@
 """HTML: a paragraph for each block, and `<pre>` as it stands, which is how most screenplays are online."""
 
 import re
-from collections import Counter
 from typing import Any
 
 from lxml import etree
@@ -22,6 +21,7 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 # In XHTML <title/> is closed, where in HTML it swallows the page.
 _SELF_CLOSED = re.compile(r"<(?:title|script|style|textarea)\b[^<>]*+(?<=/)>", re.IGNORECASE)
 _BLANK_ROWS = re.compile(r"\n(?: *+\n){2,}")
+_CHUNK_CHARS = 1 << 16
 
 
 def text_of(markup: str) -> str:
@@ -29,7 +29,9 @@ def text_of(markup: str) -> str:
     with reporting_damage():
         target: Any = page  # lxml's stubs ask for events in bytes too, which it never sends
         parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-        parser.feed(_SELF_CLOSED.sub("", markup).encode() or b" ")
+        markup = _SELF_CLOSED.sub("", markup) or " "
+        for start in range(0, len(markup), _CHUNK_CHARS):
+            parser.feed(markup[start : start + _CHUNK_CHARS].encode())
         parser.close()
     return page.text()
 
@@ -38,13 +40,13 @@ class _Page:
     """Takes lxml's events as they come, so that no tree is built and unclosed tags may nest to any depth."""
 
     def __init__(self) -> None:
-        self._open: Counter[str] = Counter()
+        self._open_pres = 0
         self._unseen = 0
         self._pieces: list[str] = ["\n"]
         self._preformatted: list[str] = []
 
     def start(self, tag: str, attributes: object) -> None:
-        self._open[tag] += 1
+        self._open_pres += tag == "pre"
         self._unseen += tag in _UNSEEN
         if tag == "br":
             self._add("\n")
@@ -56,11 +58,11 @@ class _Page:
             self._add("\n\n")
         elif tag in ("td", "th"):
             self.data(" ")
-        self._open[tag] -= 1
+        self._open_pres -= tag == "pre"
         self._unseen -= tag in _UNSEEN
 
     def data(self, text: str) -> None:
-        if not self._open["pre"]:
+        if not self._open_pres:
             text = _SPACES.sub(" ", text)
             if self._pieces[-1].endswith((" ", "\n")):
                 text = text.lstrip(" ")
@@ -76,7 +78,8 @@ class _Page:
         return _BLANK_ROWS.sub("\n\n", text).strip("\n")
 
     def _add(self, text: str) -> None:
-        if text and not self._unseen:
+        is_surplus = text.isspace() and self._pieces[-1] == "\n\n" and not self._open_pres
+        if text and not self._unseen and not is_surplus:
             self._pieces.append(text)
-            if self._open["pre"]:
+            if self._open_pres:
                 self._preformatted.append(text)

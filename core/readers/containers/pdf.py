@@ -8,35 +8,49 @@ import pypdf
 
 from core.limits import MB
 from core.readers.allowance import Allowance
+from core.readers.containers.slowness import spending_time
 from core.readers.unreadable import PASSWORD, Unreadable, reporting_damage
 
 _POINTS_PER_COLUMN = 7.2  # a screenplay's 12-point Courier
 _MOST_COLUMNS = 200
 _LARGEST_PAGE = 2 * MB  # of drawing commands; a page of text has a few thousand bytes
+# The time that a PDF may take, which is several times what a real one needs.
+_SECONDS_PER_MB = 20  # of the file
+_SECONDS_PER_CHARACTER = 0.0005  # of its text
+_FULL_PAGE = 5000  # characters; more on one page earn no more time
+_SECONDS_PER_PAGE = 8  # at most, however much has been earned
 
 logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of every flaw that it mends
 
 
 def text_of(data: bytes, allowance: Allowance) -> str:
-    with reporting_damage():
+    allowance.seconds += _SECONDS_PER_MB * len(data) / MB
+    with spending_time(allowance), reporting_damage():
         reader = pypdf.PdfReader(io.BytesIO(data))
         # A PDF that only forbids copying opens with the empty password.
         if reader.is_encrypted and not reader.decrypt(""):
             raise Unreadable(PASSWORD)
-        pages = [page for page in reader.pages if _is_worth_reading(page, allowance)]
-        laid_out = [_lay_out(page) for page in pages]
-    laid_out = [(margin, text) for margin, text in laid_out if text.strip()]
+        pages = list(reader.pages)
+    laid_out = []
+    for page in pages:
+        with spending_time(allowance, _SECONDS_PER_PAGE), reporting_damage():
+            size = _drawing_size(page)
+            allowance.spend(size=size)
+            margin, text = _lay_out(page) if 0 < size <= _LARGEST_PAGE else (0, "")
+        if size > _LARGEST_PAGE:
+            reader.resolved_objects.clear()  # or pypdf would keep every such page unpacked
+        if characters := len("".join(text.split())):
+            allowance.seconds += _SECONDS_PER_CHARACTER * min(characters, _FULL_PAGE)
+            laid_out.append((margin, text))
     if not laid_out:
         raise Unreadable("is a scanned PDF, with pictures of text; run it through OCR and send the result.")
     leftmost = min(margin for margin, _ in laid_out)
     return "\f".join(textwrap.indent(text, " " * (margin - leftmost)) + "\n" for margin, text in laid_out)
 
 
-def _is_worth_reading(page: pypdf.PageObject, allowance: Allowance) -> bool:
+def _drawing_size(page: pypdf.PageObject) -> int:
     contents = page.get_contents()
-    size = 0 if contents is None else len(contents.get_data())
-    allowance.spend(size=size)
-    return 0 < size <= _LARGEST_PAGE
+    return 0 if contents is None else len(contents.get_data())
 
 
 def _lay_out(page: pypdf.PageObject) -> tuple[int, str]:

@@ -2,14 +2,17 @@
 
 import io
 import zipfile
+from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePosixPath
+from typing import IO
 
 from core.readers.containers.file import File
 from core.readers.unreadable import PASSWORD, Unreadable, reporting_damage
 
 MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # an entry's flags
+_CHUNK_BYTES = 1 << 16
 
 
 def count_entries(data: bytes) -> int:
@@ -22,7 +25,7 @@ def members(path: PurePosixPath, data: bytes) -> dict[str, File]:
         archive = zipfile.ZipFile(io.BytesIO(data))
     entries = {_name(entry): entry for entry in archive.infolist()}
     return {
-        name: File(path / name, entry.file_size, partial(_first, archive, entry))
+        name: File(path / name, entry.file_size, partial(_first, archive, entry), partial(_chunks, archive, entry))
         for name, entry in entries.items()
         if name and not name.endswith("/")
     }
@@ -36,10 +39,20 @@ def _name(entry: zipfile.ZipInfo) -> str:
 
 
 def _first(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, size: int) -> bytes:
+    with reporting_damage(), _open(archive, entry) as stream:
+        return stream.read(size)
+
+
+def _chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+    with reporting_damage(), _open(archive, entry) as stream:
+        while chunk := stream.read(_CHUNK_BYTES):
+            yield chunk
+
+
+def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.flag_bits & _ENCRYPTED:
         raise Unreadable(PASSWORD)
     # Only these two stop at the size asked for, whatever size an entry claims to have.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unreadable("is packed in a way that Bray does not read; zip it again with the usual Deflate.")
-    with reporting_damage(), archive.open(entry) as stream:
-        return stream.read(size)
+    return archive.open(entry)
