@@ -4,12 +4,16 @@ import re
 
 from bot.messages import Dialect, File, Post, Reply
 from core.config import Config
+from core.text.domains import FILE_ENDINGS
 from core.text.names import name_key
 from core.text.plain import plain
 
 _GAP = "\u200b"  # invisible, but it breaks a pattern that a platform or a bot looks for
 _PING = re.compile(r"@(?=everyone|here|channel)|<(?=[@#!])", re.IGNORECASE)
 _OTHER_BOTS_PREFIX = re.compile(r"[!#-&*-/:-@\[-`{-~]|\w{1,4}[!?.$>;]\w")
+# Slack would make a link of "chat.zip", which is also a domain.
+_FILE_NAME = re.compile(rf"(?<!\S)\S+?\.(?:{'|'.join(FILE_ENDINGS)})(?![a-z])\S*", re.IGNORECASE)
+_INNER_DOT = re.compile(r"\.(?=\w)")
 _NOT_IN_FILE_NAMES = re.compile(r"[^\w.-]+")
 _CONTINUED = "The whole text is in the file."
 _LONGEST_NAME = 80
@@ -21,7 +25,7 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
     voice = _one_line(reply.voice, _LONGEST_NAME, config) if reply.voice else None
     asked = f"Asked by {reply.asked_by}." if reply.asked_by else ""
     note = _one_line(f"{asked} {reply.note}", _LONGEST_NOTE, config)
-    body = safe(reply.text, config) or "…"
+    body = safe(reply.text, config, keep_names=not (reply.voice or reply.generated)) or "…"
     files = tuple(
         File(safe(_NOT_IN_FILE_NAMES.sub("_", safe(file.name, config)), config), file.data) for file in reply.files
     )
@@ -52,10 +56,15 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
     )
 
 
-def safe(text: str, config: Config = _DEFAULTS) -> str:
+def safe(text: str, config: Config = _DEFAULTS, *, keep_names: bool = True) -> str:
     """Plain text without control characters, links, pings or what is blocked. It is not yet escaped."""
-    text = config.censor.masked(plain(text))
+    text = config.censor.masked(plain(text, keep_names=keep_names))
     return _PING.sub(rf"\g<0>{_GAP}", text).strip()
+
+
+def as_typed(text: str) -> str:
+    """Take the invisible gap out of a file name that was copied from a reply."""
+    return text.replace(f".{_GAP}", ".")
 
 
 def _one_line(text: str, longest: int, config: Config) -> str:
@@ -63,12 +72,18 @@ def _one_line(text: str, longest: int, config: Config) -> str:
 
 
 def _render(body: str, note: str, voice: str | None, dialect: Dialect) -> tuple[str, str]:
+    if dialect.public:
+        body, note, voice = (_FILE_NAME.sub(_with_gaps, part) for part in (body, note, voice or ""))
     text = (_GAP if dialect.public and _OTHER_BOTS_PREFIX.match(body) else "") + dialect.escape(body)
     if note:
         text += "\n" + dialect.small(dialect.escape(note))
     if not voice:
         return text, text
     return text, dialect.bold(dialect.escape(f"{voice}:")) + ("\n" if "\n" in body else " ") + text
+
+
+def _with_gaps(file_name: re.Match[str]) -> str:
+    return _INNER_DOT.sub(f".{_GAP}", file_name[0])
 
 
 def _beginning(text: str, size: int) -> str:

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from core.text.domains import REST_OF_LINK, may_hold_domain, without_domains
+
 _MENTION = re.compile(
     r"<(?P<kind>@&|@!?|#|!subteam\^|!date\^|!(?=channel|here|everyone)|t:(?=-?\d))"
     r"(?P<id>[\w^:{} -]{1,80}+)(?:\|@?(?P<label>[^<>]{0,80}+))?>"
@@ -15,8 +17,7 @@ _LINK = re.compile(
     rf"<{_ADDRESS}[^\s<>|]*+(?:\|(?P<slack>[^<>]*+))?>"
     rf"|!?\[(?P<markdown>[^\[\]]*+)\]\(<?{_ADDRESS}[^\s()]*+\)"
     rf"|\({_ADDRESS}[^\s()]*+\)"
-    # Punctuation at the end belongs to the sentence, and Chinese goes on without a space.
-    rf"|(?<![a-z]){_ADDRESS}(?:[^\s<>\"\u3001-\u303f\uff01-\uff20]*[^\s<>\".,;:!?')\]\u3001-\u303f\uff01-\uff20])?",
+    rf"|(?<![a-z]){_ADDRESS}{REST_OF_LINK}",
     re.IGNORECASE,
 )
 
@@ -42,14 +43,18 @@ def without_mentions(text: str) -> str:
     return _COMMAND.sub(r"\1", _MENTION.sub(_mention_words, text))
 
 
-def without_links(text: str, skipped: Counter[str]) -> str:
-    """Drop links. One with a label leaves its label."""
-    while "/" in text or "ww." in text or "WW." in text or "mailto:" in text:
-        text, count = _LINK.subn(r"\g<slack>\g<markdown>", text)
-        if not count:
-            break
-        skipped["links"] += count
-    return text
+def without_links(text: str, skipped: Counter[str], *, keep_names: bool = False) -> str:
+    """Drop links. One with a label leaves its label. `keep_names` is as for `without_domains`."""
+    while True:  # what is left on either side of a link may make another
+        count = 0
+        if "/" in text or "ww." in text or "WW." in text or "mailto:" in text:
+            text, count = _LINK.subn(r"\g<slack>\g<markdown>", text)
+        if count:
+            skipped["links"] += count
+        elif may_hold_domain(text) and (rest := without_domains(text, skipped, keep_names=keep_names)) != text:
+            text = rest
+        else:
+            return text
 
 
 def without_contacts(text: str, skipped: Counter[str]) -> str:

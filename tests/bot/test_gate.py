@@ -68,3 +68,10 @@ def test_emoji_and_file_names_survive():
 def test_an_admin_can_allow_slurs():
     assert prepare(Reply(SLUR), TERMINAL).text == "▒▒▒"
     assert prepare(Reply(SLUR), TERMINAL, Config(slurs=True)).text == SLUR
+
+
+@pytest.mark.parametrize("dialect", [DISCORD, SLACK])
+@pytest.mark.parametrize("link", ["example.de/x", "example.com", "example.zip", "example.com.zip", "a.md/example.com"])
+def test_no_part_of_a_reply_holds_a_bare_link(dialect, link):
+    for reply in Reply(link), Reply(link, voice=link), Reply("Hi", note=link, asked_by=link), Reply(f"No “{link}”."):
+        assert not re.search(r"example\.\w", prepare(reply, dialect).labelled)
