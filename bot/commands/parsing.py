@@ -3,11 +3,13 @@
 import re
 
 from bot.commands.definition import Command, Parameter, Value
+from bot.gate import as_typed
 from core.errors import Refusal
 from core.text.names import did_you_mean, nearest, quoted
 
 _WORD = re.compile(r"""(?:[-–—]+[\w-]+=)?(?:["“”„][^"“”„]*["“”]|['‘][^'‘’]*['’])(?!\S)|(?:\\ |\S)+""")
-_OPTION = re.compile(r"(--|[–—]-?)([A-Za-z][A-Za-z_-]*)(?:=(.*))?", re.DOTALL)
+_OPTION = re.compile(r"(--?|[–—]-?)([A-Za-z][A-Za-z0-9_-]*)(?:=(.*))?", re.DOTALL)
+_NUMBER = re.compile(r"\s+-?\.?\d")
 
 
 def split_words(text: str) -> list[str]:
@@ -31,7 +33,7 @@ def parse(command: Command, text: str) -> dict[str, Value]:
         # Of the spaces on either side of an option, the wider stays.
         word, gap, end = found[0], max(gap, text[end : found.start()], key=_width), found.end()
         match = _OPTION.fullmatch(word)
-        option = options.get(match[2].lower().replace("_", "-")) if match else None
+        option = options.get(_option_name(match)) if match and match[1] != "-" else None
         if match and option:
             given = match[3] or ("yes" if option.kind is bool else None)
             if given is None and (value := next(words, None)):
@@ -39,9 +41,9 @@ def parse(command: Command, text: str) -> dict[str, Value]:
             if given is None:
                 raise Refusal(f"--{option.name} needs {_wanted(option)} after it.")
             values[option.name] = _convert(option, unquote(given))
-        elif match and match[1] == "--" and (not command.prose or nearest(match[2], options)):
+        elif match and _is_meant_as_option(match, command, bool(_NUMBER.match(text, end))):
             hint = did_you_mean(match[2], (f"--{name}" for name in options), f"!help {command.name} lists its options.")
-            raise Refusal(f"{command.name} has no option {quoted('--' + match[2])}. {hint}")
+            raise Refusal(f"{command.name} has no option {quoted(match[1] + match[2])}. {hint}")
         else:
             loose.append(word)
             spaced.append(gap + word)
@@ -59,6 +61,12 @@ def parse(command: Command, text: str) -> dict[str, Value]:
     return values
 
 
+def options_taken_as_text(text: str) -> str:
+    """A remark on the first `--word` that `parse` left in a prose argument, or nothing."""
+    word = next((word for word in split_words(text) if word.startswith("--") and _OPTION.fullmatch(word)), None)
+    return f"{quoted(word)} is no option, so I took it as text." if word else ""
+
+
 def check(command: Command, values: dict[str, Value]) -> dict[str, Value]:
     """Hold values to their ranges and choices, however they arrived."""
     checked = {}
@@ -70,8 +78,8 @@ def check(command: Command, values: dict[str, Value]) -> dict[str, Value]:
                     f"{command.name} needs {parameter.help[0].lower()}{parameter.help[1:]}. Try: !{command.examples[0]}"
                 )
             continue
-        if isinstance(value, str) and parameter.kind is not str:
-            value = _convert(parameter, value)
+        if isinstance(value, str):
+            value = _convert(parameter, as_typed(value))
         if parameter.choices:
             value = str(value).lower()
             if value not in parameter.choices:
@@ -80,6 +88,20 @@ def check(command: Command, values: dict[str, Value]) -> dict[str, Value]:
             raise _bad(parameter, value)
         checked[parameter.name] = value
     return checked
+
+
+def _option_name(match: re.Match[str]) -> str:
+    return match[2].lower().replace("_", "-")
+
+
+def _is_meant_as_option(match: re.Match[str], command: Command, before_number: bool) -> bool:
+    """Whether a word that begins with a dash, and is no option of this command, is a mistake rather than text."""
+    from bot.commands import COMMANDS  # which imports this module
+
+    known = [option for other in COMMANDS.values() for option in other.options if option.name == _option_name(match)]
+    if match[1] != "--":  # a phone turns two hyphens into a dash, but a dash also opens an aside: "—about 5 miles"
+        return (before_number or match[3] is not None) and any(option.kind in (int, float) for option in known)
+    return not command.prose or bool(known or nearest(match[2], (option.name for option in command.options)))
 
 
 def _width(space: str) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from bot.commands.call import Call, bar
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, VOICE, perform
+from bot.commands.parsing import options_taken_as_text
 from bot.commands.speak import check_length
 from bot.messages import File, Reply
 from core.jobs.rewording import Guess, Predict, Predicted, Spun
@@ -22,11 +23,12 @@ async def run(call: Call) -> Reply:
     tables = [_table(guesses) for guesses in found.guesses]
     if len(tables) > 1:
         tables = [f"Blank {number}\n{table}" for number, table in enumerate(tables, 1)]
+    dashed = options_taken_as_text(job.text)
     return Reply(
         "\n\n".join(tables),
-        note=f"{unknown_words(found)} {remark}",
+        note=f"{dashed} {unknown_words(found)} {remark}",
         voice=found.voice,
-        asked_by=call.message.user_name if call.public and (found.picture or found.unknown) else None,
+        asked_by=call.message.user_name if call.public and (found.picture or found.unknown or dashed) else None,
         files=(File("tree.png", found.picture),) if found.picture else (),
     )
 

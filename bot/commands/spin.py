@@ -6,7 +6,7 @@ import re
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, SEED, VOICE, perform
-from bot.commands.parsing import split_words, unquote
+from bot.commands.parsing import options_taken_as_text, split_words, unquote
 from bot.commands.predict import unknown_words
 from bot.messages import Attachment, Reply
 from core.errors import Refusal
@@ -49,7 +49,7 @@ async def run(call: Call) -> Reply:
     spun, remark = await perform(call, job, seeded=call.get("seed") is not None, extra_seconds=size / _RNN_PACE)
     return Reply(
         spun.text,
-        note=f"{_tally(spun)} {unknown_words(spun)} {remark}",
+        note=f"{_tally(spun)} {options_taken_as_text(job.text)} {unknown_words(spun)} {remark}",
         voice=spun.voice,
         asked_by=call.message.user_name if call.public else None,
     )

@@ -86,3 +86,13 @@ async def test_a_mistake_is_named(terminal, command, data, message):
     post = await terminal.post(command, files=None if data is None else {"a.txt": data})
     assert not post.ok
     assert message in post.body
+
+
+@pytest.mark.parametrize("command", ["spin", "predict"])
+async def test_a_word_like_an_option_that_is_taken_as_text_is_named(chat, command):
+    assert "“--loudly” is no option" in (await chat.post(f"!{command} news the firm --loudly 3")).note
+
+
+async def test_options_in_an_attached_article_are_its_text(chat):
+    text = "Run it with --count 3 and --temp 2."
+    assert (await chat.post("!spin --rate 0", files={"a.txt": text})).body == text

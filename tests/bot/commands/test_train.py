@@ -2,6 +2,9 @@ import asyncio
 
 import pytest
 
+from bot.gate import prepare
+from bot.messages import Reply
+from bot.platforms.slack.markup import DIALECT as SLACK
 from core.store import keys
 from core.store.store import Store
 from tests.support import samples
@@ -111,3 +114,14 @@ async def test_the_old_model_speaks_while_a_job_is_listed_and_more_are_capped(te
     assert (await terminal.post("!speak Mole")).voice == "Mole"
     assert (await slow).ok
     assert (await terminal.post("!jobs")).body == "No jobs are running or waiting."
+
+
+@pytest.mark.parametrize("name", ["shrek.txt", "notes.md", "your-lines.zip", "my.notes.md"])
+async def test_a_file_name_copied_from_a_reply_can_be_forgotten(terminal, name):
+    trained = await terminal.post("!train pond", files={name: "The heron went to the pond."})
+    await terminal.post("!train pond", files={"other.txt": "The toad went home."})
+    assert name in trained.text
+    shown = prepare(Reply((await terminal.post("!sources pond")).body), SLACK).text
+    (copied,) = (word.strip(":,") for word in shown.split() if name in word.replace("\u200b", ""))
+    assert (await terminal.post(f"!forget pond {copied}")).ok
+    assert name not in (await terminal.post("!sources pond")).text
