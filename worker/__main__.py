@@ -4,8 +4,8 @@ import gc
 import os
 import signal
 import sys
-import threading
 import warnings
+from functools import partial
 
 
 def main() -> None:
@@ -14,6 +14,7 @@ def main() -> None:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy would start a thread for each core, and never use it
     import msgspec
 
+    from core.deadline import DESCRIPTOR_VARIABLE, Deadline
     from core.logs import start_logging
     from core.worker_setup import WorkerSetup
     from worker.app import serve
@@ -21,8 +22,8 @@ def main() -> None:
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
     start_logging()
     if line := sys.stdin.buffer.readline():
-        threading.Thread(target=_end_with_parent, args=(os.dup(0),), daemon=True).start()
-        serve(sys.argv[1], msgspec.json.decode(line, type=WorkerSetup))
+        deadline = Deadline(int(os.environ.get(DESCRIPTOR_VARIABLE, -1)))
+        serve(sys.argv[1], msgspec.json.decode(line, type=WorkerSetup), deadline, partial(_end_with_parent, os.dup(0)))
 
 
 def _end_with_parent(pipe: int) -> None:

@@ -4,12 +4,16 @@ import contextlib
 import gc
 import logging
 import os
+import threading
 import time
+from collections.abc import Callable
+from functools import partial
 
-from celery import signals
+from celery import Celery, signals
 from redis import RedisError
 
 from core.broker import celery_app
+from core.deadline import Deadline
 from core.jobs import BUILD, RNN_SPEAK, SPEAK, TASK, TOOLS
 from core.store.opening import check_store
 from core.store.store import Store
@@ -17,7 +21,9 @@ from core.worker_setup import WorkerSetup
 from worker.background import start_background
 from worker.context import Workshop
 from worker.handlers import warm_up
+from worker.job_limits import JobLimits
 from worker.pulse import Pulse
+from worker.status import Source, own_status, start_in_own_process
 from worker.tasks import run
 
 # Speaking takes less time than handing a job to a child process would, and CUDA does not survive a fork.
@@ -30,16 +36,24 @@ _BUILD_POOL = {
     "time_limit": 1830,
 }
 _SOLO_POOL = {"pool_cls": "solo", "concurrency": 1}
+_MEMBERS_QUEUES = (SPEAK, TOOLS, RNN_SPEAK)
 
 
-def serve(queue: str, setup: WorkerSetup) -> None:
-    if queue not in (SPEAK, TOOLS, RNN_SPEAK):
+def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: Callable[[], None]) -> None:
+    if queue not in _MEMBERS_QUEUES:
         os.nice(5)  # on a busy machine, members' replies come first
-    shop = Workshop(setup)
+    shop, app, limits = Workshop(setup), celery_app(setup.redis_url), None
+    if queue in _MEMBERS_QUEUES:
+        # CUDA reserves far more memory than it uses.
+        limits = JobLimits(deadline, shop.cache.capacity, limit_memory=queue != RNN_SPEAK)
+        shop.cache = limits.cache
+    start_threads = partial(_start_threads, queue, app, shop, end_with_parent)
+    if queue == BUILD:
+        start_in_own_process(start_threads)
+    else:
+        start_threads(own_status)
     _await_redis(shop.store)
-    Pulse(Store(setup.redis_url), queue, shop.cache).start()
     warm_up(queue)
-    app = celery_app(setup.redis_url)
     app.conf.update(
         worker_prefetch_multiplier=1,
         worker_disable_prefetch=queue == BUILD,
@@ -49,10 +63,9 @@ def serve(queue: str, setup: WorkerSetup) -> None:
 
     def task(encoded: bytes) -> None:
         with contextlib.suppress(RedisError):  # the bot says so, or sends the job again
-            run(shop, encoded)
+            run(shop, encoded, limits)
 
     app.task(task, name=TASK)
-    start_background(queue, app, shop)
     signals.setup_logging.connect(_keep_logging)
     logging.getLogger("celery.worker.consumer").setLevel(logging.CRITICAL)  # it reconnects, and Pulse tells of it
     pool = _BUILD_POOL if queue == BUILD else _SOLO_POOL
@@ -61,6 +74,15 @@ def serve(queue: str, setup: WorkerSetup) -> None:
     gc.freeze()  # the collector need not walk the imported modules again
     gc.enable()
     worker.start()
+
+
+def _start_threads(
+    queue: str, app: Celery, shop: Workshop, end_with_parent: Callable[[], None], source: Source
+) -> None:
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    _await_redis(shop.store)
+    Pulse(Store(shop.setup.redis_url), queue, shop.cache, source).start()
+    start_background(queue, app, shop, source)
 
 
 def _await_redis(store: Store) -> None:

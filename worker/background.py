@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import partial
 
 from celery import Celery
-from celery.worker import state
 from kombu.exceptions import OperationalError
 from redis import RedisError, ResponseError
 
@@ -25,6 +24,7 @@ from core.store.store import Store
 from core.store.timetable import Timetable
 from worker.cache import Cache, Key
 from worker.context import Workshop
+from worker.status import Source
 
 log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 0.25
@@ -34,14 +34,14 @@ _REST_FOR_EACH_SECOND = 100  # of a rewrite after its first, so that a large sto
 _LONGEST_REST = 3600
 
 
-def start_background(queue: str, app: Celery, shop: Workshop) -> None:
+def start_background(queue: str, app: Celery, shop: Workshop, source: Source) -> None:
     store, nowhere = Store(shop.setup.redis_url, shop.setup.key), Place("", ())
     if queue == BUILD:
-        _repeat(partial(_nudge, app, store, Chores(store), Tend(nowhere), 2))
+        _repeat(partial(_nudge, app, store, Chores(store), Tend(nowhere), 2, source))
         _repeat(partial(_scrub, store))
         _repeat(partial(_tidy, store))
     elif queue == RNN_TRAIN:
-        _repeat(partial(_nudge, app, store, Timetable(store), Study(nowhere), 1))
+        _repeat(partial(_nudge, app, store, Timetable(store), Study(nowhere), 1, source))
     else:
         _repeat(partial(_evict, store, shop.cache))
 
@@ -61,9 +61,10 @@ def _repeat(step: Callable[[], None]) -> None:
     threading.Thread(target=loop, daemon=True).start()
 
 
-def _nudge(app: Celery, store: Store, rota: Rota, job: Tend | Study, hands: int) -> None:
+def _nudge(app: Celery, store: Store, rota: Rota, job: Tend | Study, hands: int, source: Source) -> None:
     """Such work is not in messages, so no crash can lose it. A worker with a hand free goes to look."""
-    if len(state.reserved_requests) < hands and rota.waiting() and not store.queued(job.queue):
+    status = source()
+    if status and status.ready and len(status.held) < hands and rota.waiting() and not store.queued(job.queue):
         app.send_task(TASK, (store.codec.dump(Order("rota", "", job)),), queue=job.queue, ignore_result=True)
 
 

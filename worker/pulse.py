@@ -6,30 +6,30 @@ import socket
 import threading
 import time
 
-from celery import signals
-from celery.worker import state
 from redis import RedisError
 
 from core.store.records import Vitals
 from core.store.store import Store
 from worker.cache import Cache
+from worker.status import Source, Status
 
 log = logging.getLogger(__name__)
 _DEAF_AFTER = 5  # beats
 
 
 class Pulse(threading.Thread):
-    def __init__(self, store: Store, queue: str, cache: Cache) -> None:
+    def __init__(self, store: Store, queue: str, cache: Cache, source: Source) -> None:
         super().__init__(daemon=True)
         self._store, self._queue, self._cache = store, queue, cache
-        self._ready, self._taken, self._ignored = False, 0, 0
-        signals.worker_ready.connect(self._on_ready)
+        self._source = source
+        self._taken, self._ignored = 0, 0
 
     def run(self) -> None:
         reachable = True
         while True:
             try:
-                self._beat()
+                if status := self._source():
+                    self._beat(status)
                 reachable = True
             except RedisError as error:
                 if reachable:
@@ -37,19 +37,17 @@ class Pulse(threading.Thread):
                         "The %s worker has lost Redis (%s), and keeps trying.", self._queue, type(error).__name__
                     )
                 reachable = False
+            except MemoryError:  # a job has reached its limit, which holds for the whole process until the job ends
+                pass
             time.sleep(1)
 
-    def _on_ready(self, **_: object) -> None:
-        self._ready = True
-
-    def _beat(self) -> None:
-        held = list(state.requests)  # their ids
-        name, cache = f"{socket.gethostname()}:{os.getpid()}", self._cache
-        self._store.beat(Vitals(self._queue, name, cache.size, cache.hits, cache.misses), held)
+    def _beat(self, status: Status) -> None:
+        name, cache = f"{socket.gethostname()}:{status.pid}", self._cache
+        self._store.beat(Vitals(self._queue, name, cache.size, cache.hits, cache.misses), status.held)
         # Celery does not always find its way back after losing Redis, and can wait half a minute to try.
-        idle = self._ready and not held and self._taken == state.all_total_count[0]
+        idle = status.ready and not status.held and self._taken == status.taken
         self._ignored = self._ignored + 1 if idle and self._store.queued(self._queue) else 0
-        self._taken = state.all_total_count[0]
+        self._taken = status.taken
         if self._ignored == _DEAF_AFTER:
             log.warning("The %s worker has stopped taking jobs, and makes way for a new one.", self._queue)
             os._exit(1)

@@ -1,5 +1,6 @@
 """The one Celery task: decode an order, run its job, and send the result to whoever asked."""
 
+import contextlib
 import logging
 import time
 
@@ -12,6 +13,7 @@ from core.logs import log_bug
 from core.store.blobs import FULL, Missing
 from worker.context import Context, UnfitModel, Workshop
 from worker.handlers import handler_for
+from worker.job_limits import JobLimits
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 1  # so young an order is run without asking
@@ -21,14 +23,15 @@ class Unwanted(Exception):
     """Whoever asked for a change has gone since it was begun."""
 
 
-def run(shop: Workshop, encoded: bytes) -> None:
+def run(shop: Workshop, encoded: bytes, limits: JobLimits | None = None) -> None:
     order = shop.store.codec.load(encoded, Order)
     if _abandoned(order, shop):
         return
     shop.cache.release()
     context = Context(shop, order)
     try:
-        result = _result(context)
+        with limits.applied(order) if limits else contextlib.nullcontext():
+            result = _result(context)
     except Refusal as refusal:
         result = jobs.Refused(str(refusal))
     except UnfitModel as unfit:

@@ -106,7 +106,7 @@ class Workers:
     async def _follow(self, errand: _Errand) -> AnyResult:
         order, desk = errand.order, self._desk
         changes = isinstance(order.job, Change)
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
             run = changes and await desk.run_id()
             if errand.ticket:
                 await desk.want(order.job.place.space, errand.ticket)
@@ -114,6 +114,9 @@ class Workers:
             result = await self._result(errand)
             # A Redis that has started again may have lost the change. If it has not, the worker only reports again.
             if result is not None and not (changes and run != await desk.run_id()):
+                if attempt and order.job.queue != BUILD:  # a stuck worker gives no sign of life, so a copy may wait
+                    with contextlib.suppress(RedisError):
+                        await desk.cancel(order.id)
                 return result
         raise Refusal("A worker stopped each time it took this on, perhaps out of memory. Try something smaller.")
 

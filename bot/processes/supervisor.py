@@ -1,4 +1,4 @@
-"""Runs a worker process for each queue, and replaces any that dies."""
+"""Runs a worker process for each queue, and replaces any that dies or is stuck in a job."""
 
 import contextlib
 import logging
@@ -6,15 +6,19 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections import Counter
-from typing import Self
+from typing import IO, Self
+
+from core.deadline import DESCRIPTOR_VARIABLE, SIZE, TOO_SLOW, Deadline, Overdue
 
 log = logging.getLogger(__name__)
 _GIVE_UP_AFTER = 3  # deaths soon after starting, in a row; then requests are refused instead of kept waiting
 _SOON_SECONDS = 20
 _SAVING_SECONDS = 25  # see worker.stopping
+_WATCH_SECONDS = 0.25
 
 
 class Supervisor:
@@ -55,36 +59,76 @@ class Supervisor:
         return self._deaths[queue] < _GIVE_UP_AFTER
 
     def _spawn(self, queue: str) -> None:
-        # -P: a folder called "core" or "worker" in the current one must not be imported in place of ours.
-        # A session of its own keeps Ctrl-C from the worker, and lets its children be ended with it.
-        process = self._processes[queue] = subprocess.Popen(
-            [sys.executable, "-P", "-m", "worker", queue],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-            env={name: value for name, value in os.environ.items() if not _is_token(name)},
-        )
+        environment = {name: value for name, value in os.environ.items() if not _is_token(name)}
+        with _shared_file() as shared:
+            shared.truncate(SIZE)
+            deadline = Deadline(shared.fileno())
+            # -P: a folder called "core" or "worker" in the current one must not be imported in place of ours.
+            # A session of its own keeps Ctrl-C from the worker, and lets its children be ended with it.
+            process = self._processes[queue] = subprocess.Popen(
+                [sys.executable, "-P", "-m", "worker", queue],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                bufsize=0,
+                start_new_session=True,
+                pass_fds=[shared.fileno()],
+                env=environment | {DESCRIPTOR_VARIABLE: str(shared.fileno())},
+            )
         self._tell(process)
-        threading.Thread(target=self._watch, args=(queue, process), daemon=True).start()
+        threading.Thread(target=self._watch, args=(queue, process, deadline), daemon=True).start()
 
     def _tell(self, process: subprocess.Popen[bytes]) -> None:
         if self._setup and process.stdin:
             with contextlib.suppress(BrokenPipeError):
                 process.stdin.write(self._setup)
 
-    def _watch(self, queue: str, process: subprocess.Popen[bytes]) -> None:
+    def _watch(self, queue: str, process: subprocess.Popen[bytes], deadline: Deadline) -> None:
         began = time.monotonic()
-        process.wait()
+        overdue = _wait(process, deadline)
         _end(process)
-        self._deaths[queue] = self._deaths[queue] + 1 if time.monotonic() - began < _SOON_SECONDS else 0
-        if process.returncode < 0 and not self._closed.is_set():
+        died_soon = not overdue and time.monotonic() - began < _SOON_SECONDS
+        self._deaths[queue] = self._deaths[queue] + 1 if died_soon else 0
+        if overdue and self._setup:
+            log.warning("The %s worker was stuck in request %s, and is replaced.", queue, overdue.id)
+            _refuse(overdue, self._setup)
+        elif process.returncode < 0 and not self._closed.is_set():
             log.warning("The %s worker was ended by signal %d, and is replaced.", queue, -process.returncode)
         while not self._closed.wait(min(30, 0.2 + self._deaths[queue] / 2)):
             with self._lock, contextlib.suppress(OSError):  # there may be no memory for it yet
                 if not self._closed.is_set():
                     self._spawn(queue)
                 return
+
+
+def _shared_file() -> IO[bytes]:
+    """In memory where the system allows, so that a full disk cannot keep a worker from starting."""
+    return os.fdopen(os.memfd_create("deadline"), "r+b") if hasattr(os, "memfd_create") else tempfile.TemporaryFile()
+
+
+def _wait(process: subprocess.Popen[bytes], deadline: Deadline) -> Overdue | None:
+    """Until the worker ends, or its job is overdue."""
+    while process.poll() is None:
+        if overdue := deadline.overdue():
+            return overdue
+        time.sleep(_WATCH_SECONDS)
+    return None
+
+
+def _refuse(job: Overdue, encoded_setup: bytes) -> None:
+    """Answer in the worker's place, or the job would be taken for lost and sent again."""
+    # Not at the top: workers are started before the bot's own imports, so that the two overlap.
+    import msgspec
+    from redis import RedisError
+
+    from core.jobs import Refused
+    from core.jobs.orders import Answer
+    from core.store.store import Store
+    from core.worker_setup import WorkerSetup
+
+    setup = msgspec.json.decode(encoded_setup, type=WorkerSetup)
+    store = Store(setup.redis_url, setup.key)
+    with contextlib.suppress(RedisError), store.redis:
+        store.answer(job.inbox, Answer(job.id, Refused(TOO_SLOW)))
 
 
 def _is_token(variable: str) -> bool:

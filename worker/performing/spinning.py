@@ -7,7 +7,7 @@ import numpy as np
 from core.errors import Refusal
 from core.jobs.rewording import LONGEST_SPIN, Spin, Spun
 from core.limits import Limits
-from core.readers.allowance import Allowance, OverLimit
+from core.readers.allowance import Allowance, OverLimit, TooSlow
 from core.readers.containers.documents import text_of
 from core.readers.containers.file import File
 from core.readers.containers.unpacking import unpack
@@ -56,8 +56,12 @@ def _read(name: str, data: bytes) -> str:
             raise Unreadable("is an archive; send one text by itself.")
         if not (text := text_of(files[0], allowance)).strip():
             raise Unreadable("is empty; check that it is the right file.")
+    except TooSlow:
+        raise
     except OverLimit:
         raise Refusal(_TOO_LONG) from None
     except Unreadable as cause:
+        if isinstance(cause.__cause__, MemoryError):  # the job's limit, and no damage
+            raise MemoryError from None
         raise Refusal(f"{name} {cause}") from None
     return text
