@@ -19,9 +19,9 @@ OFF = (
     "An operator who may do it sets BRAY_LEARN_FROM_CHAT and BRAY_ENCRYPTION_KEY. Files need neither: !help train"
 )
 _ANNOUNCEMENT = (
-    "{admin} has asked me to learn from this channel: its history, its threads, and new messages. I make new lines "
-    "from them, to be heard {where}, and imitate nobody by name without their say. To be left out: !privacy optout. "
-    "To also remove what I have: !privacy erase. More: !privacy"
+    "{admin_has} asked me to learn from this channel: its history, its threads, and new messages. I make new "
+    "lines from them, to be heard {where}, and imitate nobody by name without their say. To be left out: "
+    "!privacy optout. To also remove what I have: !privacy erase. More: !privacy"
 )
 
 
@@ -42,7 +42,8 @@ async def run(call: Call) -> Reply:
     if not on:
         return Reply(f"I have stopped learning there, and keep what I have. To remove that too: !forget {name}")
     announcement = _ANNOUNCEMENT.format(
-        admin=call.message.user_name, where="only here" if room.private else "in any channel"
+        admin_has=f"{call.message.user_name} has" if call.public else "You have",
+        where="only here" if room.private else "in any channel",
     )
     if learning.began:
         try:

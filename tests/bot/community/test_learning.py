@@ -179,3 +179,7 @@ def test_the_work_for_a_line_does_not_grow_with_the_channel(monkeypatch):
     assert max(segment.lines for segment in held) <= 1000
     assert len(held) < 45
     assert costs[-1] - costs[-5000] < 1.1 * costs[4999]
+
+
+async def test_the_terminal_announces_learning_to_whoever_asked(terminal):
+    assert "You have asked me to learn" in (await terminal.post("!learn on")).body
