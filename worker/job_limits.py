@@ -42,7 +42,7 @@ class JobLimits:
         self._statm = os.open("/proc/self/statm", os.O_RDONLY) if limit_memory and sys.platform == "linux" else None
         signal.signal(signal.SIGALRM, self._interrupt)
         event.register("numba:compiler_lock", _Compiling(self))
-        self._import, builtins.__import__ = builtins.__import__, self._uncounted_import  # type: ignore[assignment]
+        self._import, builtins.__import__ = builtins.__import__, self._uncounted_import
 
     @contextlib.contextmanager
     def applied(self, order: Order) -> Iterator[None]:
