@@ -13,6 +13,7 @@ from core.markov.model import Markov
 from core.markov.speech import Prompt, Speech, Utterance, speak
 from core.markov.talk import Talk
 from core.style import Style
+from core.text.plain import holds_link
 from worker.performing.roles import Role, performing
 
 
@@ -25,7 +26,7 @@ def warm_up() -> None:
 
 @performing
 def run_speak(job: Speak, role: Role) -> Spoken:
-    objects = job.place.censor.objects
+    objects = partial(_is_barred, job)
     if job.answer:
         words, lines, lately = _answer(job, role)
         prompt = Prompt(role.model, "")
@@ -50,7 +51,7 @@ def run_speak(job: Speak, role: Role) -> Spoken:
 
 def _answer(job: Speak, role: Role) -> tuple[str, list[Utterance], bytes]:
     """The topic, the lines and the channel's record. A topic that allows no good line is given up."""
-    talk, objects = Talk(role.model, role.words), job.place.censor.objects
+    talk, objects = Talk(role.model, role.words), partial(_is_barred, job)
     topic, lately = talk.topic(role.speaker, job.lately, objects)
     job = replace(job, style=replace(job.style, about=True), lately=lately)
 
@@ -82,6 +83,11 @@ def _recite(job: Speak, role: Role, prompt: Prompt, barred: Callable[[str], bool
             barred = _never
         lines[line.text], lately = line, remembered(lately, role.model.plain_index, line.tokens)
     return list(lines.values()), lately
+
+
+def _is_barred(job: Speak, text: str) -> bool:
+    """The gate would mask the text, or cut a link out of it."""
+    return job.place.censor.objects(text) or holds_link(text)
 
 
 def _never(text: str) -> bool:
