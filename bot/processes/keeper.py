@@ -1,44 +1,70 @@
-"""Runs Bray's own Redis for as long as any `bray` command uses it, however those commands end.
+"""Runs Bray's own Redis until the last `bray` command has gone, however those commands end.
 
-Each command holds a shared lock on `users.lock`, so this process gets the exclusive one when the last has gone.
+Each command holds a shared lock on `USERS_LOCK`, so this process gets the exclusive one when the last has gone. It is a
+script that needs only the standard library. `keeper_thread` starts it, and starts another if it ends early.
 """
 
+import contextlib
 import fcntl
+import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
 from pathlib import Path
+from typing import IO
 
-_STARTING_SECONDS = 30
-_RETRY_SECONDS = 5
+USERS_LOCK = "users.lock"
+# Redis inherits this lock, so no second one opens its files even if the keeper is killed. The file keeps the name that
+# release 0.2.0 locks.
+SERVER_LOCK = "keeper.lock"
+REDIS_FAILED, REDIS_KILLED = 1, 2  # exit statuses
+_POLL_SECONDS = 0.05
 
 
-def keep(folder: Path, command: list[str]) -> int:
-    with (folder / "keeper.lock").open("w") as mine, (folder / "users.lock").open("w") as users:
-        try:
-            fcntl.flock(mine, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+def keep(folder: Path, address: Path, command: list[str]) -> int:
+    # A signal for all of Bray's processes must leave Redis to the commands, which may still be saving. Unlike SIG_IGN,
+    # a handler is not inherited by Redis.
+    for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(stop, lambda *_: None)
+    with (folder / USERS_LOCK).open("w") as users, (folder / SERVER_LOCK).open("w") as server:
+        used = threading.Thread(target=fcntl.flock, args=(users, fcntl.LOCK_EX), daemon=True)
+        used.start()
+        while not try_lock(server):  # a Redis has outlived its keeper, and this one takes over
+            if not used.is_alive():
+                request(address, b"SHUTDOWN")
+            time.sleep(_POLL_SECONDS)
+        if not used.is_alive():
             return 0
-        unused = threading.Thread(target=fcntl.flock, args=(users, fcntl.LOCK_EX), daemon=True)
-        unused.start()
-        has_run = False
-        while unused.is_alive():
-            # A rewrite that was cut short leaves a copy of everything, which no later erasure would reach.
-            for leftover in folder.glob("temp-*"):
-                leftover.unlink(missing_ok=True)
-            # Redis inherits the lock, so that no second one opens its files even if this process is killed.
-            redis, began = subprocess.Popen(command, pass_fds=[mine.fileno()]), time.monotonic()
-            while unused.is_alive() and redis.poll() is None:
-                unused.join(0.2)
-            redis.terminate()
-            if redis.wait() > 0 and time.monotonic() - began < _STARTING_SECONDS and not has_run:
-                return redis.returncode  # it refuses to run, and the command that started it says so
-            has_run = True
-            unused.join(_RETRY_SECONDS if redis.returncode > 0 else 0)
-        fcntl.flock(mine, fcntl.LOCK_UN)  # before `users`, or a new command would find no keeper
-        return 0
+        # A rewrite that was cut short leaves a copy of everything, which no later erasure would reach.
+        for leftover in folder.glob("temp-*"):
+            leftover.unlink(missing_ok=True)
+        redis = subprocess.Popen(command, pass_fds=[server.fileno()])
+        while used.is_alive() and redis.poll() is None:
+            used.join(_POLL_SECONDS)
+        redis.terminate()
+        status = redis.wait()
+        return REDIS_FAILED if status > 0 else REDIS_KILLED if status < 0 else 0
+
+
+def request(address: Path, command: bytes) -> bytes:
+    """The start of Redis's reply, or nothing if it gives none."""
+    with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(1)
+        connection.connect(str(address))
+        connection.sendall(command + b"\r\n")
+        return connection.recv(64)
+    return b""
+
+
+def try_lock(file: IO[str]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 if __name__ == "__main__":
-    sys.exit(keep(Path(sys.argv[1]), sys.argv[2:]))
+    sys.exit(keep(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]))

@@ -4,29 +4,27 @@ import contextlib
 import fcntl
 import hashlib
 import os
-import socket
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
 
-from bot.processes import keeper
-from bot.processes.install import find_server, install_command
+from bot.processes import keeper, redis_files
+from bot.processes.keeper_thread import KeeperThread, server_path
 from core.errors import Refusal
 
-_START_SECONDS = 30
+_WAIT_SECONDS = 30
+_MOST_REPAIRS = 10
 
 
 @contextlib.contextmanager
 def local_redis(data_dir: Path) -> Iterator[str]:
     """Yield its URL. The last command to leave waits until it has stopped."""
-    folder = data_dir / "redis"
+    folder = redis_folder(data_dir)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        peers, users = (folder / "peers.lock").open("w"), (folder / "users.lock").open("w")
+        peers, users = (folder / "peers.lock").open("w"), (folder / keeper.USERS_LOCK).open("w")
     except OSError as error:
         raise Refusal(f"I cannot write to {folder} ({error.strerror}). Set BRAY_DATA_DIR to another folder.") from None
     with peers, users:
@@ -34,15 +32,42 @@ def local_redis(data_dir: Path) -> Iterator[str]:
         fcntl.flock(peers, fcntl.LOCK_SH)
         fcntl.flock(users, fcntl.LOCK_SH)
         address = _socket_path(folder)
-        started = None if _listening(address) else _start(folder, address)
+        keepers = KeeperThread(folder, address)
+        keepers.start()
         try:
+            _wait_until_loaded(address, keepers)
             yield f"unix://{quote(str(address))}"
         finally:
+            keepers.leaving.set()
             fcntl.flock(users, fcntl.LOCK_UN)
             if _alone(peers):
-                _wait_for_stop(folder)
-                if started:
-                    started.wait()
+                keepers.join(_WAIT_SECONDS)
+
+
+def repair_redis(data_dir: Path) -> str:
+    """Repair its files until it starts from them. Return a report, which is empty if nothing was damaged."""
+    folder, copy, report = redis_folder(data_dir), None, []
+    for _ in range(_MOST_REPAIRS):
+        try:
+            with local_redis(data_dir):
+                break
+        except redis_files.DamagedFile as damage:
+            try:
+                with (folder / keeper.SERVER_LOCK).open("w") as server:
+                    if keeper.try_lock(server):  # otherwise another command is trying to start it just now
+                        copy = copy or redis_files.copy_aside(folder)
+                        report.append(redis_files.repair(folder, damage, server_path()))
+            except OSError as error:
+                raise Refusal(f"I cannot repair {folder} ({error.strerror}). It needs room for a copy.") from None
+    else:
+        raise Refusal(f"I could not repair Redis's files. See {folder / 'redis.log'}; the originals are in {copy}")
+    if copy:
+        report.append(f"The damaged files are in {copy}. No erasure reaches them, so delete them once Bray works.")
+    return "\n".join(report)
+
+
+def redis_folder(data_dir: Path) -> Path:
+    return data_dir / "redis"
 
 
 def _socket_path(folder: Path) -> Path:
@@ -57,57 +82,20 @@ def _socket_path(folder: Path) -> Path:
     return private / f"{hashlib.sha256(bytes(path)).hexdigest()[:16]}.sock"
 
 
-def _start(folder: Path, address: Path) -> subprocess.Popen[bytes]:
-    if not (server := find_server()):
-        how = f"Install it with: {command}" if (command := install_command()) else "Install Redis 7 or later."
-        raise Refusal(f"Bray needs a Redis server, and none is on PATH. {how}")
-    options = {
-        "port": "0",
-        "unixsocket": str(address),
-        "unixsocketperm": "700",
-        "appendonly": "yes",
-        "save": "",
-        "maxmemory-policy": "noeviction",
-        "loglevel": "warning",
-    }
-    arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
-    with (folder / "redis.log").open("a") as log:
-        process = subprocess.Popen(
-            [sys.executable, "-I", "-S", keeper.__file__, str(folder), os.path.abspath(server), *arguments],  # noqa: PTH100 (Redis minds the name of its link)
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-    deadline = time.monotonic() + _START_SECONDS
-    while not _listening(address):
-        if process.poll() or time.monotonic() > deadline:
-            raise Refusal(f"Redis did not start. Its reason is in {folder / 'redis.log'}")
+def _wait_until_loaded(address: Path, keepers: KeeperThread) -> None:
+    """Redis opens its socket before it reads its files, so only a reply shows that it has started."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        reply = keeper.request(address, b"PING")
+        if reply.startswith(b"-LOADING"):  # a large store may take any time
+            deadline = time.monotonic() + _WAIT_SECONDS
+        elif reply:
+            return
+        if keepers.failure or time.monotonic() > deadline:
+            raise keepers.failure or keepers.did_not_start()
         time.sleep(0.005)
-    return process
-
-
-def _listening(address: Path) -> bool:
-    with socket.socket(socket.AF_UNIX) as probe:
-        return probe.connect_ex(str(address)) == 0
 
 
 def _alone(peers: IO[str]) -> bool:
     fcntl.flock(peers, fcntl.LOCK_UN)
-    return _try_lock(peers)
-
-
-def _wait_for_stop(folder: Path) -> None:
-    deadline = time.monotonic() + _START_SECONDS
-    with (folder / "keeper.lock").open("w") as kept:
-        while not _try_lock(kept) and time.monotonic() < deadline:
-            time.sleep(0.01)
-
-
-def _try_lock(file: IO[str]) -> bool:
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
+    return keeper.try_lock(peers)
