@@ -17,9 +17,13 @@ from core.errors import Refusal
 from core.jobs import Place
 from core.jobs.changes import Train, Upload
 from core.settings import Settings
+from core.store.codec import Locked
 from core.store.desk import NO_DISK, Desk
+from core.store.key_check import KeyChangeUnfinished
 from core.store.opening import open_store
 from core.store.store import Store
+
+_KEY_CHECK_SECONDS = 1
 
 
 @contextlib.asynccontextmanager
@@ -48,10 +52,39 @@ async def open_desk(url: str, key: bytes | None) -> Desk:
         if isinstance(error, OutOfMemoryError) or NO_DISK in str(error):
             raise Refusal("Redis has run out of memory or disk. Give it more, and start Bray again.") from None
         raise Refusal(
-            "I cannot reach Redis. Start it, correct BRAY_REDIS_URL, or unset that to let Bray run its own."
+            "I cannot reach Redis. Start it, correct BRAY_REDIS_URL, or unset that to let Bray run its own. "
+            'If its log says that a file is damaged, see "Damaged Redis files" in docs/faults.md.'
         ) from None
     finally:
         store.redis.close()
+
+
+@contextlib.asynccontextmanager
+async def stop_on_key_change(desk: Desk) -> AsyncIterator[None]:
+    """End the block with a refusal once the store has another key, so that no worker takes jobs that it cannot read."""
+    owner = asyncio.current_task()
+    assert owner
+
+    async def watch() -> Refusal:
+        while True:
+            await asyncio.sleep(_KEY_CHECK_SECONDS)
+            try:
+                await desk.check_key()
+            except (Locked, KeyChangeUnfinished) as refusal:
+                owner.cancel()
+                return refusal
+            except (RedisError, Refusal):
+                continue  # requests report these themselves
+
+    watcher = asyncio.create_task(watch())
+    try:
+        yield
+    except asyncio.CancelledError:
+        if watcher.done():
+            raise watcher.result() from None
+        raise
+    finally:
+        watcher.cancel()
 
 
 def starters() -> dict[str, bytes]:

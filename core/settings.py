@@ -31,6 +31,7 @@ class Settings(BaseSettings):
 
     learn_from_chat: bool = False
     encryption_key: SecretStr | None = None
+    old_encryption_key: SecretStr | None = None
     retention_days: PositiveInt | None = None
     grace_days: NonNegativeFloat = 7
     privacy_url: str | None = Field(default=None, pattern=r"^https://[^\s<>]{1,300}$")
@@ -58,9 +59,21 @@ class Settings(BaseSettings):
     def key(self) -> bytes | None:
         return _stretched(self.encryption_key.get_secret_value()) if self.encryption_key else None
 
+    @property
+    def old_key(self) -> bytes | None:
+        """Only `bray rekey` and `bray restore` use it."""
+        return _stretched(self.old_encryption_key.get_secret_value()) if self.old_encryption_key else None
+
     def for_worker(self, redis_url: str) -> WorkerSetup:
         return WorkerSetup(
-            redis_url, self.limits, self.cache_mb, self.device, self.max_queued_jobs, self.key, self.retention_days
+            redis_url,
+            self.limits,
+            self.cache_mb,
+            self.device,
+            self.max_queued_jobs,
+            self.key,
+            self.retention_days,
+            self.cooldown_seconds,
         )
 
     @model_validator(mode="after")
@@ -76,6 +89,8 @@ class Settings(BaseSettings):
             raise Refusal(
                 f"BRAY_LEARN_FROM_CHAT needs BRAY_ENCRYPTION_KEY, so that messages are stored encrypted. {_MAKE_KEY}"
             )
+        if self.old_encryption_key and not self.encryption_key:
+            raise Refusal(f"BRAY_OLD_ENCRYPTION_KEY is set, but there is no new BRAY_ENCRYPTION_KEY. {_MAKE_KEY}")
         if self.encryption_key and len(self.encryption_key) < _SHORTEST_KEY:
             raise Refusal(f"BRAY_ENCRYPTION_KEY has fewer than {_SHORTEST_KEY} characters. {_MAKE_KEY}")
         return self

@@ -13,3 +13,4 @@ class WorkerSetup(Struct, frozen=True):
     max_queued_jobs: int
     key: bytes | None = None
     retention_days: int | None = None
+    cooldown_seconds: float = 0

@@ -20,6 +20,8 @@ SUBCOMMANDS = {
     "spaces": ("spaces", "spaces", "List what each space holds, or wipe one"),
     "backup": ("backup", "backup", "Write all that Bray keeps to one file, while it runs"),
     "restore": ("restore", "restore", "Bring back a backup, less what has been erased since"),
+    "rekey": ("rekey", "rekey", "Encrypt all that Bray keeps with a new key"),
+    "repair": ("repair", "repair", "Make Bray's own Redis start again after damage to its files"),
     "doctor": ("doctor", "doctor", "Check the set-up, and name the fix for each fault"),
     "health": ("doctor", "health", "Exit with 0 if a role is running on this host; for health checks"),
 }

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 import msgspec
 from redis import RedisError
 
-from bot.connection import connect, load_starters
+from bot.connection import connect, load_starters, stop_on_key_change
 from bot.processes.local_redis import local_redis
 from bot.processes.supervisor import Supervisor
 from bot.routing.router import Router
@@ -44,7 +44,10 @@ async def services(settings: Settings, supervisor: Supervisor | None) -> AsyncIt
     """With a supervisor, a queue's worker starts when it is first needed. Without one, others must run them."""
     start_logging()
     with redis_url(settings) as url:
-        async with connect(settings, url, supervisor.summon if supervisor else lambda queue: False) as connected:
+        async with (
+            connect(settings, url, supervisor.summon if supervisor else lambda queue: False) as connected,
+            stop_on_key_change(connected.desk),
+        ):
             if not supervisor:
                 yield connected
                 return

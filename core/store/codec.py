@@ -1,5 +1,6 @@
 """The one way that text, models and jobs become stored bytes: a version, flags, a checksum, the payload."""
 
+import contextlib
 import os
 import struct
 import zlib
@@ -26,7 +27,7 @@ class Locked(Refusal):
         state = "is not the key" if has_key else "is not set, but there is a key"
         super().__init__(
             f"BRAY_ENCRYPTION_KEY {state} that this data was encrypted with. Nothing has been changed. "
-            "The operator must set the same key for the bot and every worker."
+            "The operator must set the same key for the bot and every worker. To change it, see: bray rekey --help"
         )
 
 
@@ -45,12 +46,13 @@ def is_encrypted(stored: bytes) -> bool:
 class Codec:
     """With a key, all that it writes is encrypted with AES-256-GCM. It still reads what was written without one."""
 
-    def __init__(self, key: bytes | None = None) -> None:
+    def __init__(self, key: bytes | None = None, old_key: bytes | None = None) -> None:
+        """It also reads what was written with `old_key`."""
         self.key = key
         if key:
             from cryptography.hazmat.primitives.ciphers.aead import AESGCM  # 50 ms that most launches can skip
 
-            self._cipher = AESGCM(key)
+            self._ciphers = [AESGCM(one) for one in (key, old_key) if one]
 
     def encode(self, payload: bytes | memoryview, compress: bool = False) -> bytes:
         return self._wrap(zlib.compress(payload, 1), _COMPRESSED) if compress else self._wrap(payload, 0)
@@ -76,7 +78,7 @@ class Codec:
     def _wrap(self, payload: bytes | memoryview, flags: int) -> bytes:
         if self.key:
             flags, nonce = flags | _ENCRYPTED, os.urandom(_NONCE)
-            payload = nonce + self._cipher.encrypt(nonce, payload, bytes([flags]))
+            payload = nonce + self._ciphers[0].encrypt(nonce, payload, bytes([flags]))
         return _HEADER.pack(FORMAT, flags, zlib.crc32(payload)) + payload
 
     def _unwrap(self, stored: bytes) -> tuple[bytes | memoryview, int]:
@@ -93,7 +95,7 @@ class Codec:
             raise Locked(has_key=False)
         from cryptography.exceptions import InvalidTag
 
-        try:
-            return self._cipher.decrypt(payload[:_NONCE], payload[_NONCE:], bytes([flags])), flags & ~_ENCRYPTED
-        except InvalidTag:  # the checksum held, so it is not the bytes that are wrong
-            raise Locked(has_key=True) from None
+        for cipher in self._ciphers:
+            with contextlib.suppress(InvalidTag):
+                return cipher.decrypt(payload[:_NONCE], payload[_NONCE:], bytes([flags])), flags & ~_ENCRYPTED
+        raise Locked(has_key=True)  # the checksum held, so it is not the bytes that are wrong

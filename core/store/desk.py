@@ -16,6 +16,7 @@ from core.jobs.lessons import Status
 from core.jobs.orders import Answer
 from core.store import blobs, keys, staging
 from core.store.codec import Codec
+from core.store.key_check import check_key, check_new_connections
 from core.store.outages import FROZEN_SECONDS, in_time, patiently
 from core.store.records import Reroll, Ticket
 from core.store.registry import Registry
@@ -45,11 +46,15 @@ class Desk:
         pool = redis.asyncio.BlockingConnectionPool.from_url(url, socket_connect_timeout=3, socket_timeout=None)
         self.redis: Any = redis.asyncio.Redis.from_pool(pool)
         self.url, self.codec = url, Codec(key)
+        check_new_connections(pool, self.codec)
         self.registry = Registry(self.redis, self.codec)
         self._leases = staging.Leases(Store(url).redis)
 
     async def aclose(self) -> None:
         await self.redis.aclose()
+
+    async def check_key(self) -> None:
+        check_key(await in_time(self.redis.get(keys.SEAL)), self.codec)
 
     async def config(self, space: str) -> Config:
         stored = await patiently(lambda: self.redis.get(keys.config(space)), _BEGINNING_SECONDS)

@@ -14,6 +14,7 @@ MENDED = "bray:mended"  # the failures to write that the last rewrite put right
 SEAL = "bray:seal"  # encrypted, if the store is
 FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
 EVERYTHING = "bray:*"
+ALL_PULSES = "bray:pulse:*"
 # The kinds of key whose values the codec wrote.
 ENCODED = {
     "catalog",

@@ -20,6 +20,7 @@ from core.jobs import QUEUES
 from core.jobs.orders import Answer
 from core.store import blobs, keys, staging
 from core.store.codec import Codec, Damaged
+from core.store.key_check import check_new_connections
 from core.store.records import Vitals
 from core.store.registry import load_choice
 from core.store.scrubbing import ask_for_scrub
@@ -54,6 +55,7 @@ class Store:
     def __init__(self, url: str, key: bytes | None = None) -> None:
         self.redis: Any = redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=30)
         self.codec, self._leases = Codec(key), staging.Leases(self.redis)
+        check_new_connections(self.redis.connection_pool, self.codec)
 
     def revisions(self, *spaces: str) -> list[bytes | None]:
         return list(self.redis.mget([keys.revision(space) for space in spaces]))
