@@ -12,17 +12,21 @@ from typing import IO
 
 from bot.cli import stack
 from bot.cli.operating import moment, redis_errors, shown, starter_digests
+from bot.cli.restore_report import remark
 from bot.dispatch.workers import WorkerBug
+from bot.processes.local_redis import repair_redis
+from bot.processes.redis_files import DamagedFile
 from bot.processes.supervisor import Supervisor
 from bot.services import Services
 from core.errors import Refusal, apology
 from core.jobs import BUILD, Place
 from core.jobs.operations import Restore, Restored
-from core.settings import load_settings
+from core.settings import Settings, load_settings
 from core.store.backups.backup_file import MAGIC, Reader, check_magic
 from core.store.backups.restoration import Restoration
 from core.store.census import census, furnished
-from core.store.codec import Codec
+from core.store.codec import Codec, Locked
+from core.store.snapshot import Snapshot
 from core.store.store import Store
 from core.text.numbers import counted
 
@@ -47,11 +51,18 @@ def restore(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor
 
     try:
         with _seekable(given.file) as file:
-            reader = Reader(file, Codec(settings.key))
+            reader = _reader(file, settings)
             places = {one.space: place for one, place in reader.verified() if given.space in (None, one.space)}
             if given.space and not places:
                 raise Refusal(f"That backup has no space called {given.space}. `bray spaces` shows how they are named.")
-            asyncio.run(run())
+            try:
+                asyncio.run(run())
+            except DamagedFile:
+                if not given.force:
+                    raise
+                # What can still be read is kept, since its erasures and restrictions hold for the backup too.
+                print(repair_redis(settings.data_dir), flush=True)
+                asyncio.run(run())
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -84,8 +95,9 @@ class Restorer:
             for space, place in wanted.items():
                 result = await self._restore(space, place)
                 count -= result.wiped
-                if remark := _remark(result):
-                    yield f"{shown(space)}: {remark}"
+                saved, restored = self._reader.part(place.start).holdings, Snapshot(self._store, space).holdings()
+                if said := remark(result, saved, restored):
+                    yield f"{shown(space)}: {said}"
         finally:
             self._restoration.clear_away()
         self._restoration.finish()
@@ -110,14 +122,14 @@ class Restorer:
             self._store.discard(staged)
 
 
-def _remark(result: Restored) -> str:
-    remarks = {
-        "Not restored: it has been wiped since, or was due to be.": result.wiped,
-        f"Left out what was removed by {counted(result.erasures, 'later erasure')}.": result.erasures,
-        f"{counted(result.retraining, 'RNN')} had seen erased text, and will be trained again.": result.retraining,
-        f"Learning stays off in {counted(result.stopped, 'channel')}, until an admin sends !learn on.": result.stopped,
-    }
-    return " ".join(remark for remark, holds in remarks.items() if holds)
+def _reader(file: IO[bytes], settings: Settings) -> Reader:
+    try:
+        return Reader(file, Codec(settings.key, settings.old_key))
+    except Locked:
+        raise Refusal(
+            "That backup is encrypted, and I have changed nothing. Set BRAY_ENCRYPTION_KEY to the key that it was made "
+            "with. If Bray has another key by now, put the backup's in BRAY_OLD_ENCRYPTION_KEY."
+        ) from None
 
 
 def _listed(spaces: list[str]) -> str:

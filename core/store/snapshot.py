@@ -29,6 +29,7 @@ class Holdings(Struct, omit_defaults=True):
     met: bool = False
     leaving: float | None = None
     starters: bytes | None = None  # see keys.SEEDS; only the shared space has it
+    configured: bool = False  # `config` was stored, as it is once an admin changes a setting, even back to its default
 
 
 class Snapshot:
@@ -46,10 +47,11 @@ class Snapshot:
 
     def holdings(self) -> Holdings:
         config, choices, events, ledger, audit, greeted, met, leaving, starters = self._rest
+        config = self._load(config, Config)
         return Holdings(
             self._space,
             self.catalog,
-            self._load(config, Config) or Config(),
+            config or Config(),
             {member.decode(): choice for member, one in choices.items() if (choice := self._load(one, Choice))},
             self._load_all(events, AnyEvent),
             self._load_all(ledger, Erasure),
@@ -58,6 +60,7 @@ class Snapshot:
             bool(met),
             float(leaving) if leaving else None,
             starters if self._space == SHARED else None,
+            config is not None,
         )
 
     def _load(self, stored: bytes | None, kind: Any) -> Any:

@@ -13,6 +13,7 @@ from core.corpora.members import Choice
 from core.errors import Refusal
 from core.jobs import CANCELLED
 from core.jobs.operations import Restore, Restored
+from core.restrictions import stricter
 from core.store.backups.restoration import Restoration
 from core.store.chores import Chores
 from core.store.codec import Damaged
@@ -21,6 +22,7 @@ from core.store.registry import AUDIT_DAYS
 from core.store.snapshot import Holdings
 from worker.changing.building import Builder
 from worker.community.digesting import Digest
+from worker.community.forgetting import with_sources
 from worker.context import Context
 
 _DAY = 24 * 3600
@@ -58,7 +60,7 @@ class _Merger:
         self.report, self.erased = Restored(), False
 
     def merge(self, present: Holdings) -> Holdings:
-        """The backup's corpora and settings. Wherever people's privacy is at stake, the more careful of the two."""
+        """The backup's corpora and settings. For privacy and admins' restrictions, the stricter of the two."""
         saved = msgspec.json.decode(self._saved, type=Holdings)
         theirs, ours = ({erasure.id for erasure in one.ledger} for one in (saved, present))
         later = [erasure for erasure in present.ledger if erasure.id not in theirs]
@@ -66,7 +68,9 @@ class _Merger:
         if any(isinstance(erasure, Wiped) for erasure in later) or (leaving and leaving <= self._now):
             raise _Wiped
         choices = saved.choices | {id: _careful(one, saved.choices.get(id, one)) for id, one in present.choices.items()}
-        config = replace(saved.config, retention=saved.config.retention_within(present.config.retention))
+        config = saved.config
+        if present.configured:  # the defaults of a new host are nobody's decision
+            config = stricter(config, present.config, self._context.shop.setup.cooldown_seconds)
         catalog = saved.catalog or Catalog()
         waiting_here = {event.id for event in present.events if isinstance(event, Heard)}
         events = [*(event for event in saved.events if event.id not in waiting_here), *later]
@@ -79,6 +83,7 @@ class _Merger:
         if days := config.retention_within(self._context.shop.setup.retention_days):
             digest.carry_out(Expired(id, self._now - days * _DAY, id=f"expired:{id}") for id in catalog.channel_ids)
         stopped = _keep_restrictions(catalog, present.catalog) if present.catalog else 0
+        _keep_anonymous(catalog, present.catalog or Catalog(), self._builder)
         for key, lesson in catalog.lessons.items():  # so that no worker takes it for the one that it is at
             catalog.lessons[key] = replace(lesson, id=secrets.token_hex(6), attempts=0)
         catalog.applied = [*(present.catalog or Catalog()).applied, self._context.order.id]
@@ -95,6 +100,7 @@ class _Merger:
             saved,
             catalog=catalog,
             config=config,
+            configured=saved.configured or present.configured,
             choices=choices,
             ledger=[*present.ledger, *(erasure for erasure in saved.ledger if erasure.id not in ours)],
             audit=self._audit(saved.audit, present.audit, bool(blank)),
@@ -134,5 +140,18 @@ def _keep_restrictions(catalog: Catalog, present: Catalog) -> int:
                 corpus = corpus.with_channel(channel.room.id, replace(channel, following=False, reading=False))
                 stopped += 1
         shared = corpus.open and not any(source.chat and source.file_digest in confined for source in corpus.sources)
+        if (namesake := present.corpora.get(key)) and namesake.exports and not namesake.open:
+            shared = False  # its export may have been replaced by a newer one
         catalog.corpora[key] = replace(corpus, open=shared)
     return stopped
+
+
+def _keep_anonymous(catalog: Catalog, present: Catalog, builder: Builder) -> None:
+    """Give no voices to the people in an export that has since been trained again without `--people`."""
+    for key, corpus in list(catalog.corpora.items()):
+        compared = [present.corpora[key]] if key in present.corpora else present.corpora.values()  # it may be renamed
+        sources = [source for one in compared for source in one.sources if source.chat]
+        anonymous = {one.file_digest for one in sources} - {one.file_digest for one in sources if one.people}
+        if withdrawn := [one for one in corpus.sources if one.people and one.file_digest in anonymous]:
+            changed = with_sources(corpus, {source: replace(source, people=False) for source in withdrawn})
+            catalog.put(corpus.name, builder.modelled(changed))

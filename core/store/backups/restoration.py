@@ -90,7 +90,7 @@ class Restoration:
     def _write(self, pipe: Any, present: Holdings, new: Holdings) -> None:
         space, dump = new.space, self._store.codec.dump
         pipe.unlink(keys.config(space), keys.members(space))
-        if new.config != Config():
+        if new.configured or new.config != Config():
             pipe.set(keys.config(space), dump(new.config))
         for member, choice in new.choices.items():
             pipe.hset(keys.members(space), member, dump(choice))

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from core.config import Config
 from core.corpora.channels import Room
 from core.corpora.events import Erased
 from core.corpora.members import Choice
@@ -72,7 +73,7 @@ async def test_it_replaces_nothing_unasked_and_running_workers_notice_when_it_do
 
     await restored(router, backup)
     assert (await village.post("!speak farm --seed 1")).body == line
-    assert village.store.config(village.space).cooldown is None
+    assert village.store.config(village.space).cooldown == 7
     assert not village.store.redis.exists(*map(keys.blob, newer.blobs))
     assert "cooldown 7" in (await village.post("!audit")).body
 
@@ -196,6 +197,49 @@ async def test_nothing_becomes_public_followed_or_shared_again(village, router):
     assert [(one.room.id, one.following) for one in town.channels] == [("general", False)]
     assert (garden.heard_in(("general",)), garden.channels[0].following, friends.open) == (False, True, False)
     assert village.store.choices(village.space)["ann"] == Choice(learned=False, handle="ann")
+
+
+async def test_later_restrictions_hold_and_a_new_host_gets_the_backups_settings(village, router):
+    async def send(*texts):
+        for text in texts:
+            assert (await village.post(text)).ok, text
+        return village.store.config(village.space)
+
+    saved = await send("!config trainers ann bob", "!config chatter 5", "!config slurs allow", "!block turnip")
+    backup = save(village)
+    later = await send(
+        *("!block garden shed", "!config channels bots", "!config slurs block", "!config trainers ann"),
+        *("!config chatter off", "!config cooldown 9", "!mute --here"),
+    )
+    kept = "stricter here than in the backup: trainers, channels, cooldown, slurs, blocked phrases, mutes, chatter."
+    assert kept in await restored(router, backup)
+    assert village.store.config(village.space) == later
+
+    lose(village.store, village.space)
+    await router.presence.arrive(village.space)
+    assert "stricter" not in await restored(router, backup, force=False)
+    assert village.store.config(village.space) == saved
+
+
+async def test_a_setting_put_back_to_its_default_holds_through_every_restore(village, router):
+    await village.post("!config trainers bob")
+    backup = save(village)
+    await village.post("!config trainers none")
+    for _ in range(2):
+        assert "in the backup: trainers." in await restored(router, backup)
+        assert village.store.config(village.space) == Config()
+
+
+async def test_people_whose_voices_were_withdrawn_stay_anonymous(village, router):
+    await village.post("!train friends --people", files={"chat.txt": samples.whatsapp()})
+    await village.post("!share friends")
+    backup = save(village)
+    assert "stricter" not in await restored(router, backup)
+    assert (await village.post("!speak friends/Bob")).ok
+    await village.post("!train friends", files={"chat.txt": samples.whatsapp()})
+    assert "friends stays unshared, the people in friends stay anonymous" in await restored(router, backup)
+    assert catalog(village).require("friends").speakers == ()
+    assert not (await village.post("!speak friends/Bob")).ok
 
 
 async def test_a_choice_made_on_a_new_host_does_not_undo_an_opt_out_in_the_backup(village, router):
