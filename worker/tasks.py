@@ -14,6 +14,7 @@ from core.store.blobs import FULL, Missing
 from worker.context import Context, UnfitModel, Workshop
 from worker.handlers import handler_for
 from worker.job_limits import JobLimits
+from worker.teaching.gpu_failure import exit_if_gpu_failed
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 1  # so young an order is run without asking
@@ -44,6 +45,7 @@ def run(shop: Workshop, encoded: bytes, limits: JobLimits | None = None) -> None
         result = jobs.Refused("The worker ran out of memory. Try a smaller file.")
     except Exception as error:
         log_bug(log, order.id, error)
+        exit_if_gpu_failed(error)
         result = jobs.Crashed()
     if order.inbox:
         context.send(result)

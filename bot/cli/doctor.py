@@ -8,7 +8,10 @@ from bot.cli import stack
 from bot.cli.platforms import configured
 from bot.cli.serve import BOT
 from bot.connection import open_desk
+from bot.dispatch.workers import WorkerBug
 from bot.platforms.platform import Finding
+from bot.processes.local_redis import redis_folder
+from bot.processes.redis_files import damaged_copies
 from bot.processes.supervisor import Supervisor
 from bot.services import Services
 from core.errors import Refusal
@@ -49,6 +52,10 @@ async def _examine(settings: Settings, supervisor: Supervisor) -> list[Finding]:
     findings = [finding for platform in platforms for finding in await platform.check(settings)]
     if not platforms:
         findings.append(Finding("Platforms", "no token is set, so Bray talks only in the terminal"))
+    findings += [
+        Finding("Damaged Redis files", f"no erasure reaches the copy in {copy}", "Delete it once Bray works again.")
+        for copy in damaged_copies(redis_folder(settings.data_dir))
+    ]
     # Where Bray runs its own Redis it also runs its own workers, so the question is whether they start.
     own = None if settings.redis_url else supervisor
     try:
@@ -97,4 +104,6 @@ async def _device(services: Services) -> Finding:
         device = await services.workers.ask(FindDevice(Place("local", ())))
     except Refusal as refusal:
         return Finding("GPU", "cannot be used", str(refusal))
+    except WorkerBug as bug:
+        return Finding("GPU", "could not be checked", f"Look for {bug} in the RNN worker's log.")
     return Finding("GPU", "none; the RNN worker has the CPU" if device.name == "CPU" else device.name)

@@ -26,6 +26,7 @@ from core.text.numbers import span
 from core.tools.pictures.curve import draw_curve
 from worker.changing.building import Builder
 from worker.context import Context, Workshop
+from worker.teaching.gpu_failure import exit_if_gpu_failed
 from worker.teaching.stopping import excused, told_to_stop, unsaved
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,10 @@ class _Withdrawn(Exception):
 
 
 def find_device(job: FindDevice, context: Context) -> Device:
-    return Device(find_hardware(context.shop.setup.device).name)
+    hardware = find_hardware(context.shop.setup.device)
+    if problem := hardware.gpu_problem:
+        raise Refusal(f"The RNN uses the CPU, because {problem} To choose the CPU, set BRAY_DEVICE=cpu.")
+    return Device(hardware.name)
 
 
 def study(job: Study, context: Context) -> Done:
@@ -73,6 +77,7 @@ class _Turn:
                 self._give_up(str(refusal))
             except Exception as error:
                 log_bug(log, self.lesson.id, error)
+                exit_if_gpu_failed(error)
                 self._give_up(apology(self.lesson.id))
         except (_Withdrawn, RedisError):
             pass  # whatever is still to do is in the store, for the next turn
@@ -80,7 +85,8 @@ class _Turn:
     def _train(self) -> None:
         if self.lesson.attempts >= _MOST_ATTEMPTS:
             raise Refusal(
-                "The RNN worker stopped each time it took this on, perhaps out of memory. Try a smaller corpus."
+                "The RNN worker stopped each time it took this on, perhaps out of memory or on a failing GPU. "
+                "Try a smaller corpus."
             )
         self._save(replace(self.lesson, attempts=self.lesson.attempts + 1))
         self.rota.report(self.lesson.id, Status("Preparing the RNN"))
