@@ -20,7 +20,7 @@ _MANIFEST = "appendonly.aof.manifest"
 _COPY_PREFIX = "damaged-"
 _NAME = re.compile(r"appendonly\.aof\.(\d+)\.(base\.(?:rdb|aof)|incr\.aof)")
 # The base file, any files that await deletion, and the incremental files. Redis 8 adds offsets to a row.
-_ROW = rb"(?:file \S+ seq \d+ type %b(?: [a-z]+ \d+)*\n)"
+_ROW = rb"(?:file \S+ seq \d+ type %b(?: \S+ \S+)*\n)"
 _WHOLE_MANIFEST = re.compile(_ROW % b"b" + _ROW % b"h" + b"*" + _ROW % b"i" + b"+")
 _UNREADABLE = re.compile(
     rb"(?:Bad file format|Unknown command '(?P<command>.*?)') reading the append only file (?P<file>[\w./]+)"
