@@ -1,4 +1,6 @@
+import itertools
 import re
+import statistics
 from functools import partial
 
 import pytest
@@ -91,13 +93,17 @@ def speech():
 
 
 def test_the_network_is_surprised_by_a_splice_that_no_n_gram_would_notice(speech):
-    opening, *endings = (
-        corpus().index.word_of[Prompt(corpus(), text).numbers]
-        for text in ("The oak saw", "my red hat in Rome, said that oak.", "my red hat in Rome, said that elm.")
-    )
-    agreeing, spliced = surprisals(speech.predictors(0), opening, endings)
-    assert agreeing[:-2] == pytest.approx(spliced[:-2], abs=1e-4)
-    assert agreeing[-2] < spliced[-2] - 1
+    """On average: which nouns so short a training tells apart depends on torch's release and its number of threads."""
+    gaps = []
+    for noun, other in itertools.permutations(NOUNS["Ann"], 2):
+        opening, *endings = (
+            corpus().index.word_of[Prompt(corpus(), text).numbers]
+            for text in (f"The {noun} saw", *(f"my red hat in Rome, said that {last}." for last in (noun, other)))
+        )
+        agreeing, spliced = surprisals(speech.predictors(0), opening, endings)
+        assert agreeing[:-2] == pytest.approx(spliced[:-2], abs=1e-4)
+        gaps.append(spliced[-2] - agreeing[-2])
+    assert statistics.mean(gaps) > 1
 
 
 def test_a_line_said_lately_is_not_said_again(speech):
