@@ -41,7 +41,7 @@ def judged(words: list[str]) -> np.ndarray:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    tokenizer, network = AutoTokenizer.from_pretrained(JUDGE), AutoModel.from_pretrained(JUDGE)
+    tokenizer, network = AutoTokenizer.from_pretrained(JUDGE), AutoModel.from_pretrained(JUDGE, use_kernels=False)
     vectors = np.zeros((len(words), network.config.hidden_size), np.float32)
     by_length = np.argsort([len(tokenizer.tokenize(word)) for word in words])
     for batch in np.array_split(by_length, 1 + len(words) // 256):

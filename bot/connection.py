@@ -73,7 +73,7 @@ async def stop_on_key_change(desk: Desk) -> AsyncIterator[None]:
             except (Locked, KeyChangeUnfinished) as refusal:
                 owner.cancel()
                 return refusal
-            except (RedisError, Refusal):
+            except RedisError, Refusal:
                 continue  # requests report these themselves
 
     watcher = asyncio.create_task(watch())

@@ -52,7 +52,7 @@ def _repeat(step: Callable[[], None]) -> None:
             time.sleep(_PAUSE_SECONDS)
             try:
                 step()
-            except (RedisError, OperationalError):
+            except RedisError, OperationalError:
                 continue  # Pulse tells of it
             except Exception as error:
                 log_bug(log, "of no one, in the background", error)

@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
-from typing import Protocol, TypeVar, cast
+from typing import Protocol, cast
 
 
 class Sized(Protocol):
@@ -11,7 +11,6 @@ class Sized(Protocol):
     def nbytes(self) -> int: ...
 
 
-T = TypeVar("T", bound=Sized)
 Key = tuple[Hashable, ...]  # the blobs or the space that an entry comes from, and anything else that tells it apart
 
 
@@ -30,7 +29,7 @@ class Cache:
         with self._lock:
             self._meanwhile.clear()
 
-    def get(self, key: Key, load: Callable[[], T]) -> T:
+    def get[T: Sized](self, key: Key, load: Callable[[], T]) -> T:
         """What is in use stays, however large, or each part of a job would evict the last."""
         self._in_use.add(key)
         with self._lock:

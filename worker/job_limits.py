@@ -19,7 +19,7 @@ from core.deadline import TOO_SLOW, Deadline
 from core.errors import Refusal
 from core.jobs.orders import Order
 from core.limits import MB
-from worker.cache import Cache, Key, T
+from worker.cache import Cache, Key, Sized
 
 SECONDS = 9.0
 _GRACE_SECONDS = 1.0  # then the supervisor ends the process
@@ -118,7 +118,7 @@ class _UncountedCache(Cache):
         super().__init__(capacity)
         self._limits = limits
 
-    def get(self, key: Key, load: Callable[[], T]) -> T:
+    def get[T: Sized](self, key: Key, load: Callable[[], T]) -> T:
         def uncounted() -> T:
             self._limits.pause()
             try:

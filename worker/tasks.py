@@ -37,7 +37,7 @@ def run(shop: Workshop, encoded: bytes, limits: JobLimits | None = None) -> None
         result = jobs.Refused(str(refusal))
     except UnfitModel as unfit:
         result = unfit.result
-    except (Unwanted, ConnectionError, TimeoutError):
+    except Unwanted, ConnectionError, TimeoutError:
         return  # whoever still waits finds that nobody holds the job, and sends it again
     except OutOfMemoryError:
         result = jobs.Refused(FULL)

@@ -12,7 +12,7 @@ from bot.messages import Message
 from bot.services import Services
 from core.config import Config
 from core.corpora.members import Member
-from core.jobs import Change, Place, Progress, R
+from core.jobs import Change, Place, Progress, Result
 from core.store.records import Ticket
 
 _BAR = 10
@@ -56,7 +56,7 @@ class Call:
         await self.services.desk.want(self.message.space, ticket)
         await self.show(f"{bar(progress.done)} {progress.step}…")
 
-    async def follow(self, job: Change[R], ticket: Ticket) -> R:
+    async def follow[R: Result](self, job: Change[R], ticket: Ticket) -> R:
         # Only a trainer can have got this far without being an admin, so the platform is seldom asked again.
         admin = not self.config.is_trainer(self.message.user, self.message.roles) or await self.is_admin()
         job = replace(job, place=replace(job.place, user=self.message.user, admin=admin))
@@ -64,7 +64,7 @@ class Call:
         await self.services.committed()
         return result
 
-    async def change(self, job: Change[R]) -> R:
+    async def change[R: Result](self, job: Change[R]) -> R:
         async with self.services.ticket(self.message.space, f"{type(job).__name__.lower()} {job.corpus}") as ticket:
             return await self.follow(job, ticket)
 

@@ -39,7 +39,7 @@ class Command:
     name: str
     summary: str  # at most 100 characters
     examples: tuple[str, ...]  # without the prefix
-    run: Callable[["Call"], Awaitable[Reply]]
+    run: Callable[[Call], Awaitable[Reply]]
     arguments: tuple[Parameter, ...] = ()  # in order; the last takes the rest of the text
     options: tuple[Parameter, ...] = ()  # `--name value`, anywhere in the text
     rank: Rank = Rank.MEMBER

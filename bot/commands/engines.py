@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.commands.call import Call
 from bot.commands.definition import Parameter
 from bot.dispatch.workers import WorkerBug
-from core.jobs import RNN_SPEAK, Perform, V
+from core.jobs import RNN_SPEAK, Perform, Voiced
 
 VOICE = Parameter("voice", "Whose words to use", completes="voice", slash_only=True)
 ENGINE = Parameter("engine", "Which model to use; by default, the one that measures better", choices=("markov", "rnn"))
@@ -15,7 +15,9 @@ SEED = Parameter("seed", "The same seed gives the same result", int, -(2**53) + 
 _RNN_SECONDS, _COLD_RNN_SECONDS = 1.75, 30
 
 
-async def perform(call: Call, job: Perform[V], *, seeded: bool = False, extra_seconds: float = 0) -> tuple[V, str]:
+async def perform[V: Voiced](
+    call: Call, job: Perform[V], *, seeded: bool = False, extra_seconds: float = 0
+) -> tuple[V, str]:
     """Return the result, and a remark if the engine is not the one expected.
 
     An RNN's first job means loading torch and the network. Only those who would notice another engine wait for that.
@@ -30,12 +32,12 @@ async def perform(call: Call, job: Perform[V], *, seeded: bool = False, extra_se
     return result, ""
 
 
-async def ask_rnn(call: Call, job: Perform[V], seconds: float = _COLD_RNN_SECONDS) -> V | None:
+async def ask_rnn[V: Voiced](call: Call, job: Perform[V], seconds: float = _COLD_RNN_SECONDS) -> V | None:
     workers = call.services.workers
     if not await workers.available(RNN_SPEAK):
         return None
     try:
         async with asyncio.timeout(seconds):
             return await workers.ask_or_none(replace(job, by_rnn=True))
-    except (TimeoutError, WorkerBug):
+    except TimeoutError, WorkerBug:
         return None

@@ -1,17 +1,15 @@
 """Long lists, a page at a time."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from bot.commands.definition import Parameter
 from core.errors import Refusal
 from core.text.numbers import counted
 
-T = TypeVar("T")
 PAGE = Parameter("page", "Which page of a long list", int, 1, 10_000)
 
 
-def page_of(rows: Sequence[T], page: int, size: int, command: str) -> list[T | str]:
+def page_of[T](rows: Sequence[T], page: int, size: int, command: str) -> list[T | str]:
     pages = max(1, -(-len(rows) // size))
     if page > pages:
         raise Refusal(f"That list has {counted(pages, 'page')}. Try: !{command} --page {pages}")

@@ -113,7 +113,7 @@ def _convert(option: Parameter, text: str) -> Value:
         if option.kind is bool:
             return {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}[text.lower()]
         return option.kind(text.replace(",", ".") if option.kind is float else text)
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         raise _bad(option, text) from None
 
 

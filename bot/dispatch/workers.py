@@ -13,7 +13,7 @@ from redis import RedisError
 from bot.dispatch.sender import Sender
 from bot.dispatch.shares import Shares
 from core.errors import Refusal
-from core.jobs import BUILD, CANCELLED, RNN_TRAIN, Change, Crashed, Job, Place, Progress, R, Refused, Unfit
+from core.jobs import BUILD, CANCELLED, RNN_TRAIN, Change, Crashed, Job, Place, Progress, Refused, Result, Unfit
 from core.jobs.changes import Repair
 from core.jobs.orders import AnyJob, AnyResult, Order
 from core.store.codec import Damaged
@@ -60,7 +60,9 @@ class Workers:
     async def available(self, queue: str) -> bool:
         return self.summon(queue) or await self._desk.alive(queue)
 
-    async def ask(self, job: Job[R], ticket: Ticket | None = None, on_progress: OnProgress | None = None) -> R:
+    async def ask[R: Result](
+        self, job: Job[R], ticket: Ticket | None = None, on_progress: OnProgress | None = None
+    ) -> R:
         """A Change needs a ticket, which is kept listed until the answer comes."""
         repaired: set[str] = set()
         while True:
@@ -79,7 +81,7 @@ class Workers:
             if await self._desk.has_lessons():  # an RNN is not rebuilt, but trained again
                 self.summon(RNN_TRAIN)
 
-    async def ask_or_none(self, job: Job[R]) -> R | None:
+    async def ask_or_none[R: Result](self, job: Job[R]) -> R | None:
         """For an extra that a reply can do without."""
         try:
             return await self.ask(job)
@@ -160,7 +162,7 @@ class Workers:
         while True:
             try:
                 answer = await self._desk.next_answer(self._inbox)
-            except (RedisError, Refusal):  # those who wait find out for themselves, and say so
+            except RedisError, Refusal:  # those who wait find out for themselves, and say so
                 await asyncio.sleep(0.2)
                 continue
             if answer and answer.id in self._errands:

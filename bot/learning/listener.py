@@ -106,7 +106,7 @@ class Listener:
         try:
             async with self._services.ticket(space, "learn history") as ticket:
                 await HistoryReader(self._services, archive, space, channel, ticket).read(unseen)
-        except (Refusal, RedisError):
+        except Refusal, RedisError:
             log.info("Reading a channel's history in %s must wait for the next review.", space)
         except Exception as error:
             log_bug(log, "to read a channel's history", error)

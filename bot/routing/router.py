@@ -77,7 +77,7 @@ class Router:
                 config = await self.services.desk.config(message.space)
                 place = Place(message.space, message.audience, config.voice)
                 found = await self.services.workers.ask(Suggest(place, typed[:100], completion == "corpus"))
-        except (TimeoutError, Refusal, RedisError, WorkerBug):
+        except TimeoutError, Refusal, RedisError, WorkerBug:
             return []
         return [name for name in found.names if safe(name, config) == name and len(name) <= 100]
 

@@ -22,7 +22,9 @@ def without_overlap(exports: Sequence[list[Line]]) -> list[list[Line]]:
     neighbours: set[tuple[Hashable, Hashable]] = set()
     result = []
     for lines in exports:
-        keys = [(line.text, (line.time or 0) // 60 % _QUARTER_HOUR) if dated else line.text for line in lines]
+        keys: list[Hashable] = [
+            (line.text, (line.time or 0) // 60 % _QUARTER_HOUR) if dated else line.text for line in lines
+        ]
         pairs = list(pairwise(keys))
         known = [False, *(pair in neighbours for pair in pairs), False]
         matched: Counter[Hashable] = Counter()

@@ -1,6 +1,6 @@
 """What the bot asks of the workers, and what they answer: the shapes that all share, then a module for each kind."""
 
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -50,10 +50,6 @@ class Voiced(Result, kw_only=True):
     ask_rnn: bool = False  # this is the Markov model's answer, in case the RNN's does not come
 
 
-R = TypeVar("R", bound=Result)
-V = TypeVar("V", bound=Voiced)
-
-
 class Place(Struct, frozen=True, array_like=True):
     space: str
     channels: tuple[str, ...]  # the channel, then its parent if it is a thread
@@ -64,7 +60,7 @@ class Place(Struct, frozen=True, array_like=True):
     admin: bool = False  # whether they are one
 
 
-class Job(Struct, Generic[R], tag=True, omit_defaults=True):
+class Job[R: Result](Struct, tag=True, omit_defaults=True):
     lane: ClassVar[str] = SPEAK
     place: Place
 
@@ -73,7 +69,7 @@ class Job(Struct, Generic[R], tag=True, omit_defaults=True):
         return self.lane
 
 
-class Perform(Job[V], kw_only=True):
+class Perform[V: Voiced](Job[V], kw_only=True):
     """A job for one voice. It goes to a Markov worker first, and then to an RNN worker if that would do better."""
 
     speaks: ClassVar[bool] = False  # it makes new lines: a member may be the voice, and any segment will do
@@ -93,7 +89,7 @@ class Perform(Job[V], kw_only=True):
         return True
 
 
-class Change(Job[R]):
+class Change[R: Result](Job[R]):
     """A job that changes a space. It is listed by `!jobs`, and sent again if its worker dies."""
 
     lane: ClassVar[str] = BUILD

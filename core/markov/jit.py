@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _cache_folder() -> str:
@@ -29,12 +28,12 @@ numba.config.CACHE_DIR = _cache_folder()  # type: ignore[attr-defined]
 _njit: Any = numba.njit  # its type hints lack the options used here
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A loop that Python calls."""
     return cast(Function, _njit(cache=True, nogil=True, no_cfunc_wrapper=True)(function))
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a kernel. It allocates nothing, which spares it the counting of references to its arrays."""
     compiled = _njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(function)
     # Left alone, numba compiles a step again for each width of integer and each constant that it is called with.

@@ -84,7 +84,7 @@ def _hidden(numbers: Ints, distinct: list[str], traits: np.ndarray, message: Int
     plain = private & (ordinary | where(re.compile(r"\d\d?\Z")))
     pair = np.roll(word, 1) * len(ids) + word
     suspects = plain & likely_secret
-    return hidden | (suspects & ~_shared(pair, message, plain & np.isin(pair, pair[suspects])))
+    return np.asarray(hidden | (suspects & ~_shared(pair, message, plain & np.isin(pair, pair[suspects]))))
 
 
 def _shared(keys: np.ndarray, message: Ints, among: Mask) -> Mask:

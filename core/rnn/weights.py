@@ -1,15 +1,11 @@
 """Networks as bytes: safetensors with a JSON record inside. They belong to no device."""
 
-from typing import TypeVar
-
 import msgspec
 import safetensors.torch
 import torch
 from torch import Tensor
 
 from core.rnn.network import Shape
-
-T = TypeVar("T")
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -26,6 +22,6 @@ def pack(record: object, tensors: dict[str, Tensor]) -> bytes:
     return safetensors.torch.save({name: tensor.cpu() for name, tensor in tensors.items()} | {"record": encoded})
 
 
-def unpack(data: bytes, kind: type[T]) -> tuple[T, dict[str, Tensor]]:
+def unpack[T](data: bytes, kind: type[T]) -> tuple[T, dict[str, Tensor]]:
     tensors = safetensors.torch.load(data)
     return msgspec.json.decode(tensors.pop("record").numpy().tobytes(), type=kind), tensors

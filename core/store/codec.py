@@ -4,7 +4,7 @@ import contextlib
 import os
 import struct
 import zlib
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import msgspec
 
@@ -14,7 +14,6 @@ FORMAT = 2
 _HEADER = struct.Struct(">BBI")
 _COMPRESSED, _ENCRYPTED = 1, 2
 _NONCE = 12  # bytes
-T = TypeVar("T")
 
 
 class Damaged(Refusal):
@@ -69,7 +68,7 @@ class Codec:
         return self.encode(msgspec.json.encode(value))
 
     @overload
-    def load(self, stored: bytes, kind: type[T]) -> T: ...
+    def load[T](self, stored: bytes, kind: type[T]) -> T: ...
     @overload
     def load(self, stored: bytes, kind: Any) -> Any: ...
     def load(self, stored: bytes, kind: Any) -> Any:

@@ -42,7 +42,7 @@ class Signs(NamedTuple):
 
 class Desk:
     def __init__(self, url: str, key: bytes | None = None) -> None:
-        # A socket timeout would go through asyncio.wait_for, which on Python 3.11 can swallow a cancellation.
+        # Calls set their own time limits: see `outages`.
         pool = redis.asyncio.BlockingConnectionPool.from_url(url, socket_connect_timeout=3, socket_timeout=None)
         self.redis: Any = redis.asyncio.Redis.from_pool(pool)
         self.url, self.codec = url, Codec(key)

@@ -3,11 +3,10 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import redis
 
-T = TypeVar("T")
 FROZEN_SECONDS = 8
 RESTART_SECONDS = 30  # well within a staged blob's lease
 _RETRY_SECONDS = 0.1
@@ -22,7 +21,7 @@ async def in_time(reply: Awaitable[Any]) -> Any:
         raise redis.TimeoutError from None
 
 
-async def patiently(call: Callable[[], Awaitable[T]], seconds: float = RESTART_SECONDS) -> T:
+async def patiently[T](call: Callable[[], Awaitable[T]], seconds: float = RESTART_SECONDS) -> T:
     """Outwait a restart. The call must be safe to make twice."""
     deadline = time.monotonic() + seconds
     while True:

@@ -25,7 +25,7 @@ class Census:
         if speaker is None:
             scores = _clustering(model, vocabulary)
         else:
-            scores = _surprise(own, vocabulary.counts, own.sum() / max(1, vocabulary.counts.sum()))
+            scores = _surprise(own, vocabulary.counts, own.sum() / max(1, int(vocabulary.counts.sum())))
         best = np.flatnonzero((scores > _SURE) & ~vocabulary.stop_words & (own > 1))
         best = best[np.argsort(-scores[best], kind="stable")]
         firsts = np.sort(np.unique(vocabulary.families[best], return_index=True)[1])[:_SIGNATURES]

@@ -40,7 +40,7 @@ def induce_classes(model: Markov, most: int = _MOST_CLASSES) -> np.ndarray:
     classes = np.minimum(np.arange(len(look_of)), count - 1)  # the commonest words each begin a class
     between = np.bincount(classes[text[:-1]] * count + classes[text[1:]], minlength=count**2).reshape(count, count)
     by_look = np.bincount(look_of * count + classes, minlength=(looks.max() + 1) * count).reshape(-1, count)
-    table = np.arange(_TABULATED) * np.log(np.arange(_TABULATED).clip(1))
+    table = np.arange(_TABULATED, dtype=np.float64) * np.log(np.arange(_TABULATED, dtype=np.float64).clip(1))
     scratch = np.zeros((2, count), np.int64)
     for _ in range(_ROUNDS):
         sizes, members = between.sum(1), by_look.sum(0)

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -21,9 +21,6 @@ from core.markov.numbering import BOUNDARY
 from core.markov.redaction import message_numbers
 from core.store.room import make_room
 from core.store.store import Store
-
-T = TypeVar("T")
-Part = TypeVar("Part", Source, Segment)
 
 
 class Builder:
@@ -66,7 +63,9 @@ class Builder:
         )
         return Segment(*blobs, len(lines), words, len(encoded), min(times), max(times))
 
-    def sifted(self, part: Part, revisions: Sequence[Revision]) -> tuple[Part | None, Counter[str]]:
+    def sifted[Part: (Source, Segment)](
+        self, part: Part, revisions: Sequence[Revision]
+    ) -> tuple[Part | None, Counter[str]]:
         """What is left of it, and by each revision's id, how many lines that changed."""
 
         def sift() -> tuple[Part | None, Counter[str]]:
@@ -118,7 +117,7 @@ class Builder:
             names += voices_of(own, part) if isinstance(part, Source) else [None] * len(own)
         return _build(lines, names, corpus.aliases)
 
-    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
+    def _once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._made:
             self._made[key] = make()
         return cast(T, self._made[key])

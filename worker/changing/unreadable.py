@@ -20,7 +20,7 @@ def drop_unreadable(builder: Builder, space: str) -> None:
     def readable(blob: str) -> bool:
         try:
             builder.store.read(blob)
-        except (Damaged, Missing):
+        except Damaged, Missing:
             return False
         return True
 

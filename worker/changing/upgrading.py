@@ -40,7 +40,7 @@ def upgrade(store: Store, space: str) -> None:
     with Builder(store, shrinks=True) as builder:
         try:
             store.update(space, change)
-        except (Damaged, Missing):
+        except Damaged, Missing:
             drop_unreadable(builder, space)
             store.update(space, change)
 

@@ -78,7 +78,7 @@ def _tend(shop: Workshop, chores: Chores, space: str) -> None:
     with Builder(store, shrinks=True) as builder:  # new lines are let in only if there is room
         try:
             store.update(space, change)
-        except (Damaged, Missing):
+        except Damaged, Missing:
             drop_unreadable(builder, space)
             store.update(space, change)
     _note_end(chores, space, batch, tries)

@@ -45,7 +45,7 @@ class Loader:
     def model(self, voice: Voice, blob: str) -> Markov:
         return self.shop.cache.get((blob,), lambda: Markov.from_bytes(self.read(voice, blob)))
 
-    def rnn(self, voice: Voice, model: Markov, blob: str) -> "RnnSpeech":
+    def rnn(self, voice: Voice, model: Markov, blob: str) -> RnnSpeech:
         from core.rnn.hardware import find_hardware
         from core.rnn.speech import RnnSpeech
 
@@ -64,7 +64,7 @@ class Loader:
         space = SHARED if voice.shared else self.space
         try:
             return self.shop.store.read(blob)
-        except (Damaged, Missing):
+        except Damaged, Missing:
             if blob in self.shop.store.catalog(space).blobs:
                 raise UnfitModel(space, blob) from None
             raise

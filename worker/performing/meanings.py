@@ -77,7 +77,7 @@ def vectors_of(role: Role) -> tuple[WordVectors, Vectors]:
     return counted, role.kept("joined", partial(_with_embeddings, role.rnn, counted)) if role.rnn else counted.by_family
 
 
-def _with_embeddings(rnn: "RnnSpeech", counted: WordVectors) -> Vectors:
+def _with_embeddings(rnn: RnnSpeech, counted: WordVectors) -> Vectors:
     """The two measure alike apart, and better together."""
     from core.rnn.embeddings import embeddings
 

@@ -70,7 +70,7 @@ def _fill(scorer: Scorer, passage: Passage, blanks: list[int], censor: Censor) -
 
 def branches(
     scorer: Scorer, words: Ids, said: str, censor: Censor, probability: float = 1, depth: int = 0
-) -> list["Branch"]:
+) -> list[Branch]:
     """The ways on from `words`, which read as `said` and were reached with this probability."""
     from core.tools.pictures.tree import Branch
 

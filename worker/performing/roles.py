@@ -4,11 +4,11 @@ import random
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from core.corpora.voices import Stage, Voice
 from core.errors import Refusal
-from core.jobs import Perform, Place, V
+from core.jobs import Perform, Place, Voiced
 from core.markov.model import Markov
 from core.text.tokens import tokenize
 from worker.cache import Sized
@@ -18,9 +18,6 @@ from worker.performing.loading import Loader
 
 if TYPE_CHECKING:
     from core.rnn.speech import RnnSpeech
-
-J = TypeVar("J", bound=Perform[Any])
-T = TypeVar("T", bound=Sized)
 
 
 @dataclass(frozen=True)
@@ -32,9 +29,9 @@ class Role:
     model: Markov
     speaker: int | None  # the voice's number in `model`
     blob: str  # the model's
-    rnn: "RnnSpeech | None" = None  # only on an RNN worker
+    rnn: RnnSpeech | None = None  # only on an RNN worker
 
-    def kept(self, what: Hashable, build: Callable[[], T]) -> T:
+    def kept[T: Sized](self, what: Hashable, build: Callable[[], T]) -> T:
         """Something that is worked out from the model once, and leaves the cache when the model or the RNN does."""
         weights = self.voice.rnn.weights if self.rnn and self.voice.rnn else None
         synonyms = (source.blob for source in self.voice.corpus.sources if source.synonyms)
@@ -48,7 +45,7 @@ class Role:
         return [line.text.split(", ") for lines in lists for line in lines]
 
 
-def performing(handler: Callable[[J, Role], V]) -> Callable[[J, Context], V]:
+def performing[J: Perform[Any], V: Voiced](handler: Callable[[J, Role], V]) -> Callable[[J, Context], V]:
     """Give a handler its job's role, and say in its result whose it is."""
 
     @wraps(handler)

@@ -69,7 +69,7 @@ class _Turn:
         try:
             try:
                 self._train()
-            except (_Withdrawn, RedisError):
+            except _Withdrawn, RedisError:
                 raise
             except Missing:  # its text changed while it was being read, and the next turn takes it as it is then
                 raise _Withdrawn from None
@@ -79,7 +79,7 @@ class _Turn:
                 log_bug(log, self.lesson.id, error)
                 exit_if_gpu_failed(error)
                 self._give_up(apology(self.lesson.id))
-        except (_Withdrawn, RedisError):
+        except _Withdrawn, RedisError:
             pass  # whatever is still to do is in the store, for the next turn
 
     def _train(self) -> None:
@@ -146,7 +146,7 @@ class _Turn:
         """The lines are enough to begin again."""
         try:
             return self.store.read(blob) if blob else None
-        except (Damaged, Missing):
+        except Damaged, Missing:
             return None
 
     def _publish(self, trainer: Trainer) -> None:

@@ -91,7 +91,7 @@ class DiscordArchive:
         unknown = Room(channel, channel, private=True)
         try:
             found = await account.fetch_channel(self._client, int(channel))
-        except (discord.Forbidden, discord.InvalidData):
+        except discord.Forbidden, discord.InvalidData:
             return unknown
         except discord.NotFound as error:
             return None if error.code == _UNKNOWN_CHANNEL else unknown

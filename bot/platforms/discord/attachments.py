@@ -26,7 +26,7 @@ def attachment(url: str, filename: str, title: str | None, size: int) -> Attachm
             ):
                 async for chunk in response.content.iter_chunked(_CHUNK_BYTES):
                     yield chunk
-        except (aiohttp.ClientError, TimeoutError):
+        except aiohttp.ClientError, TimeoutError:
             raise Refusal(f"I could not download {name} from Discord. Upload it again.") from None
 
     return Attachment(name, size, chunks)

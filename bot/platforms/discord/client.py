@@ -146,7 +146,7 @@ class Client(discord.AutoShardedClient):
                 [discord.app_commands.Choice(name=value, value=value) for value in found]
             )
 
-    async def _whole(self, channel: "discord.abc.MessageableChannel") -> "discord.abc.MessageableChannel":
+    async def _whole(self, channel: discord.abc.MessageableChannel) -> discord.abc.MessageableChannel:
         """A message can arrive before word of its thread, whose parent holds the settings and the webhook."""
         if isinstance(channel, discord.PartialMessageable):
             with suppress(discord.HTTPException):

@@ -50,5 +50,5 @@ def translated() -> Iterator[None]:
         body = getattr(error.response, "data", None)
         answer = body if isinstance(body, dict) else {}
         raise SlackError(answer.get("error", UNREACHABLE), answer.get("needed", "")) from None
-    except (SlackClientError, aiohttp.ClientError, TimeoutError):
+    except SlackClientError, aiohttp.ClientError, TimeoutError:
         raise SlackError(UNREACHABLE) from None

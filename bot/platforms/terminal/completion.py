@@ -18,7 +18,7 @@ class CommandCompleter(Completer):
 
     async def get_completions_async(
         self, document: Document, complete_event: CompleteEvent
-    ) -> AsyncGenerator[Completion, None]:
+    ) -> AsyncGenerator[Completion]:
         *before, word = document.text_before_cursor.lstrip().split(" ")
         command = COMMANDS.get(before[0].lstrip("!?$%;+=^&").lower()) if before else None
         if not before:

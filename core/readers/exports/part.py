@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from core.lines import Line
 from core.readers.containers.file import File
@@ -13,8 +12,6 @@ from core.readers.formats.chats.messages import typed
 from core.readers.formats.json_text import records_in
 from core.readers.reading import Reading
 from core.readers.unreadable import Unreadable
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Export:
     others: set[File] = field(default_factory=set)  # lists of members, settings, attachments: never read as text
 
 
-def listed(file: File, kind: type[T], reading: Reading) -> list[T]:
+def listed[T](file: File, kind: type[T], reading: Reading) -> list[T]:
     """The records of an export's own JSON file; none if it is damaged."""
     try:
         return list(typed(records_in(decode(file.read()), reading), kind, reading))

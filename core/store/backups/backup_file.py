@@ -10,7 +10,7 @@ import secrets
 import struct
 import time
 from collections.abc import Iterator
-from typing import IO, TypeVar
+from typing import IO
 
 import msgspec
 from msgspec import Struct
@@ -23,7 +23,6 @@ MAGIC = b"Bray backup\n"
 _LENGTH = struct.Struct(">I")
 _DIGEST = hashlib.sha256().digest_size
 _BLOCK = 1 << 20
-T = TypeVar("T")
 
 
 class Heading(Struct):
@@ -109,7 +108,7 @@ class Reader:
         except Damaged:
             raise Spoiled from None
 
-    def _record(self, kind: type[T]) -> T:
+    def _record[T](self, kind: type[T]) -> T:
         try:
             return self._codec.load(self._frame(), kind)
         except (Damaged, msgspec.DecodeError):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import TypeVar
 
 import msgspec
 
@@ -12,8 +11,6 @@ from core.readers.formats.chats.stamps import Stamp, whole_stamp
 from core.readers.formats.chats.times import with_times
 from core.readers.formats.json_text import records_in
 from core.readers.reading import Reading
-
-T = TypeVar("T")
 
 BOTS = "bot messages"
 NOTICES = "system notices"
@@ -31,7 +28,7 @@ _EXCERPTS = 8
 _EXCERPT_CHARS = 8000
 
 
-def typed(records: Iterable[object], kind: type[T], reading: Reading) -> Iterator[T]:
+def typed[T](records: Iterable[object], kind: type[T], reading: Reading) -> Iterator[T]:
     """One odd record costs only itself."""
     for record in records:
         try:
@@ -40,7 +37,7 @@ def typed(records: Iterable[object], kind: type[T], reading: Reading) -> Iterato
             reading.skipped["damaged records"] += 1
 
 
-def messages_in(text: str, kind: type[T], reading: Reading) -> Iterator[T]:
+def messages_in[T](text: str, kind: type[T], reading: Reading) -> Iterator[T]:
     """From a JSON list of messages, or from an object that has one."""
     for record in records_in(text, reading):
         messages = record.get("messages") if isinstance(record, dict) else None
