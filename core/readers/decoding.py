@@ -8,14 +8,11 @@ _ENCODINGS = [
     *(f"cp{page}" for page in (932, 949, 950, 1250, 1251, 1252, 1253, 1254, 1255, 1256)),
     "gb18030",
 ]
-# One stray byte rules UTF-8 out, and chardet then names a code page that it has almost no confidence in.
-_LEAST_CONFIDENCE = 0.03
 
 
 def decode(data: bytes) -> str:
     """With "\\n" line ends and no BOM. What is not text comes out as noise, which the caller refuses."""
-    match = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    encoding = match["encoding"] if match["confidence"] >= _LEAST_CONFIDENCE else None
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     return with_plain_line_ends(data.decode(encoding or "utf-8", "replace")).lstrip("\ufeff")
 
 

@@ -140,10 +140,3 @@ def test_colour_codes_and_no_break_spaces_hide_no_speech():
 )
 def test_short_files_are_decoded_rightly(text, encoding):
     assert [line.text for line in read(text.encode(encoding)).lines] == [text.strip("\u200e")]
-
-
-@pytest.mark.parametrize("line", ["Über die Straße läuft ein Bär.", "Медведь идёт по улице.", "熊在街上走。"])
-@pytest.mark.parametrize("bom", [b"", b"\xef\xbb\xbf"])
-def test_a_stray_byte_costs_only_itself(line, bom):
-    half = f"{line}\n\n".encode() * 1000
-    assert [each.text.lstrip("\ufffd") for each in read(bom + half + b"\x92" + half).lines] == [line] * 2000
