@@ -13,3 +13,4 @@ class Line(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     message: str | None = None  # the platform's message id
     time: float | None = None  # seconds since 1970
     thread: str | None = None  # its id, for a line from a learned channel
+    local: bool = False  # the file gave `time` without a zone, and it is kept as if it were UTC

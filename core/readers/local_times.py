@@ -12,7 +12,7 @@ _FURTHEST_AHEAD, _FURTHEST_BEHIND = 14 * 3600, 12 * 3600  # of UTC, among the wo
 
 def earliest_time(line: Line) -> float | None:
     """The earliest moment at which the line may have been written, to compare with when someone erased theirs."""
-    return line.time - _FURTHEST_AHEAD if line.time is not None and _is_local(line) else line.time
+    return line.time - _FURTHEST_AHEAD if line.time is not None and line.local else line.time
 
 
 def within(lines: Iterable[Line], since: float, until: float) -> Callable[[Line], bool]:
@@ -21,7 +21,7 @@ def within(lines: Iterable[Line], since: float, until: float) -> Callable[[Line]
 
     def may_be_within(line: Line) -> bool:
         time = line.time or 0
-        if not _is_local(line):
+        if not line.local:
             return since <= time <= until
         behind = _FURTHEST_BEHIND + (0 if time % _DAY else _DAY)  # a date without a time is kept as its midnight
         return any(since - behind <= time + shift <= until + _FURTHEST_AHEAD for shift in shifts)
@@ -29,14 +29,9 @@ def within(lines: Iterable[Line], since: float, until: float) -> Callable[[Line]
     return may_be_within
 
 
-def _is_local(line: Line) -> bool:
-    """The exports that give a message's id also give its exact time."""
-    return line.message is None
-
-
 def _possible_shifts(lines: Iterable[Line]) -> list[float]:
     """A file of one day cannot show whether its 01/03 is in March or in January, so both count."""
-    days = {line.time // _DAY * _DAY for line in lines if line.time is not None and _is_local(line)}
+    days = {line.time // _DAY * _DAY for line in lines if line.time is not None and line.local}
     if len(days) == 1 and (day := datetime.fromtimestamp(min(days), UTC)).day <= 12:
         return [0, (day.replace(month=day.day, day=day.month) - day).total_seconds()]
     return [0]

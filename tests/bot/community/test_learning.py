@@ -127,7 +127,7 @@ async def test_a_private_channel_speaks_only_in_itself_and_shares_no_corpus(lear
 
 
 async def test_a_channel_that_turns_private_leaves_its_corpus_and_one_that_opens_is_heard(learning, word):
-    learning.remember("garden", word)
+    learning.remember("garden", f"{word} rake spade")
     await learning.post("!learn on #garden general")
     assert not (await learning.post(f"!speak general {word}")).note
     for private in (True, False):

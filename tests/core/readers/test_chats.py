@@ -46,7 +46,7 @@ def test_json_chat_in_a_wrapping_is_still_a_chat(wrapping):
 def test_old_discord_csv_has_names_for_ids():
     table = 'Author;Date;Content;Attachments;\n"zoë#1234";"31-Jan-19 10:00 AM";"Hi; all";"";\n'
     table += '"bo#1";"31-Jan-19 10:01 AM";"Joined the server.";"";\n'
-    assert read(table).lines == [Line("Hi; all", "zoë", "discord:name:zoë#1234", time=1548928800)]
+    assert read(table).lines == [Line("Hi; all", "zoë", "discord:name:zoë#1234", time=1548928800, local=True)]
 
 
 @pytest.mark.parametrize("banner", ["", f"{BANNER}\nGuild: Pond\nChannel: general\n{BANNER}\n\n"])

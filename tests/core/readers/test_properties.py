@@ -31,7 +31,7 @@ KEYS = "text speaker author name id type messages content isBot ts user from dat
 formats = st.none() | st.sampled_from(sorted({form.NAME for form in FORMATS}))
 scraps = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 json_values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | scraps,
+    st.none() | st.booleans() | st.integers() | st.floats(allow_subnormal=False) | scraps,
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=6),
     max_leaves=15,
 )

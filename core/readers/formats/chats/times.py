@@ -31,7 +31,7 @@ def with_times(messages: Iterable[tuple[Line, Stamp]]) -> list[Line]:
     days = _days(dates, ("mdy", "dmy", "ymd") if is_american else ("dmy", "mdy", "ymd"))
     for line, stamp in zip(lines, stamps, strict=True):
         if (day := days.get(stamp.date)) is not None:
-            line.time = day + _seconds(stamp.time)
+            line.time, line.local = day + _seconds(stamp.time), True
     return lines
 
 
