@@ -27,7 +27,7 @@ def serving_metrics(router: Router, url: str, host: str, port: int) -> Iterator[
     jobs = Counter("bray_jobs", "Jobs that the bot asked for", ("queue", "kind", "outcome"), registry=registry)
 
     def on_job(job: Job[Any], outcome: str) -> None:
-        jobs.labels(job.queue, type(job).__name__, outcome).inc()
+        jobs.labels(job.queue, job.kind, outcome).inc()
 
     router.on_request = lambda command, outcome, seconds: latency.labels(command, outcome).observe(seconds)
     router.services.workers.on_job = on_job

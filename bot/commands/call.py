@@ -65,7 +65,7 @@ class Call:
         return result
 
     async def change[R: Result](self, job: Change[R]) -> R:
-        async with self.services.ticket(self.message.space, f"{type(job).__name__.lower()} {job.corpus}") as ticket:
+        async with self.services.ticket(self.message.space, f"{job.kind.lower()} {job.corpus}") as ticket:
             return await self.follow(job, ticket)
 
 

@@ -7,9 +7,8 @@ from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, SEED, perform
 from bot.messages import Reply
 from core.errors import Refusal
-from core.jobs import Place
 from core.jobs.speaking import Speak, Spoken
-from core.store.records import Reroll
+from core.store.records import Reroll, RerollPlace, RerollRequest
 from core.style import SHORT_LINE, Style
 from core.text.names import quoted
 
@@ -44,7 +43,9 @@ async def again(call: Call) -> Reply:
     reroll = await call.services.desk.reroll(call.message.space, call.get("token"))
     if not reroll:
         raise Refusal("That button has expired. Send !speak for a new line.")
-    job = replace(reroll.job, place=await call.place_with(reroll.job.place.members))
+    same = reroll.job
+    place = await call.place_with(same.place.members)
+    job = Speak(place, text=same.text, voice=same.voice, engine=same.engine, style=same.style, count=same.count)
     return await say(call, job, reroll.asked_by, reroll.user)
 
 
@@ -56,8 +57,8 @@ async def say(call: Call, job: Speak, asker: str | None = None, user: str | None
     token = None
     if call.public and job.style.temperature:
         style = replace(job.style, about=job.style.about or job.answer)
-        place = Place(call.message.space, (), members=job.place.members if spoken.imitation else ())
-        same = Speak(place, text=spoken.prompt, voice=spoken.path, engine=job.engine, style=style, count=job.count)
+        place = RerollPlace(members=job.place.members if spoken.imitation else ())
+        same = RerollRequest(place, spoken.prompt, spoken.path, job.engine, style, job.count)
         token = await call.services.desk.keep_reroll(call.message.space, Reroll(same, asked_by, asked_by and user))
     note = f"{_remark(spoken, job)} {remark}"
     return Reply("\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token)

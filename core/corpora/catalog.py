@@ -4,7 +4,7 @@ import re
 import secrets
 import time
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from core.corpora.channels import OUTSIDERS, Channel, Segment
@@ -186,8 +186,8 @@ class Rnn(Struct, frozen=True):
 
 class Catalog(Struct, omit_defaults=True):
     corpora: dict[str, Corpus] = {}  # by name key, as are the next two
-    lessons: dict[str, Lesson] = {}
-    rnns: dict[str, Rnn] = {}
+    lessons: dict[str, Lesson] = field(default_factory=dict, name="lessons")
+    rnns: dict[str, Rnn] = field(default_factory=dict, name="rnns")
     applied: list[str] = []  # the last jobs that changed it, so that none does so twice
     purges: tuple[Purged, ...] = ()  # they also hold for whatever comes into the space later
     version: int = 0

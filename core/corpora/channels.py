@@ -1,6 +1,6 @@
 """A channel that a corpus learns from, as stored."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 OUTSIDERS = "<outsiders>"  # stands among the channels that would hear something, if they are open to another space
 
@@ -26,7 +26,7 @@ class Segment(Struct, frozen=True, array_like=True):
 
 
 class Channel(Struct, frozen=True, omit_defaults=True):
-    room: Room
+    room: Room = field(name="room")
     began: float  # its history is what was written before this
     following: bool = True  # new messages are learned; edits and deletes always count
     bookmark: str | None = ""  # where the platform is to go on with the history, or None if all is read

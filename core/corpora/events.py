@@ -19,16 +19,16 @@ class Event(Struct, tag=True, omit_defaults=True, kw_only=True):
     id: str = field(default_factory=lambda: secrets.token_hex(6))
 
 
-class Heard(Event):
+class Heard(Event, tag="Heard"):
     """New messages, or a page of history, or with neither, only the channel as it is now."""
 
-    room: Room
+    room: Room = field(name="room")
     lines: tuple[Line, ...] = ()
     after: str | None = None  # the bookmark that this page follows, so that no page counts twice
     bookmark: str | None = None
 
 
-class Mark(Event):
+class Mark(Event, tag="Mark"):
     """Nothing, but that all before it is done."""
 
 
@@ -59,7 +59,7 @@ class Revision(Event):
         raise NotImplementedError
 
 
-class Deleted(Revision):
+class Deleted(Revision, tag="Deleted"):
     channel: str
     messages: dict[str, float]  # when each was written
     instead: tuple[Line, ...] = ()  # what an edit has made of the one message
@@ -77,7 +77,7 @@ class Deleted(Revision):
         return [*kept, *self.instead] if len(kept) < len(lines) else kept
 
 
-class ThreadDeleted(Revision):
+class ThreadDeleted(Revision, tag="ThreadDeleted"):
     channel: str
     thread: str
 
@@ -105,7 +105,7 @@ class Expired(Revision):
         return [line for line in lines if (line.time or 0) > self.until]
 
 
-class Erased(Revision):
+class Erased(Revision, tag="Erased"):
     member: str
     handle: str = ""  # see Choice
 
@@ -114,7 +114,7 @@ class Erased(Revision):
         return [line for line in lines if member_of(line.author) not in ids]
 
 
-class Purged(Revision):
+class Purged(Revision, tag="Purged"):
     at: float
     author: str | None = None  # a member's id, or a name in an export
     since: float | None = None
@@ -167,7 +167,7 @@ class Withheld(Revision):
         ]
 
 
-class Forgotten(Event):
+class Forgotten(Event, tag="Forgotten"):
     """Whole chat exports and channels, wherever in the space they are. A script may come back from a backup."""
 
     digests: tuple[str, ...] = ()
@@ -175,7 +175,7 @@ class Forgotten(Event):
     corpus: str | None = None  # if it went whole, and so with exports that only its lost versions had
 
 
-class Wiped(Event):
+class Wiped(Event, tag="Wiped"):
     """The whole space."""
 
 

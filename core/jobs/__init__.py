@@ -65,6 +65,11 @@ class Job[R: Result](Struct, tag=True, omit_defaults=True):
     place: Place
 
     @property
+    def kind(self) -> str:
+        """The job's tag. Metrics are labelled with it, so a class that is renamed pins its old one."""
+        return str(self.__struct_config__.tag)
+
+    @property
     def queue(self) -> str:
         return self.lane
 

@@ -25,7 +25,7 @@ class Learn(Change[Learning]):
     reading: bool
 
 
-class Tend(Job[Done]):
+class Tend(Job[Done], tag="Tend"):
     """Carry out a space's events, and whatever else is due in it. With no space, those of any that wait."""
 
     lane: ClassVar[str] = BUILD

@@ -31,7 +31,7 @@ class Figures(Result):
     picture: bytes
 
 
-class Describe(Job[Figures]):
+class Describe(Job[Figures], tag="Describe"):
     lane: ClassVar[str] = TOOLS
     voice: str | None = None
 

@@ -27,11 +27,11 @@ class ListLessons(Job[Lessons]):
     pass
 
 
-class CancelLesson(Job[Done]):
+class CancelLesson(Job[Done], tag="CancelLesson"):
     id: str
 
 
-class Study(Job[Done]):
+class Study(Job[Done], tag="Study"):
     """Take a turn at the lesson of whichever space has waited longest."""
 
     lane: ClassVar[str] = RNN_TRAIN

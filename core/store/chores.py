@@ -97,7 +97,7 @@ class Chores(Rota):
             if not (reroll := self._load(self._redis.get(key) or b"", Reroll)):
                 pipe.unlink(key)
             elif reroll.job.text and member in (None, reroll.user):
-                blank = Reroll(replace(reroll.job, text="", answer=False))
+                blank = Reroll(replace(reroll.job, text=""))
                 pipe.set(key, codec.dump(blank), keepttl=True, xx=True)
         pipe.execute()
 

@@ -1,8 +1,9 @@
 """Small things that are kept for a while."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from core.jobs.speaking import Speak
+from core.corpora.members import Member
+from core.style import Style
 
 WAITING = "Waiting for a worker"
 
@@ -16,10 +17,31 @@ class Ticket(Struct):
     step: str = WAITING
 
 
+class RerollPlace(Struct, frozen=True, array_like=True):
+    """Only `members` is used. The other fields keep its position in what earlier releases stored."""
+
+    space: str = ""
+    channels: tuple[str, ...] = ()
+    voice: str | None = None
+    censor: tuple[bool, tuple[str, ...]] = (False, ())
+    members: tuple[Member, ...] = ()  # the one who is imitated, if any
+
+
+class RerollRequest(Struct, frozen=True, omit_defaults=True):
+    """The part of a `!speak` that is repeated. It never holds a conversation's history."""
+
+    place: RerollPlace = field(name="place")
+    text: str = ""
+    voice: str | None = None
+    engine: str | None = None
+    style: Style = Style()
+    count: int = 1
+
+
 class Reroll(Struct):
     """What an "again" button asks for."""
 
-    job: Speak
+    job: RerollRequest
     asked_by: str | None = None  # a name, if the job has a member's words
     user: str | None = None  # and their id
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from core.config import Config
 from core.corpora.catalog import SHARED, Catalog
@@ -21,7 +21,7 @@ class Holdings(Struct, omit_defaults=True):
     space: str
     catalog: Catalog | None = None
     config: Config = Config()
-    choices: dict[str, Choice] = {}
+    choices: dict[str, Choice] = field(default_factory=dict, name="choices")
     events: list[AnyEvent] = []
     ledger: list[Erasure] = []
     audit: list[Entry] = []
