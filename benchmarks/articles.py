@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import running_bray
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from core.limits import Limits
 from core.readers.options import ReadOptions
 from core.readers.read import read_file
@@ -44,15 +44,18 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
 
 
 @contextlib.asynccontextmanager
-async def having_learned(given: argparse.Namespace) -> AsyncIterator[tuple[Seat, Articles, list[str]]]:
+async def having_learned(given: argparse.Namespace) -> AsyncIterator[tuple[TerminalSession, Articles, list[str]]]:
     """A terminal whose default voice has learned its part; the parts; and the held-out articles to measure on."""
     articles = part(given.articles, given.without.read_text() if given.without else "")
     async with running_bray() as router:
         with tempfile.NamedTemporaryFile(suffix=".txt") as file:
             Path(file.name).write_bytes(joined(articles.learned))
             rnn = f"--minutes {given.minutes}" if given.minutes else ""
-            print((await Seat(router).say(f"!train news {file.name} --format prose {rnn}")).body, file=sys.stderr)
-        yield Seat(router), articles, articles.tuning if given.tuning else articles.test
+            print(
+                (await TerminalSession(router).say(f"!train news {file.name} --format prose {rnn}")).body,
+                file=sys.stderr,
+            )
+        yield TerminalSession(router), articles, articles.tuning if given.tuning else articles.test
 
 
 def sentences(articles: list[str]) -> list[str]:

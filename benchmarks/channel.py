@@ -14,10 +14,10 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, percentile, print_table
-from bot.dispatch.settling import settle
-from bot.learning.archive import Page, Said
-from bot.learning.no_archive import NoArchive
-from bot.platforms.terminal.seat import Seat
+from bot.dispatch.settling import wait_for_event
+from bot.learning.archive import ChannelMessage, Page
+from bot.learning.no_archive import TerminalChannels
+from bot.platforms.terminal.seat import TerminalSession
 from bot.routing.router import Router
 from core.limits import Limits
 from core.readers.options import ReadOptions
@@ -27,17 +27,17 @@ from core.store.store import Store
 _LONG_WORD = re.compile(r"\b[a-z]{10,}")
 
 
-class Repeating(NoArchive):
+class Repeating(TerminalChannels):
     """A channel's name is its number of messages."""
 
     def __init__(self, chat: Path) -> None:
         lines = read_file(chat.name, chat.read_bytes(), ReadOptions(), Limits()).lines
         self.texts, self.now = [line.text for line in lines], time.time()
 
-    def said(self, number: int) -> Said:
+    def said(self, number: int) -> ChannelMessage:
         copy, place = divmod(number, len(self.texts))
         text = _LONG_WORD.sub(rf"\g<0>x{copy}", self.texts[place]) if copy else self.texts[place]
-        return Said(str(number), f"user{number % 997}", text, self.now - 1 - number)
+        return ChannelMessage(str(number), f"user{number % 997}", text, self.now - 1 - number)
 
     async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncIterator[Page]:
         for start in range(int(bookmark or 0), int(channel), 100):
@@ -51,38 +51,40 @@ async def took(work: asyncio.Future) -> float:
     return time.perf_counter() - began
 
 
-async def measure(router: Router, archive: Repeating, count: int) -> list[str]:
-    seat, store = (
-        Seat(router, f"bench:{count}", str(count)),
-        Store(router.services.desk.url, router.services.settings.key),
+async def measure(router: Router, channel_source: Repeating, count: int) -> list[str]:
+    session, store = (
+        TerminalSession(router, f"bench:{count}", str(count)),
+        Store(router.services.store.url, router.services.settings.key),
     )
     waits, peak, before = [], 0, store.redis.info("memory")["used_memory"]
-    learning = asyncio.create_task(took(seat.say("!learn on")))
+    learning = asyncio.create_task(took(session.say("!learn on")))
     while not learning.done():
-        waits += [await took(seat.say("!speak")) for _ in range(3)]
+        waits += [await took(session.say("!speak")) for _ in range(3)]
         peak = max(peak, await asyncio.to_thread(memory))
         await asyncio.wait([learning], timeout=0.5)
-    (corpus,) = store.catalog(seat.space).corpora.values()
+    (corpus,) = store.catalog(session.space).corpora.values()
     used = store.redis.info("memory")["used_memory"] - before
 
     async def heard(number: int, wait: bool) -> None:
         await router.listener.hear(
-            seat.space, seat.channel, Said(f"new{number}", "ann", f"A zebra{number} came by.", time.time())
+            session.space,
+            session.channel,
+            ChannelMessage(f"new{number}", "ann", f"A zebra{number} came by.", time.time()),
         )
         if not wait:
-            await settle(router.services, seat.space)
-        while wait and (await seat.say(f"!speak {corpus.name}/ zebra{number}")).note:
+            await wait_for_event(router.services, session.space)
+        while wait and (await session.say(f"!speak {corpus.name}/ zebra{number}")).note:
             await asyncio.sleep(0.05)
 
     async def deleted(number: int) -> None:
-        await router.listener.delete(seat.space, seat.channel, {str(number): archive.said(number).time})
-        await settle(router.services, seat.space)
+        await router.listener.delete(session.space, session.channel, {str(number): channel_source.said(number).time})
+        await wait_for_event(router.services, session.space)
 
     work = [await took(heard(number, wait=False)) for number in range(30)]
     spoken = [await took(heard(number, wait=True)) for number in range(30, 35)]
-    warm = [await took(seat.say("!speak")) for _ in range(300)]
+    warm = [await took(session.say("!speak")) for _ in range(300)]
     deleting = [await took(deleted(count * part // 4)) for part in (1, 2, 3)]
-    erasing = await took(Seat(router, seat.space, seat.channel, "user5").say("!privacy erase"))
+    erasing = await took(TerminalSession(router, session.space, session.channel, "user5").say("!privacy erase"))
     return [
         f"{corpus.all_lines:,} and {corpus.all_words:,}",
         duration(learning.result()),
@@ -96,9 +98,9 @@ async def measure(router: Router, archive: Repeating, count: int) -> list[str]:
 
 async def main(chat: Path, count: int) -> None:
     async with running_bray(learn_from_chat=True, encryption_key="only for this benchmark") as router:
-        archive = router.services.archives["bench"] = Repeating(chat)
-        await Seat(router).say("!speak")  # the engine may have to be compiled
-        columns = [await measure(router, archive, size) for size in (count // 100, count)]
+        channel_source = router.services.channel_sources["bench"] = Repeating(chat)
+        await TerminalSession(router).say("!speak")  # the engine may have to be compiled
+        columns = [await measure(router, channel_source, size) for size in (count // 100, count)]
     rows = [
         "Lines and words kept",
         "`!learn on`, history included",

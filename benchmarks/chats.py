@@ -8,7 +8,7 @@ from benchmarks.report import duration, median_seconds, print_table
 from core.limits import Limits
 from core.lines import Line
 from core.markov.lately import remembered
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.redaction import message_numbers
 from core.markov.speech import Prompt, speak
 from core.readers.options import ReadOptions
@@ -20,19 +20,19 @@ SIZES = (400, 5_000, 50_000)  # messages
 LINES = 200
 
 
-def channel(model: Markov) -> list[str]:
+def channel(model: SuffixIndex) -> list[str]:
     """Lines as one channel would get them."""
     texts, recent = [], b""
     for seed in range(LINES):
-        if line := speak(model, None, Prompt(model, ""), Style(), seed, never_quote=True, lately=recent):
+        if line := speak(model, None, Prompt(model, ""), Style(), seed, never_quote=True, recent=recent):
             texts.append(line.text)
             recent = remembered(recent, model.plain_index, line.tokens)
     return texts
 
 
 def measure(lines: list[Line], hiding: bool, judge: Judge) -> list[str]:
-    def build() -> Markov:
-        return Markov.build([line.text for line in lines], message_numbers(lines) if hiding else None)
+    def build() -> SuffixIndex:
+        return SuffixIndex.build([line.text for line in lines], message_numbers(lines) if hiding else None)
 
     model = build()
     texts = channel(model)

@@ -12,9 +12,9 @@ from pathlib import Path
 from benchmarks.harness import running_bray
 from benchmarks.report import medians, print_table
 from bot.commands import COMMANDS
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from bot.routing.router import Router
-from core.jobs import Ping, Place
+from core.jobs import Origin, Ping
 from tests.support import samples
 from tests.support.discord_driver import DiscordDriver
 from tests.support.driver import Driver
@@ -65,7 +65,7 @@ async def say(chat: Driver, request: str) -> float:
 
 async def column(router: Router, chat: Driver, corpus: Path) -> dict[str, str]:
     """Milliseconds, cold and then warm."""
-    host = Seat(router, chat.space)
+    host = TerminalSession(router, chat.space)
     for text in (f'!train own "{corpus}"', "!share own"):
         await host.say(text)
     await chat.say("!train own")  # a model that no worker has loaded, and a first exchange with the platform
@@ -84,13 +84,13 @@ async def main(corpora: list[Path]) -> None:
     assert {request.split()[0] for row in REQUESTS for request in row} == set(COMMANDS)
     async with running_bray(learn_from_chat=True, encryption_key="only for this benchmark") as router:
         for request in ("stats", "predict I --tree", "similar good --map", "spin It is good."):
-            await Seat(router).say(f"!{request}")
+            await TerminalSession(router).say(f"!{request}")
         columns = {}
         for corpus in corpora:
             for name, driver in (("Terminal", TerminalDriver), ("Discord", DiscordDriver), ("Slack", SlackDriver)):
                 async with driver(router, router.services.settings) as chat:
                     columns[f"{corpus.name.partition('.')[0]}, {name}"] = await column(router, chat, corpus)
-        (empty,) = await medians([lambda: router.services.workers.ask(Ping(Place("local", ())))], 500)
+        (empty,) = await medians([lambda: router.services.workers.ask(Ping(Origin("local", ())))], 500)
     requests = next(iter(columns.values()))
     print_table(["", *columns], ([f"`!{one[:32]}`", *(cells[one] for cells in columns.values())] for one in requests))
     print(f"An empty task's round trip: {1000 * empty:.2f} ms")

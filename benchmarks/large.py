@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, print_table
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 
 
 def enlarged(book: str, size: int = 100_000_000) -> bytes:
@@ -26,12 +26,12 @@ async def main(book: Path) -> None:
         file.write(enlarged(book.read_text()))
         file.flush()
         async with running_bray() as router:
-            seat, waits, peak = Seat(router), [], 0
-            await seat.say("!speak Donkey")
-            began, training = time.perf_counter(), asyncio.create_task(seat.say(f"!train large {file.name}"))
+            session, waits, peak = TerminalSession(router), [], 0
+            await session.say("!speak Donkey")
+            began, training = time.perf_counter(), asyncio.create_task(session.say(f"!train large {file.name}"))
             while not training.done():
                 asked = time.perf_counter()
-                assert (await seat.say("!speak shared/Donkey")).ok
+                assert (await session.say("!speak shared/Donkey")).ok
                 waits.append(time.perf_counter() - asked)
                 peak = max(peak, memory())
                 await asyncio.sleep(0.05)

@@ -21,8 +21,8 @@ from benchmarks.harness import running_bray
 from benchmarks.judge import Judge
 from benchmarks.report import print_table
 from benchmarks.speakers import Classifier
-from bot.platforms.terminal.seat import Seat
-from core.jobs import Place
+from bot.platforms.terminal.seat import TerminalSession
+from core.jobs import Origin
 from core.jobs.speaking import Speak
 from core.limits import Limits
 from core.lines import Line
@@ -73,20 +73,20 @@ def has_new_sentence(line: str, source: str) -> bool:
     return any(run_together([sentence]) not in source for sentence in split_sentences(line))
 
 
-async def train(seat: Seat, corpus: str, lines: Sequence[Line], engine: str) -> None:
+async def train(session: TerminalSession, corpus: str, lines: Sequence[Line], engine: str) -> None:
     with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
         print(*(json.dumps({"speaker": line.speaker, "text": line.text}) for line in lines), sep="\n", file=file)
         file.flush()
-        answer = await seat.say(f'!train {corpus} "{file.name}" --engine {engine}')
+        answer = await session.say(f'!train {corpus} "{file.name}" --engine {engine}')
     assert answer and answer.ok, answer
 
 
-async def channel(seat: Seat, voice: str, engine: str, first_seed: int) -> list[str]:
-    lines, lately = [], b""
+async def channel(session: TerminalSession, voice: str, engine: str, first_seed: int) -> list[str]:
+    lines, recent = [], b""
     for seed in range(first_seed, first_seed + LINES):
-        job = Speak(Place(seat.space, ()), voice=voice, by_rnn=engine == "rnn", seed=seed, lately=lately)
-        spoken = await seat.router.services.workers.ask(job)
-        lines, lately = lines + spoken.lines, spoken.lately
+        job = Speak(Origin(session.space, ()), voice=voice, by_rnn=engine == "rnn", seed=seed, recent=recent)
+        spoken = await session.router.services.workers.ask(job)
+        lines, recent = lines + spoken.lines, spoken.recent
     return lines
 
 
@@ -120,13 +120,13 @@ async def main(given: argparse.Namespace) -> None:
     classifier, unseen = Classifier(shuffled[::2], given.voices), shuffled[1::2]
     judge, source, rows = Judge(), run_together([line.text for line in real]), []
     async with running_bray() as router:
-        seat = Seat(router)
-        await train(seat, "whole", real, given.engine)
-        await train(seat, "half", unseen, given.engine)
+        session = TerminalSession(router)
+        await train(session, "whole", real, given.engine)
+        await train(session, "half", unseen, given.engine)
         for voice in given.voices:
             seeds = range(given.seed, given.seed + given.channels * LINES, LINES)
-            ours = [await channel(seat, f"whole/{voice}", given.engine, seed) for seed in seeds]
-            of_half = await channel(seat, f"half/{voice}", given.engine, given.seed)
+            ours = [await channel(session, f"whole/{voice}", given.engine, seed) for seed in seeds]
+            of_half = await channel(session, f"half/{voice}", given.engine, given.seed)
             lengths = [len(line.split()) for line in of_half]
             held_out = [
                 line.text

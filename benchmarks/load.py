@@ -16,9 +16,9 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, percentile, print_table
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from bot.routing.router import Router
-from core.jobs import SPEAK, Ping, Place
+from core.jobs import SPEAK, Origin, Ping
 from core.store.store import Store
 from tests.support.processes import BRAY
 
@@ -58,27 +58,27 @@ def latency(what: str, times: list[float], idle: list[float]) -> list[str]:
     return [what, duration(statistics.median(times)), duration(p99), f"{p99 / percentile(idle, 99):.1f}x"]
 
 
-async def populate(router: Router, store: Store, book: Path, count: int, size: int) -> list[Seat]:
+async def populate(router: Router, store: Store, book: Path, count: int, size: int) -> list[TerminalSession]:
     text, before = book.read_text(), store.redis.info("memory")["used_memory"]
-    seats = [Seat(router, f"space{number}") for number in range(count)]
+    sessions = [TerminalSession(router, f"space{number}") for number in range(count)]
     with tempfile.TemporaryDirectory() as folder:
 
-        async def train(some: list[Seat]) -> None:
-            for seat in some:
-                start, path = random.randrange(len(text) - size), Path(folder, seat.space)
+        async def train(some: list[TerminalSession]) -> None:
+            for session in some:
+                start, path = random.randrange(len(text) - size), Path(folder, session.space)
                 path.write_text(text[start : start + size])
-                assert (post := await seat.say(f'!train own "{path}"')).ok, post
+                assert (post := await session.say(f'!train own "{path}"')).ok, post
 
-        await asyncio.gather(train(seats[::2]), train(seats[1::2]))
-    words = sum(store.catalog(seat.space).require("own").words for seat in seats)
+        await asyncio.gather(train(sessions[::2]), train(sessions[1::2]))
+    words = sum(store.catalog(session.space).require("own").words for session in sessions)
     used = store.redis.info("memory")["used_memory"] - before
     print(f"{count:,} spaces, {words:,} words: {used / 1e6:.0f} MB of Redis, {used / words:.1f} MB a million words\n")
-    return seats
+    return sessions
 
 
 async def second_worker(store: Store, url: str, speak: Request, seconds: float) -> None:
     def uses() -> dict[str, int]:
-        return {one.worker: one.hits + one.misses for one in store.vitals() if one.queue == SPEAK}
+        return {one.worker: one.hits + one.misses for one in store.worker_stats() if one.queue == SPEAK}
 
     (first,), command = uses(), ["unshare", "--net", BRAY, "worker", "--queues", SPEAK]
     with tempfile.TemporaryDirectory() as folder:
@@ -98,24 +98,24 @@ async def second_worker(store: Store, url: str, speak: Request, seconds: float) 
 async def main(given: argparse.Namespace) -> None:
     random.seed(1)
     async with running_bray(cache_mb=given.cache_mb) as router:
-        url, seconds = router.services.desk.url, given.seconds
+        url, seconds = router.services.store.url, given.seconds
         store = Store(url)
-        seats = await populate(router, store, given.book, given.spaces, given.characters)
+        sessions = await populate(router, store, given.book, given.spaces, given.characters)
 
-        async def speak(seat: Seat | None = None) -> None:
-            assert (post := await (seat or random.choice(seats)).say("!speak")).ok, post
+        async def speak(session: TerminalSession | None = None) -> None:
+            assert (post := await (session or random.choice(sessions)).say("!speak")).ok, post
 
         async def ping() -> None:
-            await router.services.workers.ask(Ping(Place(random.choice(seats).space, ())))
+            await router.services.workers.ask(Ping(Origin(random.choice(sessions).space, ())))
 
-        for seat in seats:
-            await speak(seat)
+        for session in sessions:
+            await speak(session)
         idle, empty = await paced(speak, 50, seconds), await throughput(ping, seconds)
         idle_rate = await throughput(speak, seconds)
-        await seats[0].say(f'!train big "{given.book}"')
-        training = asyncio.create_task(seats[0].say("!train big --minutes 60"))
-        seats = seats[1:]
-        while "Training the RNN" not in (await Seat(router, "space0").say("!jobs")).body:
+        await sessions[0].say(f'!train big "{given.book}"')
+        training = asyncio.create_task(sessions[0].say("!train big --minutes 60"))
+        sessions = sessions[1:]
+        while "Training the RNN" not in (await TerminalSession(router, "space0").say("!jobs")).body:
             await asyncio.sleep(0.5)
 
         busy_empty, rates, sizes = await throughput(ping, seconds), [], []
@@ -134,13 +134,13 @@ async def main(given: argparse.Namespace) -> None:
         rows = [latency("Idle, 50 a second", idle, idle)]
         for pace in (50, rate / 2):
             rows.append(latency(f"While an RNN trains, {pace:.0f} a second", await paced(speak, pace, seconds), idle))
-        flood = asyncio.create_task(throughput(lambda: speak(seats[0]), seconds + 1, clients=400))
+        flood = asyncio.create_task(throughput(lambda: speak(sessions[0]), seconds + 1, clients=400))
         await asyncio.sleep(0.5)
         rows.append(latency("And one space keeps 400 requests waiting", await paced(speak, 20, seconds), idle))
         await flood
         print_table(["`!speak`", "Median", "p99", "Against idle"], rows)
         assert not training.done()
-        await Seat(router, "space0").say("!cancel")
+        await TerminalSession(router, "space0").say("!cancel")
         await training
         await second_worker(store, url, speak, seconds)
 

@@ -20,10 +20,10 @@ import markovify
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, median_seconds, medians, print_table, seconds
 from bot.cli.stack import redis_url
-from bot.platforms.terminal.seat import Seat
-from core.jobs import Ping, Place
+from bot.platforms.terminal.seat import TerminalSession
+from core.jobs import Origin, Ping
 from core.limits import Limits
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.speech import Prompt, draw_line, speak
 from core.readers.options import ReadOptions
 from core.readers.read import read_file
@@ -64,7 +64,7 @@ def row(what: str, peer: float, ours: float, show: Callable[[float], str] = dura
     return [what, show(peer), show(ours), f"{peer / ours:,.1f}x"]
 
 
-async def compare(path: Path, seat: Seat, store: Store) -> None:
+async def compare(path: Path, session: TerminalSession, store: Store) -> None:
     reading = read_file(path.name, path.read_bytes(), ReadOptions(), Limits())
     lines = [sentence for line in reading.lines for sentence in split_sentences(line.text)]
     text = "\n".join(lines)
@@ -73,10 +73,10 @@ async def compare(path: Path, seat: Seat, store: Store) -> None:
     seeds = random.sample([word for word in text.split() if word.isalpha()], 30)
 
     # Bray goes first, and the peer's model is dropped after each use, so neither pays for the other's garbage.
-    model = Markov.build(lines)
+    model = SuffixIndex.build(lines)
     silent = Prompt(model, "")
     speak(model, None, silent, STYLE, 0)
-    build = median_seconds(partial(Markov.build, lines), 5)
+    build = median_seconds(partial(SuffixIndex.build, lines), 5)
     sentence = each_success(lambda seed: draw_line(model, None, silent, STYLE, seed), 20_000)
     third_order = each_success(lambda seed: draw_line(model, None, silent, DEFAULT, seed), 20_000)
     ranked = each_success(lambda seed: speak(model, None, silent, DEFAULT, seed), 1000)
@@ -84,18 +84,18 @@ async def compare(path: Path, seat: Seat, store: Store) -> None:
     numbers = itertools.count()
 
     async def train() -> None:
-        answer = await seat.say(f'!train corpus{next(numbers)} "{path}"')
+        answer = await session.say(f'!train corpus{next(numbers)} "{path}"')
         assert answer and answer.ok, answer
 
     (command,) = await medians([train], 3)
-    blob = store.catalog(seat.space).require("corpus0").model  # the product's own, with its speakers' rows
+    blob = store.catalog(session.space).require("corpus0").model  # the product's own, with its speakers' rows
 
-    def load() -> Markov:
-        return Markov.from_bytes(store.read(blob))
+    def load() -> SuffixIndex:
+        return SuffixIndex.from_bytes(store.read(blob))
 
     cold, size = median_seconds(load, 5), memory(load)
-    ping = partial(seat.router.services.workers.ask, Ping(Place(seat.space, ())))
-    works = [ping, partial(seat.say, "!speak corpus0/")]
+    ping = partial(session.router.services.workers.ask, Ping(Origin(session.space, ())))
+    works = [ping, partial(session.say, "!speak corpus0/")]
     speaking = {"taking turns": await medians(works, 1000)}
     speaking["each in a run of its own"] = [(await medians([work], 1000))[0] for work in works]
 
@@ -129,7 +129,7 @@ async def main(paths: list[Path]) -> None:
     async with running_bray() as router:
         with redis_url(router.services.settings) as url:
             for number, path in enumerate(paths):
-                await compare(path, Seat(router, space=f"bench{number}"), Store(url))
+                await compare(path, TerminalSession(router, space=f"bench{number}"), Store(url))
 
 
 if __name__ == "__main__":

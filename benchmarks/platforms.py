@@ -12,7 +12,7 @@ from functools import partial
 
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, median_seconds, medians, print_table, seconds
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from tests.support.discord_driver import DiscordDriver
 from tests.support.processes import BRAY, ask
 from tests.support.slack_driver import SlackDriver
@@ -22,7 +22,7 @@ async def replies() -> None:
     async with running_bray() as router:
         settings = router.services.settings
         async with DiscordDriver(router, settings) as discord, SlackDriver(router, settings) as slack:
-            chats = {"Terminal": Seat(router), "Discord": discord, "Slack": slack}
+            chats = {"Terminal": TerminalSession(router), "Discord": discord, "Slack": slack}
             times = await medians([partial(chat.say, "!speak Donkey") for chat in chats.values()], 500)
     rows = [[name, duration(time), f"{time / times[0]:.2f}x"] for name, time in zip(chats, times, strict=True)]
     print_table(["`!speak Donkey`", "Median", "Against the terminal"], rows)

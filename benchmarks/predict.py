@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.articles import arguments, having_learned, sentences
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, medians, print_table
-from bot.platforms.terminal.seat import Seat
-from core.jobs import Ping, Place
+from bot.platforms.terminal.seat import TerminalSession
+from core.jobs import Origin, Ping
 from core.text.tokens import WORD, tokenize, traits, words_of
 
 _TIMED = [
@@ -27,7 +27,7 @@ def padded(tokens: list[str]) -> list[str]:
 
 
 async def accuracy(given: argparse.Namespace) -> None:
-    async with having_learned(given) as (seat, articles, held_out):
+    async with having_learned(given) as (session, articles, held_out):
         table: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         for words in map(padded, map(tokenize, sentences(articles.learned))):
             for left, word, right in zip(words, words[1:], words[2:], strict=False):
@@ -40,7 +40,7 @@ async def accuracy(given: argparse.Namespace) -> None:
             right["Trigram table"] += word in dict(table[left, after].most_common(1))
             text = "".join(tokens[:at]) + " ___ " + "".join(tokens[at + 1 :])
             for engine in ("markov", "rnn") if given.minutes else ("markov",):
-                first = (await seat.say(f"!predict news/ {text} --engine {engine}")).body.split()[1]
+                first = (await session.say(f"!predict news/ {text} --engine {engine}")).body.split()[1]
                 right[f"`--engine {engine}`"] += words_of([first]) == [word]
     baseline = right["Trigram table"]
     rows = [[name, f"{count / len(blanks):.1%}", f"{count / baseline:.2f}x"] for name, count in right.items()]
@@ -49,15 +49,15 @@ async def accuracy(given: argparse.Namespace) -> None:
 
 async def speed(corpus: Path) -> None:
     async with running_bray() as router:
-        seat, firsts = Seat(router), []
-        await seat.say(f'!train big "{corpus}"')
-        await seat.say("!predict shared/Donkey I")  # the worker starts at its first job
+        session, firsts = TerminalSession(router), []
+        await session.say(f'!train big "{corpus}"')
+        await session.say("!predict shared/Donkey I")  # the worker starts at its first job
         for command in _TIMED:
             began = time.perf_counter()
-            await seat.say(command)
+            await session.say(command)
             firsts.append(time.perf_counter() - began)
-        ping = partial(router.services.workers.ask, Ping(Place(seat.space, ())))
-        empty, *times = await medians([ping, *(partial(seat.say, command) for command in _TIMED)], 200)
+        ping = partial(router.services.workers.ask, Ping(Origin(session.space, ())))
+        empty, *times = await medians([ping, *(partial(session.say, command) for command in _TIMED)], 200)
     rows = zip(("Next word", "Blank", "Spin a sentence"), firsts, times, strict=True)
     print_table(
         ["Command", "First use, in this order", "Median", f"Against an empty task ({duration(empty)})"],

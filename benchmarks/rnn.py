@@ -14,9 +14,9 @@ import torch
 from benchmarks import rnn_baselines
 from benchmarks.report import duration, median_seconds, print_table
 from benchmarks.tokenized import load_parts
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.rnn.hardware import Hardware, find_hardware
-from core.rnn.mixture import Exam, perplexity
+from core.rnn.mixture import Validation, perplexity
 from core.rnn.paths import draw_paths
 from core.rnn.speech import PATHS, RnnSpeech
 from core.rnn.texts import Text
@@ -29,7 +29,7 @@ FILES = {"crash_course": ("train.txt", "valid.txt"), "ptb": ("ptb.train.txt", "p
 USUAL = {"crash_course": 80, "ptb": 131.5}
 
 
-def prepare(given: argparse.Namespace) -> tuple[list[Markov], Hardware]:
+def prepare(given: argparse.Namespace) -> tuple[list[SuffixIndex], Hardware]:
     hardware = find_hardware()  # its allocator settings speed up the baseline too
     torch.set_num_threads(given.threads or torch.get_num_threads())
     return load_parts(*(given.folder / name for name in FILES[given.task])), hardware
@@ -50,15 +50,15 @@ def bray(given: argparse.Namespace, to_beat: rnn_baselines.Outcome) -> None:
         trainer = Trainer(learned, Text.of(valid), seconds, hardware)
         while not trainer.finished:
             trainer.run(1)
-        books = trainer.books
-        scores = [(books.best.alone, books.best.mixed), *(on_test(trainer, learned, part) for part in test)]
+        progress = trainer.progress
+        scores = [(progress.best.alone, progress.best.mixed), *(on_test(trainer, learned, part) for part in test)]
         alone, mixed = (" / ".join(f"{score:.1f}" for score in column) for column in zip(*scores, strict=True))
-        size = f"{books.recipe.layers} x {books.recipe.width}, {books.tokens / learned.size:.1f} epochs"
-        return trainer, [size, f"{books.seconds:.1f} s", f"{to_beat.seconds / books.seconds:.1f}x", alone, mixed]
+        size = f"{progress.recipe.layers} x {progress.recipe.width}, {progress.tokens / learned.size:.1f} epochs"
+        return trainer, [size, f"{progress.seconds:.1f} s", f"{to_beat.seconds / progress.seconds:.1f}x", alone, mixed]
 
     # The least time that is enough is found on the validation set, each try starting from nothing.
     seconds, goal = 0.5, min(to_beat.perplexities[0], USUAL[given.task])
-    while (short := run(seconds))[0].books.best.mixed > goal and seconds < to_beat.seconds:
+    while (short := run(seconds))[0].progress.best.mixed > goal and seconds < to_beat.seconds:
         seconds *= 1.4
     trainer, long = run(60 * given.minutes if given.minutes else to_beat.seconds)
     print(f"{given.task} on {hardware.name}, {torch.get_num_threads()} threads, {hardware.dtype}")
@@ -73,16 +73,16 @@ def bray(given: argparse.Namespace, to_beat: rnn_baselines.Outcome) -> None:
     compare_sampling(trainer, learned)
 
 
-def on_test(trainer: Trainer, learned: Markov, part: Markov) -> tuple[float, float]:
+def on_test(trainer: Trainer, learned: SuffixIndex, part: SuffixIndex) -> tuple[float, float]:
     """With the weights that were published, and the mixture as fitted on the validation set."""
     trainer.network.load_state_dict(unpack(trainer.result([]), Weights)[1])
-    exam = Exam(learned, Text.of(part), trainer.lexicon)
-    alone = exam.by_network(trainer.network, trainer.hardware)
-    return perplexity(alone), perplexity(np.array(trainer.books.mix) @ np.vstack((alone, exam.by_n_grams)))
+    validation = Validation(learned, Text.of(part), trainer.lexicon)
+    alone = validation.by_network(trainer.network, trainer.hardware)
+    return perplexity(alone), perplexity(np.array(trainer.progress.mix) @ np.vstack((alone, validation.by_n_grams)))
 
 
 @torch.inference_mode()
-def compare_sampling(trainer: Trainer, learned: Markov) -> None:
+def compare_sampling(trainer: Trainer, learned: SuffixIndex) -> None:
     """The plain loop uses the network alone, which spares it the n-gram's share of Bray's work."""
     by = RnnSpeech(trainer.result([]), learned, [], {}, trainer.hardware).predictors(None)
     random = np.random.default_rng(0)

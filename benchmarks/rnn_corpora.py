@@ -7,22 +7,22 @@ from pathlib import Path
 
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, medians, print_table
-from bot.platforms.terminal.seat import Seat
-from core.jobs import Place
-from core.jobs.figures import Describe
+from bot.platforms.terminal.seat import TerminalSession
+from core.jobs import Origin
+from core.jobs.figures import GetStats
 
 
 async def main(paths: list[Path]) -> None:
     rows = []
     async with running_bray() as router:
         for number, path in enumerate(paths):
-            seat = Seat(router, space=f"bench{number}")
-            print((await seat.say(f'!train corpus "{path}" --engine rnn')).body, file=sys.stderr)
-            print((await seat.say("!speak --engine rnn --count 8 --seed 1")).body, file=sys.stderr)
-            figures = await router.services.workers.ask(Describe(Place(seat.space, ())))
-            (speaking,), rnn = await medians([partial(seat.say, "!speak --engine rnn")], 30), figures.rnn
+            session = TerminalSession(router, space=f"bench{number}")
+            print((await session.say(f'!train corpus "{path}" --engine rnn')).body, file=sys.stderr)
+            print((await session.say("!speak --engine rnn --count 8 --seed 1")).body, file=sys.stderr)
+            stats = await router.services.workers.ask(GetStats(Origin(session.space, ())))
+            (speaking,), rnn = await medians([partial(session.say, "!speak --engine rnn")], 30), stats.rnn
             scores = (f"{score:.1f}" for score in (rnn.n_gram, rnn.best.alone, rnn.best.mixed))
-            rows.append([path.name, f"{figures.corpus.words:,}", duration(rnn.seconds), *scores, duration(speaking)])
+            rows.append([path.name, f"{stats.corpus.words:,}", duration(rnn.seconds), *scores, duration(speaking)])
     print_table(["Corpus", "Words", "Training", "n-gram", "RNN alone", "Mixed", "`!speak`, median"], rows)
 
 

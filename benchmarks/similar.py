@@ -15,10 +15,10 @@ import numpy as np
 from benchmarks.harness import running_bray
 from benchmarks.large import enlarged
 from benchmarks.report import duration, medians, print_table
-from bot.platforms.terminal.seat import Seat
-from core.jobs import Ping, Place
+from bot.platforms.terminal.seat import TerminalSession
+from core.jobs import Origin, Ping
 from core.limits import Limits
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.readers.options import ReadOptions
 from core.readers.read import read_file
 from core.tools.neighbours import Neighbourhood
@@ -30,10 +30,10 @@ QUERIES, LISTED, AGREED = 500, 10, 50
 BANDS = {"5 to 19": (5, 20), "20 or more": (20, np.inf)}
 
 
-def model_of(path: Path) -> Markov:
+def model_of(path: Path) -> SuffixIndex:
     files = sorted(path.iterdir()) if path.is_dir() else [path]
     readings = (read_file(file.name, file.read_bytes(), ReadOptions(), Limits()) for file in files)
-    return Markov.build([line.text for reading in readings for line in reading.lines])
+    return SuffixIndex.build([line.text for reading in readings for line in reading.lines])
 
 
 def judged(words: list[str]) -> np.ndarray:
@@ -51,7 +51,7 @@ def judged(words: list[str]) -> np.ndarray:
     return unit(unit(vectors) - unit(vectors).mean(0))
 
 
-def embeddings_of(model: Markov, vocabulary: Vocabulary, kept: Path, seconds: float) -> np.ndarray:
+def embeddings_of(model: SuffixIndex, vocabulary: Vocabulary, kept: Path, seconds: float) -> np.ndarray:
     from core.rnn.embeddings import embeddings
     from core.rnn.hardware import find_hardware
     from core.rnn.speech import RnnSpeech
@@ -96,15 +96,15 @@ def quality(path: Path, keep: Path, seconds: float) -> list[list[str]]:
 
 async def speed(path: Path, rnn_minutes: float | None) -> None:
     async with running_bray() as router:
-        seat = Seat(router)
+        session = TerminalSession(router)
 
         async def say(command: str) -> None:
-            answer = await seat.say(command)
+            answer = await session.say(command)
             assert answer.ok, answer
 
         engine = " --engine rnn" if rnn_minutes else ""
         how = f"{engine} --minutes {rnn_minutes}" if rnn_minutes else ""
-        print((await seat.say(f'!train text "{path}"{how}')).body.splitlines()[0], "\n")
+        print((await session.say(f'!train text "{path}"{how}')).body.splitlines()[0], "\n")
         (starting,) = await medians([partial(say, "!similar shared/ night")], 1)
         commands = [
             "!similar text/ night",
@@ -117,7 +117,7 @@ async def speed(path: Path, rnn_minutes: float | None) -> None:
         works = [partial(say, command) for command in commands]
         firsts = await medians(works, 1)
         empty, *warm = await medians(
-            [partial(router.services.workers.ask, Ping(Place(seat.space, ()))), *works[:-1]], 300
+            [partial(router.services.workers.ask, Ping(Origin(session.space, ()))), *works[:-1]], 300
         )
         warm += await medians(works[-1:], 5)
     rows = zip(commands, firsts, warm, strict=True)

@@ -8,29 +8,29 @@ from benchmarks.articles import arguments, having_learned
 from benchmarks.judge import Judge
 from benchmarks.report import print_table
 from bot.commands.spin import RATE
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 
 _BASELINE = "`--window 1,1`"
 
 
-async def spin(seat: Seat, article: str, options: str) -> tuple[str, int, int]:
+async def spin(session: TerminalSession, article: str, options: str) -> tuple[str, int, int]:
     """The text, how many words were changed, and how many it has."""
-    post = await seat.say(f"!spin news/ {article} {options}")
+    post = await session.say(f"!spin news/ {article} {options}")
     changed, words = re.findall(r"\d+", post.note.replace(",", ""))[:2]
     return post.body, int(changed), int(words)
 
 
 async def main(given: argparse.Namespace) -> None:
     spun: dict[tuple[float, str], list[tuple[str, int, int]]] = {}
-    async with having_learned(given) as (seat, _, held_out):
-        originals = [(await spin(seat, article, "--rate 0"))[0] for article in held_out]
+    async with having_learned(given) as (session, _, held_out):
+        originals = [(await spin(session, article, "--rate 0"))[0] for article in held_out]
         for rate in given.rates:
             for seed, article in enumerate(held_out):
                 for engine in ("markov", "rnn") if given.minutes else ("markov",):
-                    result = await spin(seat, article, f"--rate {rate} --seed {seed} --engine {engine}")
+                    result = await spin(session, article, f"--rate {rate} --seed {seed} --engine {engine}")
                     spun.setdefault((rate, engine), []).append(result)
                 _, changed, words = spun[rate, "markov"][-1]
-                plain = await spin(seat, article, f"--rate {changed / words} --seed {seed} --window 1,1")
+                plain = await spin(session, article, f"--rate {changed / words} --seed {seed} --window 1,1")
                 spun.setdefault((rate, _BASELINE), []).append(plain)
     judge, rises, shares = Judge(), {}, {}
 

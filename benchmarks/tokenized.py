@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 
 
-def load_parts(*paths: Path) -> list[Markov]:
+def load_parts(*paths: Path) -> list[SuffixIndex]:
     """Each word is respelled with a number, so that Bray neither splits it again nor folds its case."""
     spelled: dict[str, str] = {}
 
@@ -19,6 +19,6 @@ def load_parts(*paths: Path) -> list[Markov]:
         return spelled[word]
 
     parts = [[" ".join(map(respell, row.split())) for row in path.read_text().splitlines()] for path in paths]
-    whole = Markov.build([line for part in parts for line in part])
+    whole = SuffixIndex.build([line for part in parts for line in part])
     part_of = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     return [whole.only(part_of == number) for number in range(len(parts))]

@@ -14,11 +14,11 @@ from bot.dispatch.workers import Workers
 from bot.services import Services
 from core.corpora.catalog import SHARED
 from core.errors import Refusal
-from core.jobs import Place
+from core.jobs import Origin
 from core.jobs.changes import Train, Upload
 from core.settings import Settings
 from core.store.codec import Locked
-from core.store.desk import NO_DISK, Desk
+from core.store.desk import NO_DISK, AsyncStore
 from core.store.key_check import KeyChangeUnfinished
 from core.store.opening import open_store
 from core.store.store import Store
@@ -28,22 +28,22 @@ _KEY_CHECK_SECONDS = 1
 
 @contextlib.asynccontextmanager
 async def connect(
-    settings: Settings, url: str, summon: Callable[[str], bool] = lambda queue: False
+    settings: Settings, url: str, ensure_worker: Callable[[str], bool] = lambda queue: False
 ) -> AsyncIterator[Services]:
     async with (
-        contextlib.aclosing(await open_desk(url, settings.key)) as desk,
-        contextlib.aclosing(Workers(url, desk, summon)) as workers,
+        contextlib.aclosing(await open_async_store(url, settings.key)) as store,
+        contextlib.aclosing(Workers(url, store, ensure_worker)) as workers,
     ):
-        yield Services(settings, desk, workers)
+        yield Services(settings, store, workers)
 
 
-async def open_desk(url: str, key: bytes | None) -> Desk:
-    store = Store(url, key)
+async def open_async_store(url: str, key: bytes | None) -> AsyncStore:
+    sync_store = Store(url, key)
     try:
         while True:
             try:
-                await asyncio.to_thread(open_store, store.redis, store.codec)
-                return Desk(url, key)
+                await asyncio.to_thread(open_store, sync_store.redis, sync_store.codec)
+                return AsyncStore(url, key)
             except BusyLoadingError:
                 await asyncio.sleep(0.02)
     except RedisError as error:
@@ -56,11 +56,11 @@ async def open_desk(url: str, key: bytes | None) -> Desk:
             'If its log says that a file is damaged, see "Damaged Redis files" in docs/faults.md.'
         ) from None
     finally:
-        store.redis.close()
+        sync_store.redis.close()
 
 
 @contextlib.asynccontextmanager
-async def stop_on_key_change(desk: Desk) -> AsyncIterator[None]:
+async def stop_on_key_change(store: AsyncStore) -> AsyncIterator[None]:
     """End the block with a refusal once the store has another key, so that no worker takes jobs that it cannot read."""
     owner = asyncio.current_task()
     assert owner
@@ -69,7 +69,7 @@ async def stop_on_key_change(desk: Desk) -> AsyncIterator[None]:
         while True:
             await asyncio.sleep(_KEY_CHECK_SECONDS)
             try:
-                await desk.check_key()
+                await store.check_key()
             except (Locked, KeyChangeUnfinished) as refusal:
                 owner.cancel()
                 return refusal
@@ -95,20 +95,20 @@ async def load_starters(services: Services, announce: Callable[[], None] = lambd
     """Train the starter corpora into the shared space, if this version's have not been yet."""
     seeds = starters()
     digest = hashlib.sha256(b"".join(seeds[name] for name in sorted(seeds))).digest()
-    if await services.desk.seeded() == digest:
+    if await services.store.seeded() == digest:
         return
     announce()
     for name, data in seeds.items():
         corpus, upload = name.removesuffix(".txt"), Upload(name, secrets.token_hex(12))
         try:
-            async with services.ticket(SHARED, f"train {corpus}") as ticket:
-                await services.desk.upload(upload.blob, _once(data))
+            async with services.pending_change(SHARED, f"train {corpus}") as pending_change:
+                await services.store.upload(upload.blob, _once(data))
                 await services.workers.ask(
-                    Train(Place(SHARED, ("",), admin=True), corpus, (upload,), replace=True), ticket
+                    Train(Origin(SHARED, ("",), admin=True), corpus, (upload,), replace=True), pending_change
                 )
         finally:
-            await services.desk.discard([upload.blob])
-    await services.desk.mark_seeded(digest)
+            await services.store.discard([upload.blob])
+    await services.store.mark_seeded(digest)
 
 
 async def _once(data: bytes) -> AsyncIterator[bytes]:

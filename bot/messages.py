@@ -20,7 +20,7 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Earlier:
+class RepliedTo:
     """The message that another replies to."""
 
     text: str  # as displayed, with mentions as names; of one of Bray's lines, without the voice's name or the note
@@ -46,7 +46,7 @@ class Message:
     addressed: bool = False  # it began with "@Bray" or "/bray", which `text` no longer has
     called: bool = False  # it mentions Bray later on, or replies to one of its lines; `text` has no such mention
     handle: str = ""  # the sender's unique user name, where exports go by that
-    replied: Callable[[], Awaitable[Earlier | None]] | None = None  # fetches what it replies to
+    replied: Callable[[], Awaitable[RepliedTo | None]] | None = None  # fetches what it replies to
     # Only the terminal sets this: a path typed on any other platform is never opened.
     open_path: Callable[[str], Attachment] | None = None
 

@@ -50,7 +50,7 @@ class _Workers(Collector):
 
     def collect(self) -> Iterator[Metric]:
         try:
-            depths, vitals = [self._store.queued(queue) for queue in QUEUES], self._store.vitals()
+            depths, worker_stats = [self._store.queued(queue) for queue in QUEUES], self._store.worker_stats()
             memory = self._store.redis.info("memory")["used_memory"]
         except RedisError:
             yield GaugeMetricFamily("bray_redis_up", "Whether Redis answers", 0)
@@ -61,12 +61,12 @@ class _Workers(Collector):
         alive = GaugeMetricFamily("bray_workers", "Workers that are alive", labels=["queue"])
         for queue, waiting in zip(QUEUES, depths, strict=True):
             depth.add_metric([queue], waiting)
-            alive.add_metric([queue], sum(one.queue == queue for one in vitals))
+            alive.add_metric([queue], sum(one.queue == queue for one in worker_stats))
         labels = ["queue", "worker"]
         size = GaugeMetricFamily("bray_cache_bytes", "Models that a worker has loaded", labels=labels)
         hits = CounterMetricFamily("bray_cache_hits", "Uses of what was loaded already", labels=labels)
         misses = CounterMetricFamily("bray_cache_misses", "Loads", labels=labels)
-        for one in vitals:
+        for one in worker_stats:
             for family, value in ((size, one.cached), (hits, one.hits), (misses, one.misses)):
                 family.add_metric([one.queue, one.worker], value)
         yield from (depth, alive, size, hits, misses)

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 class Presence:
     def __init__(self, services: Services) -> None:
-        self._registry, self._days = services.desk.registry, services.settings.grace_days
+        self._registry, self._days = services.store.registry, services.settings.grace_days
 
     async def arrive(self, space: str) -> None:
         """Bray is in it, which calls off any wipe."""
@@ -21,7 +21,7 @@ class Presence:
         if await self._registry.leave(space, time.time() + self._days * 24 * 3600):
             log.warning("Bray is no longer in %s. Unless it returns, that is wiped in %g days.", space, self._days)
 
-    async def roll_call(self, platform: str, spaces: Iterable[str]) -> None:
+    async def sync_spaces(self, platform: str, spaces: Iterable[str]) -> None:
         """`spaces` are all that the platform says Bray is in, reachable or not. The rest removed it unseen."""
         present = set(spaces)
         await self._registry.arrive(*present)

@@ -35,7 +35,7 @@ def stack(tmp_path_factory):
     settings = Settings(_env_file=None, data_dir=folder, cooldown_seconds=0, channel_replies_per_minute=100_000)
 
     async def seed():
-        async with connect(settings, url, supervisor.summon) as services:
+        async with connect(settings, url, supervisor.ensure_worker) as services:
             await load_starters(services)
 
     with local_redis(folder) as url, Supervisor() as supervisor:
@@ -53,7 +53,7 @@ def settings(stack):
 
 @pytest.fixture
 async def router(stack, settings):
-    async with connect(settings, stack.url, stack.supervisor.summon) as services:
+    async with connect(settings, stack.url, stack.supervisor.ensure_worker) as services:
         yield Router(services)
 
 

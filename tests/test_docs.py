@@ -8,7 +8,7 @@ from bot.cli.main import SUBCOMMANDS
 from bot.commands import COMMANDS
 from bot.commands.config import SETTINGS
 from bot.commands.help import flag, usage
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from core.settings import Settings
 from tests.support.processes import ROOT
 
@@ -53,4 +53,4 @@ async def test_the_starter_plays_seeded_examples_are_what_bray_says(router, page
     )
     assert examples
     for request, reply in examples:
-        assert (await Seat(router, "examples").say(request)).labelled == reply.strip()
+        assert (await TerminalSession(router, "examples").say(request)).labelled == reply.strip()

@@ -19,10 +19,10 @@ from core.store.opening import check_store
 from core.store.store import Store
 from core.worker_setup import WorkerSetup
 from worker.background import start_background
-from worker.context import Workshop
+from worker.context import Runtime
 from worker.handlers import warm_up
 from worker.job_limits import JobLimits
-from worker.pulse import Pulse
+from worker.pulse import Heartbeat
 from worker.status import Source, own_status, start_in_own_process
 from worker.tasks import run
 
@@ -42,17 +42,17 @@ _MEMBERS_QUEUES = (SPEAK, TOOLS, RNN_SPEAK)
 def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: Callable[[], None]) -> None:
     if queue not in _MEMBERS_QUEUES:
         os.nice(5)  # on a busy machine, members' replies come first
-    shop, app, limits = Workshop(setup), celery_app(setup.redis_url), None
+    runtime, app, limits = Runtime(setup), celery_app(setup.redis_url), None
     if queue in _MEMBERS_QUEUES:
         # CUDA reserves far more memory than it uses.
-        limits = JobLimits(deadline, shop.cache.capacity, limit_memory=queue != RNN_SPEAK)
-        shop.cache = limits.cache
-    start_threads = partial(_start_threads, queue, app, shop, end_with_parent)
+        limits = JobLimits(deadline, runtime.cache.capacity, limit_memory=queue != RNN_SPEAK)
+        runtime.cache = limits.cache
+    start_threads = partial(_start_threads, queue, app, runtime, end_with_parent)
     if queue == BUILD:
         start_in_own_process(start_threads)
     else:
         start_threads(own_status)
-    _await_redis(shop.store)
+    _await_redis(runtime.store)
     warm_up(queue)
     app.conf.update(
         worker_prefetch_multiplier=1,
@@ -63,7 +63,7 @@ def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: C
 
     def task(encoded: bytes) -> None:
         with contextlib.suppress(RedisError):  # the bot says so, or sends the job again
-            run(shop, encoded, limits)
+            run(runtime, encoded, limits)
 
     app.task(task, name=TASK)
     signals.setup_logging.connect(_keep_logging)
@@ -77,12 +77,12 @@ def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: C
 
 
 def _start_threads(
-    queue: str, app: Celery, shop: Workshop, end_with_parent: Callable[[], None], source: Source
+    queue: str, app: Celery, runtime: Runtime, end_with_parent: Callable[[], None], source: Source
 ) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
-    _await_redis(shop.store)
-    Pulse(Store(shop.setup.redis_url), queue, shop.cache, source).start()
-    start_background(queue, app, shop, source)
+    _await_redis(runtime.store)
+    Heartbeat(Store(runtime.setup.redis_url), queue, runtime.cache, source).start()
+    start_background(queue, app, runtime, source)
 
 
 def _await_redis(store: Store) -> None:

@@ -10,20 +10,20 @@ from celery import Celery
 from kombu.exceptions import OperationalError
 from redis import RedisError, ResponseError
 
-from core.jobs import BUILD, RNN_TRAIN, TASK, Place
-from core.jobs.community import Tend
-from core.jobs.lessons import Study
-from core.jobs.orders import Order
+from core.jobs import BUILD, RNN_TRAIN, TASK, Origin
+from core.jobs.community import ApplyEvents
+from core.jobs.lessons import RunTraining
+from core.jobs.orders import JobEnvelope
 from core.logs import log_bug
-from core.store.chores import Chores
-from core.store.room import make_room
-from core.store.rota import Rota
-from core.store.scrubbing import needs_mending, scrub_if_due
+from core.store.chores import EventQueue
+from core.store.room import free_memory
+from core.store.rota import SpaceScheduler
+from core.store.scrubbing import needs_repair, rewrite_aof_if_due
 from core.store.staging import sweep
 from core.store.store import Store
-from core.store.timetable import Timetable
+from core.store.timetable import TrainingQueue
 from worker.cache import Cache, Key
-from worker.context import Workshop
+from worker.context import Runtime
 from worker.status import Source
 
 log = logging.getLogger(__name__)
@@ -34,16 +34,16 @@ _REST_FOR_EACH_SECOND = 100  # of a rewrite after its first, so that a large sto
 _LONGEST_REST = 3600
 
 
-def start_background(queue: str, app: Celery, shop: Workshop, source: Source) -> None:
-    store, nowhere = Store(shop.setup.redis_url, shop.setup.key), Place("", ())
+def start_background(queue: str, app: Celery, runtime: Runtime, source: Source) -> None:
+    store, nowhere = Store(runtime.setup.redis_url, runtime.setup.key), Origin("", ())
     if queue == BUILD:
-        _repeat(partial(_nudge, app, store, Chores(store), Tend(nowhere), 2, source))
-        _repeat(partial(_scrub, store))
+        _repeat(partial(_poll, app, store, EventQueue(store), ApplyEvents(nowhere), 2, source))
+        _repeat(partial(_rewrite_aof, store))
         _repeat(partial(_tidy, store))
     elif queue == RNN_TRAIN:
-        _repeat(partial(_nudge, app, store, Timetable(store), Study(nowhere), 1, source))
+        _repeat(partial(_poll, app, store, TrainingQueue(store), RunTraining(nowhere), 1, source))
     else:
-        _repeat(partial(_evict, store, shop.cache))
+        _repeat(partial(_evict, store, runtime.cache))
 
 
 def _repeat(step: Callable[[], None]) -> None:
@@ -61,19 +61,21 @@ def _repeat(step: Callable[[], None]) -> None:
     threading.Thread(target=loop, daemon=True).start()
 
 
-def _nudge(app: Celery, store: Store, rota: Rota, job: Tend | Study, hands: int, source: Source) -> None:
+def _poll(
+    app: Celery, store: Store, scheduler: SpaceScheduler, job: ApplyEvents | RunTraining, slots: int, source: Source
+) -> None:
     """Such work is not in messages, so no crash can lose it. A worker with a hand free goes to look."""
     status = source()
-    if status and status.ready and len(status.held) < hands and rota.waiting() and not store.queued(job.queue):
-        app.send_task(TASK, (store.codec.dump(Order("rota", "", job)),), queue=job.queue, ignore_result=True)
+    if status and status.ready and len(status.held) < slots and scheduler.waiting() and not store.queued(job.queue):
+        app.send_task(TASK, (store.codec.dump(JobEnvelope("rota", "", job)),), queue=job.queue, ignore_result=True)
 
 
-def _scrub(store: Store) -> None:
+def _rewrite_aof(store: Store) -> None:
     began = time.monotonic()
     try:
-        if scrub_if_due(store.redis):
+        if rewrite_aof_if_due(store.redis):
             rested = time.monotonic() + min(_LONGEST_REST, _REST_FOR_EACH_SECOND * (time.monotonic() - began - 1))
-            while time.monotonic() < rested and not needs_mending(store.redis):
+            while time.monotonic() < rested and not needs_repair(store.redis):
                 time.sleep(_PAUSE_SECONDS)
     except ResponseError as error:
         if "in progress" not in str(error):
@@ -82,7 +84,7 @@ def _scrub(store: Store) -> None:
 
 
 def _tidy(store: Store) -> None:
-    make_room(store.redis, store.codec)
+    free_memory(store.redis, store.codec)
     sweep(store.redis)
     time.sleep(_TIDY_SECONDS)
 

@@ -3,23 +3,23 @@
 from dataclasses import dataclass
 
 from core.corpora.catalog import SHARED, VERSION, Catalog
-from core.corpora.voices import Directory, Stage
-from core.jobs import Place, Unfit
-from core.jobs.orders import Answer, AnyResult, Order
+from core.corpora.voices import CatalogVoices, VoiceResolver
+from core.jobs import NeedsRebuild, Origin
+from core.jobs.orders import AnyResult, JobEnvelope, ResultEnvelope
 from core.limits import MB
 from core.store.store import Store
 from core.worker_setup import WorkerSetup
 from worker.cache import Cache
 
-_NO_VOICES = Directory(Catalog())
+_NO_VOICES = CatalogVoices(Catalog())
 
 
-class UnfitModel(Exception):
+class RebuildNeeded(Exception):
     def __init__(self, space: str, blob: str) -> None:
-        self.result = Unfit(space, blob)
+        self.result = NeedsRebuild(space, blob)
 
 
-class Workshop:
+class Runtime:
     """What a worker process keeps between jobs."""
 
     def __init__(self, setup: WorkerSetup) -> None:
@@ -27,24 +27,26 @@ class Workshop:
         self.store = Store(setup.redis_url, setup.key)
         self.cache = Cache(setup.cache_mb * MB)
 
-    def stage(self, place: Place) -> Stage:
-        own, shared = self.store.revisions(place.space, SHARED)
-        starters = _NO_VOICES if place.space == SHARED else self._directory(SHARED, shared)
-        return Stage(self._directory(place.space, own), starters, place.channels, place.voice, place.members)
+    def resolver(self, origin: Origin) -> VoiceResolver:
+        own, shared = self.store.revisions(origin.space, SHARED)
+        starters = _NO_VOICES if origin.space == SHARED else self._catalog_voices(SHARED, shared)
+        return VoiceResolver(
+            self._catalog_voices(origin.space, own), starters, origin.channels, origin.voice, origin.members
+        )
 
-    def _directory(self, space: str, revision: bytes | None) -> Directory:
+    def _catalog_voices(self, space: str, revision: bytes | None) -> CatalogVoices:
         if revision is None:
             return _NO_VOICES
-        directory = self.cache.get((space, revision), lambda: Directory(self.store.catalog(space), space == SHARED))
-        if directory.corpora and directory.catalog.version < VERSION:  # the repair job upgrades the whole space
-            raise UnfitModel(space, space)
-        return directory
+        listed = self.cache.get((space, revision), lambda: CatalogVoices(self.store.catalog(space), space == SHARED))
+        if listed.corpora and listed.catalog.version < VERSION:  # the repair job upgrades the whole space
+            raise RebuildNeeded(space, space)
+        return listed
 
 
 @dataclass(frozen=True)
 class Context:
-    shop: Workshop
-    order: Order
+    runtime: Runtime
+    envelope: JobEnvelope
 
     def send(self, result: AnyResult) -> None:
-        self.shop.store.answer(self.order.inbox, Answer(self.order.id, result))
+        self.runtime.store.send_result(self.envelope.inbox, ResultEnvelope(self.envelope.id, result))

@@ -34,13 +34,13 @@ _HANDLERS: dict[type, str] = {
     changes.Share: "changing.editing:share",
     changes.Repair: "changing.repairing:repair",
     community.Learn: "changing.following:learn",
-    community.Tend: "community.tending:tend",
+    community.ApplyEvents: "community.tending:apply_events",
     community.Export: "community.exporting:export",
-    figures.Describe: "performing.figures:describe",
+    figures.GetStats: "performing.figures:get_stats",
     figures.Similar: "performing.meanings:similar",
-    lessons.ListLessons: "teaching.lessons:list_lessons",
-    lessons.CancelLesson: "teaching.lessons:cancel_lesson",
-    lessons.Study: "teaching.studying:study",
+    lessons.ListTrainings: "teaching.lessons:list_trainings",
+    lessons.CancelTraining: "teaching.lessons:cancel_training",
+    lessons.RunTraining: "teaching.studying:run_training",
     lessons.FindDevice: "teaching.studying:find_device",
     listing.ListVoices: "performing.listing:list_voices",
     listing.FindVoice: "performing.listing:find_voice",
@@ -66,7 +66,7 @@ def warm_up(queue: str) -> None:
     if queue in _WARM_UPS:
         resolve_name(f"worker.{_WARM_UPS[queue]}")()
         for kind in _HANDLERS:
-            if getattr(kind, "lane", None) == queue:
+            if getattr(kind, "default_queue", None) == queue:
                 handler_for(kind)
 
 

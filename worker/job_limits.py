@@ -17,7 +17,7 @@ from numba.core import event
 
 from core.deadline import TOO_SLOW, Deadline
 from core.errors import Refusal
-from core.jobs.orders import Order
+from core.jobs.orders import JobEnvelope
 from core.limits import MB
 from worker.cache import Cache, Key, Sized
 
@@ -36,7 +36,7 @@ class JobLimits:
     def __init__(self, deadline: Deadline, cache_bytes: int, *, limit_memory: bool) -> None:
         self.cache = _UncountedCache(cache_bytes, self)
         self._deadline = deadline
-        self._order: Order | None = None
+        self._order: JobEnvelope | None = None
         self._seconds_left, self._pauses = 0.0, 0
         self._usual_memory = resource.getrlimit(resource.RLIMIT_DATA)
         self._statm = os.open("/proc/self/statm", os.O_RDONLY) if limit_memory and sys.platform == "linux" else None
@@ -45,12 +45,12 @@ class JobLimits:
         self._import, builtins.__import__ = builtins.__import__, self._uncounted_import
 
     @contextlib.contextmanager
-    def applied(self, order: Order) -> Iterator[None]:
+    def applied(self, envelope: JobEnvelope) -> Iterator[None]:
         """Raises `Refusal` when the time is up. An allocation past the limit raises `MemoryError`."""
-        self._order, self._seconds_left, self._pauses = order, SECONDS, 0
+        self._order, self._seconds_left, self._pauses = envelope, SECONDS, 0
         try:
             try:
-                self._start(order)
+                self._start(envelope)
                 yield
             finally:
                 self._order = None
@@ -71,8 +71,8 @@ class JobLimits:
             if not self._pauses:
                 self._start(self._order)
 
-    def _start(self, order: Order) -> None:
-        self._deadline.set(self._seconds_left + _GRACE_SECONDS, order.id, order.inbox)
+    def _start(self, envelope: JobEnvelope) -> None:
+        self._deadline.set(self._seconds_left + _GRACE_SECONDS, envelope.id, envelope.inbox)
         if self._statm is not None:
             used = int(os.pread(self._statm, 200, 0).split()[5]) * resource.getpagesize()
             soft, hard = self._usual_memory

@@ -8,7 +8,7 @@ import time
 
 from redis import RedisError
 
-from core.store.records import Vitals
+from core.store.records import WorkerStats
 from core.store.store import Store
 from worker.cache import Cache
 from worker.status import Source, Status
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 _DEAF_AFTER = 5  # beats
 
 
-class Pulse(threading.Thread):
+class Heartbeat(threading.Thread):
     def __init__(self, store: Store, queue: str, cache: Cache, source: Source) -> None:
         super().__init__(daemon=True)
         self._store, self._queue, self._cache = store, queue, cache
@@ -43,7 +43,7 @@ class Pulse(threading.Thread):
 
     def _beat(self, status: Status) -> None:
         name, cache = f"{socket.gethostname()}:{status.pid}", self._cache
-        self._store.beat(Vitals(self._queue, name, cache.size, cache.hits, cache.misses), status.held)
+        self._store.beat(WorkerStats(self._queue, name, cache.size, cache.hits, cache.misses), status.held)
         # Celery does not always find its way back after losing Redis, and can wait half a minute to try.
         idle = status.ready and not status.held and self._taken == status.taken
         self._ignored = self._ignored + 1 if idle and self._store.queued(self._queue) else 0

@@ -8,10 +8,10 @@ from redis.exceptions import ConnectionError, OutOfMemoryError, TimeoutError
 
 from core import jobs
 from core.errors import Refusal
-from core.jobs.orders import AnyResult, Order
+from core.jobs.orders import AnyResult, JobEnvelope
 from core.logs import log_bug
 from core.store.blobs import FULL, Missing
-from worker.context import Context, UnfitModel, Workshop
+from worker.context import Context, RebuildNeeded, Runtime
 from worker.handlers import handler_for
 from worker.job_limits import JobLimits
 from worker.teaching.gpu_failure import exit_if_gpu_failed
@@ -24,18 +24,18 @@ class Unwanted(Exception):
     """Whoever asked for a change has gone since it was begun."""
 
 
-def run(shop: Workshop, encoded: bytes, limits: JobLimits | None = None) -> None:
-    order = shop.store.codec.load(encoded, Order)
-    if _abandoned(order, shop):
+def run(runtime: Runtime, encoded: bytes, limits: JobLimits | None = None) -> None:
+    envelope = runtime.store.codec.load(encoded, JobEnvelope)
+    if _abandoned(envelope, runtime):
         return
-    shop.cache.release()
-    context = Context(shop, order)
+    runtime.cache.release()
+    context = Context(runtime, envelope)
     try:
-        with limits.applied(order) if limits else contextlib.nullcontext():
+        with limits.applied(envelope) if limits else contextlib.nullcontext():
             result = _result(context)
     except Refusal as refusal:
         result = jobs.Refused(str(refusal))
-    except UnfitModel as unfit:
+    except RebuildNeeded as unfit:
         result = unfit.result
     except Unwanted, ConnectionError, TimeoutError:
         return  # whoever still waits finds that nobody holds the job, and sends it again
@@ -44,22 +44,22 @@ def run(shop: Workshop, encoded: bytes, limits: JobLimits | None = None) -> None
     except MemoryError:
         result = jobs.Refused("The worker ran out of memory. Try a smaller file.")
     except Exception as error:
-        log_bug(log, order.id, error)
+        log_bug(log, envelope.id, error)
         exit_if_gpu_failed(error)
         result = jobs.Crashed()
-    if order.inbox:
+    if envelope.inbox:
         context.send(result)
 
 
-def _abandoned(order: Order, shop: Workshop) -> bool:
+def _abandoned(envelope: JobEnvelope, runtime: Runtime) -> bool:
     """Whoever asked has given up: a change must not surprise them later, and nothing else would be read."""
-    if isinstance(order.job, jobs.Change):
-        return not shop.store.wanted(order.id)
-    return time.time() - order.sent > _FRESH_SECONDS and shop.store.cancelled(order.id)
+    if isinstance(envelope.job, jobs.Change):
+        return not runtime.store.is_pending(envelope.id)
+    return time.time() - envelope.sent > _FRESH_SECONDS and runtime.store.cancelled(envelope.id)
 
 
 def _result(context: Context) -> AnyResult:
-    job = context.order.job
+    job = context.envelope.job
     try:
         return handler_for(type(job))(job, context)
     except Missing:  # a new model took the old one's place just as it was being loaded

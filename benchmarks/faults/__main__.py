@@ -19,7 +19,7 @@ TROUBLES = {
     for trouble in (
         *(shortages.redis_full, *_ON_A_SMALL_DISK),
         *(damage.bad_model, damage.bad_lines, damage.bad_rnn, damage.key_added),
-        *(mishaps.deadly_job, mishaps.deadly_events, mishaps.deadly_lesson),
+        *(mishaps.deadly_job, mishaps.deadly_events, mishaps.deadly_training),
         *(mishaps.stop_signals, mishaps.late_requests, mishaps.sudden_end),
     )
 }

@@ -61,13 +61,13 @@ def bad_lines(rig):
 def bad_rnn(rig):
     """An RNN's weights are corrupt, or missing"""
     rig.start("bray worker rnn")
-    wait_for(lambda: rig.store.redis.exists(keys.pulse("rnn-train")), PATIENCE)
+    wait_for(lambda: rig.store.redis.exists(keys.heartbeat("rnn-train")), PATIENCE)
     rig.must(f"!train net {rig.file('net.txt', texts.script(300))} --minutes 0.01")
     for harm in (corrupt, lose):
-        old = rig.catalog.rnns["net"]
+        old = rig.catalog.trained_models["net"]
         spoil(rig, harm, keys.blob(old.weights))
         rig.must("!speak net --engine rnn")
-        wait_for(lambda: rig.catalog.rnns.get("net", old) != old, PATIENCE)  # noqa: B023
+        wait_for(lambda: rig.catalog.trained_models.get("net", old) != old, PATIENCE)  # noqa: B023
         assert rig.must("!speak net --engine rnn")["note"] == ""
     return "The Markov model answered, and the RNN was trained again"
 

@@ -104,7 +104,7 @@ class Killer:
         rig = self.rig
         wait_for(lambda: not running(doomed) and rig.find(victim), PATIENCE)
         rig.until("!speak Donkey")
-        wait_for(lambda: not (rig.store.redis.llen(keys.events(SPACE)) or rig.catalog.lessons), PATIENCE)
+        wait_for(lambda: not (rig.store.redis.llen(keys.events(SPACE)) or rig.catalog.trainings), PATIENCE)
         rig.until("!train chat")
 
     def _conclude(self, request, reply):
@@ -113,12 +113,14 @@ class Killer:
         promises.check()
         for name, allowed in list(promises.corpora.items()):
             if self.rig.catalog.get(name):
-                self.rig.must(f"!speak {name}" + " --engine rnn" * (name in promises.rnns and self._round % 5 == 0))
+                self.rig.must(
+                    f"!speak {name}" + " --engine rnn" * (name in promises.trained_models and self._round % 5 == 0)
+                )
                 self.rig.must(f"!forget {name} --yes")
                 promises.corpora[name] = [()]
             elif allowed == [()] and int(name[1:]) < self._round - 5:
                 del promises.corpora[name]
-        promises.rnns.clear()
+        promises.trained_models.clear()
         promises.words = {word: allowed for word, allowed in promises.words.items() if max(allowed) <= 1}
         self.rig.must("!privacy optin")
 
@@ -159,7 +161,7 @@ class Killer:
 
     def _study(self, name):
         def promise(acknowledged):
-            self.promises.rnns.add(name)  # the lesson was on disk before it began
+            self.promises.trained_models.add(name)  # the lesson was on disk before it began
 
         self.promises.corpora[name] = [self._train(name, "small.txt")]
         return Request(f"!train {name} --minutes 0.02", ("status set",), ("status set", "rota zrem"), promise)
@@ -173,7 +175,7 @@ class Killer:
 
     def _erase(self, name):
         def promise(acknowledged):
-            if acknowledged or not self.rig.store.choices(SPACE)[MEMBER].learned:  # one that is recorded is finished
+            if acknowledged or not self.rig.store.consents(SPACE)[MEMBER].learned:  # one that is recorded is finished
                 self.promises.words = {word: [0] for word in self.promises.words} | {others: [2000]}
 
         word, others = new_word(), new_word()

@@ -8,7 +8,7 @@ from benchmarks.faults import texts
 from benchmarks.faults.damage import corrupt, lose, spoil
 from benchmarks.faults.rig import PATIENCE, SPACE, send
 from core.store import keys
-from core.store.chores import Chores, Tries
+from core.store.chores import EventQueue, Tries
 from core.store.store import UNSERVED_SECONDS
 from tests.support.processes import running, wait_for
 from tests.support.traces import in_memory, new_word
@@ -49,9 +49,11 @@ def deadly_events(rig):
     rig.say(f"Here comes the {later} again.")
     assert kept(later) and kept(mine)
     (rig.folder / "poison").unlink()
-    chores = Chores(rig.store)
-    chores.note_tries(SPACE, {id: Tries(one.failed) for id, one in chores.tries(SPACE).items()})  # its pause is over
-    chores.send_back(SPACE)
+    event_queue = EventQueue(rig.store)
+    event_queue.note_tries(
+        SPACE, {id: Tries(one.failed) for id, one in event_queue.tries(SPACE).items()}
+    )  # its pause is over
+    event_queue.send_back(SPACE)
     wait_for(lambda: not kept(mine), PATIENCE)
     return (
         f"The message was dropped, and an erasure behind it was done after {behind:.0f} s. "
@@ -59,16 +61,16 @@ def deadly_events(rig):
     )
 
 
-def deadly_lesson(rig):
+def deadly_training(rig):
     """So does an RNN's training"""
     _start_rnn(rig)
     rig.must(f"!train net {rig.file('net.txt', texts.script(300))}")
     rig.type("!train net --minutes 5")
     for attempt in range(1, 6):
-        wait_for(lambda: (one := rig.catalog.lessons.get("net")) and one.attempts == attempt, PATIENCE)  # noqa: B023
+        wait_for(lambda: (one := rig.catalog.trainings.get("net")) and one.attempts == attempt, PATIENCE)  # noqa: B023
         send(signal.SIGKILL, rig.find("rnn-train"))
     reply = rig.reply()
-    assert "stopped each time" in reply["text"] and not rig.catalog.lessons, reply["text"]
+    assert "stopped each time" in reply["text"] and not rig.catalog.trainings, reply["text"]
     rig.must("!speak net")
     return "Given up with a message after five deaths"
 
@@ -78,37 +80,37 @@ def stop_signals(rig):
     _start_rnn(rig)
     rig.must(f"!train long {rig.file('long.txt', texts.script(20_000))}")
     rig.type("!train long --minutes 30")
-    lesson, times = wait_for(lambda: rig.catalog.lessons.get("long"), PATIENCE), []
+    training, times = wait_for(lambda: rig.catalog.trainings.get("long"), PATIENCE), []
     rig.stop("bot")
 
     def learning(beyond):
-        status = rig.store.redis.get(keys.status(lesson.id))
+        status = rig.store.redis.get(keys.status(training.id))
         status = status and rig.store.codec.load(status, dict)
         return status and status["step"].startswith("Training") and status["done"] > beyond and status["done"]
 
     done = 0
     for victim, starter in (("rnn-train", "bray worker rnn"), ("bray worker rnn",) * 2, ("bray",) * 2):
         rig.start(starter)
-        rig.store.redis.delete(keys.status(lesson.id))
+        rig.store.redis.delete(keys.status(training.id))
         first = wait_for(lambda: learning(0), PATIENCE)
         assert first >= done, "it began again"
         done = wait_for(partial(learning, first), PATIENCE)
-        before, doomed = rig.catalog.lessons["long"].checkpoint, [*rig.find(victim), *rig.find("rnn-train")]
+        before, doomed = rig.catalog.trainings["long"].checkpoint, [*rig.find(victim), *rig.find("rnn-train")]
         began = time.monotonic()
         send(signal.SIGTERM, doomed[:1])
         wait_for(lambda: not running(doomed), PATIENCE)  # noqa: B023
         times.append(time.monotonic() - began)
-        saved = rig.catalog.lessons["long"]
-        assert (saved.id, saved.attempts) == (lesson.id, 0) and saved.checkpoint != before, "it did not save"
+        saved = rig.catalog.trainings["long"]
+        assert (saved.id, saved.attempts) == (training.id, 0) and saved.checkpoint != before, "it did not save"
 
     for harm, blob in ((corrupt, "checkpoint"), (lose, "checkpoint"), (corrupt, "model")):
-        spoil(rig, harm, keys.blob(getattr(saved := rig.catalog.lessons["long"], blob)))
-        rig.store.redis.delete(keys.status(lesson.id))
+        spoil(rig, harm, keys.blob(getattr(saved := rig.catalog.trainings["long"], blob)))
+        rig.store.redis.delete(keys.status(training.id))
         rig.start("bray worker rnn")
         wait_for(lambda: learning(0), PATIENCE)
         rig.processes["bray worker rnn"].terminate()
         rig.processes["bray worker rnn"].wait()
-        assert rig.catalog.lessons["long"].checkpoint not in (None, saved.checkpoint)
+        assert rig.catalog.trainings["long"].checkpoint not in (None, saved.checkpoint)
     return (
         f"Each saved and exited within {max(times):.1f} s, and the next worker went on from there. "
         "Without a sound checkpoint or model, the training began again"
@@ -129,7 +131,7 @@ def late_requests(rig):
     rig.type("!speak")  # a worker that is alive, and never gets to it
 
     def answered():
-        redis.pipeline().set(keys.pulse("speak"), 1, ex=5).persist("speak").execute()
+        redis.pipeline().set(keys.heartbeat("speak"), 1, ex=5).persist("speak").execute()
         return rig.has_reply(0.5)
 
     wait_for(answered, PATIENCE)
@@ -155,4 +157,4 @@ def sudden_end(rig):
 
 def _start_rnn(rig):
     rig.start("bray worker rnn")
-    wait_for(lambda: rig.store.redis.exists(keys.pulse("rnn-train")), PATIENCE)
+    wait_for(lambda: rig.store.redis.exists(keys.heartbeat("rnn-train")), PATIENCE)

@@ -10,7 +10,7 @@ import msgspec
 from benchmarks.faults.rig import PATIENCE, SPACE
 from core.corpora.catalog import SHARED
 from core.lines import Line
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.store import keys
 from core.store.staging import LEASE_SECONDS
 from tests.support.processes import wait_for
@@ -28,7 +28,7 @@ class Promises:
         self.corpora = {}  # the lists of sources that each may have; the last is the newest
         self.sizes = {}  # lines, by file
         self.words = {}  # the numbers of lines that may hold each; the last is the newest
-        self.rnns = set()
+        self.trained_models = set()
         self.doomed = set()  # the keys that must leave the append-only file
         self._strays = {}  # when each was first seen
 
@@ -42,7 +42,7 @@ class Promises:
             assert all(one.chat or one.lines == self.sizes[one.name] for one in sources), "a file was cut short"
             assert not corpus or corpus.lines == sum(one.lines for one in sources), "a model is not of its lines"
             assert not corpus or len(corpus.history) <= len(sources) + 1, "a training happened twice"
-        assert self.rnns <= catalog.rnns.keys(), "an RNN was never finished"
+        assert self.trained_models <= catalog.trained_models.keys(), "an RNN was never finished"
         counts = Counter(word for blob in self._chats(catalog) for word in self._words_in(blob))
         for word, allowed in list(self.words.items()):
             self.words[word] = _narrowed(allowed, counts[word], "the lines that hold a word")
@@ -81,10 +81,10 @@ class Promises:
             for blob in catalog.blobs:
                 assert self.store.redis.ttl(keys.blob(blob)) == -1, "a catalog names a blob that is gone or will go"
             for corpus in catalog.corpora.values():
-                for source in corpus.kept:
+                for source in corpus.all_sources:
                     assert hashlib.sha256(self.store.read(source.blob)).hexdigest() == source.lines_digest
                 for model, _ in corpus.models:
-                    Markov.from_bytes(self.store.read(model))  # which refuses one that is cut short
+                    SuffixIndex.from_bytes(self.store.read(model))  # which refuses one that is cut short
         except Exception:
             if self.store.revisions(SPACE) == revision:
                 raise
@@ -93,7 +93,7 @@ class Promises:
 
     def _chats(self, catalog):
         for corpus in catalog.corpora.values():
-            yield from (part.blob for part in (*(one for one in corpus.kept if one.chat), *corpus.segments))
+            yield from (part.blob for part in (*(one for one in corpus.all_sources if one.chat), *corpus.segments))
 
     def _words_in(self, blob):
         lines = msgspec.json.decode(self.store.read(blob), type=list[Line])

@@ -51,7 +51,7 @@ class Rig:
     def __enter__(self):
         try:
             self.start("redis", "bray worker")
-            wait_for(lambda: {"speak", "build"} <= {one.queue for one in self.store.vitals()}, PATIENCE)
+            wait_for(lambda: {"speak", "build"} <= {one.queue for one in self.store.worker_stats()}, PATIENCE)
             self.start("bot")
             self.until("!speak Donkey")
         except BaseException:

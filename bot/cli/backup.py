@@ -16,7 +16,7 @@ from core.errors import Refusal
 from core.settings import load_settings
 from core.store.backups.backing_up import back_up
 from core.store.backups.backup_file import MAGIC, Reader, Writer
-from core.store.census import furnished, is_furnished
+from core.store.census import is_in_use, spaces_in_use
 from core.store.snapshot import spaces
 from core.store.store import Store
 from core.text.numbers import counted
@@ -65,12 +65,12 @@ def _check_replaceable(target: Path, store: Store) -> None:
         if file.read(len(MAGIC)) not in (MAGIC, b""):
             raise Refusal(f"{target} is not a Bray backup, {other}")
         starters = starter_digests()
-        if not file.tell() or any(furnished(store, starters)):
+        if not file.tell() or any(spaces_in_use(store, starters)):
             return
         # A timer that fires after a disk was lost, or `backup` typed for `restore`, must not cost the only copy.
         with contextlib.suppress(Refusal):
-            saved = (holdings for holdings, _ in Reader(file, store.codec).verified())
-            if not any(is_furnished(one.space, one.catalog, one.config, starters) for one in saved):
+            saved = (space_data for space_data, _ in Reader(file, store.codec).verified())
+            if not any(is_in_use(one.space, one.catalog, one.config, starters) for one in saved):
                 return
         raise Refusal(f"This Bray has learned nothing yet, and {target} is a backup of one that may have, {other}")
 

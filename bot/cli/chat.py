@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from bot.cli import stack
 from bot.cli.arguments import add_place
 from bot.platforms.terminal import piped
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from bot.processes.supervisor import Supervisor
 from core.settings import load_settings
 
@@ -21,12 +21,12 @@ def chat(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor | 
 
     async def converse() -> None:
         async with stack.router(settings, supervisor) as router:
-            seat = Seat(router, given.space, given.channel, given.user, not given.member)
+            session = TerminalSession(router, given.space, given.channel, given.user, not given.member)
             if given.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
-                await piped.converse(seat, given.json)
+                await piped.converse(session, given.json)
                 return
             from bot.platforms.terminal import interactive
 
-            await interactive.converse(seat, settings.data_dir / "history")
+            await interactive.converse(session, settings.data_dir / "history")
 
     asyncio.run(converse())

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from bot.cli import stack
 from bot.cli.platforms import configured
 from bot.cli.serve import BOT
-from bot.connection import open_desk
+from bot.connection import open_async_store
 from bot.dispatch.workers import WorkerBug
 from bot.platforms.platform import Finding
 from bot.processes.local_redis import redis_folder
@@ -15,7 +15,7 @@ from bot.processes.redis_files import damaged_copies
 from bot.processes.supervisor import Supervisor
 from bot.services import Services
 from core.errors import Refusal
-from core.jobs import QUEUES, RNN_SPEAK, Place
+from core.jobs import QUEUES, RNN_SPEAK, Origin
 from core.jobs.lessons import FindDevice
 from core.settings import Settings, load_settings
 from core.text.plain import without_controls
@@ -39,8 +39,8 @@ def health(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor)
 
     async def missing() -> list[str]:
         with stack.redis_url(settings) as url:
-            async with contextlib.aclosing(await open_desk(url, settings.key)) as desk:
-                return [role for role in roles if not await desk.alive(role, here=True)]
+            async with contextlib.aclosing(await open_async_store(url, settings.key)) as store:
+                return [role for role in roles if not await store.alive(role, here=True)]
 
     if absent := asyncio.run(missing()):
         raise Refusal(f"Not running on this host: {', '.join(absent)}. To find out why: bray doctor")
@@ -66,7 +66,7 @@ async def _examine(settings: Settings, supervisor: Supervisor) -> list[Finding]:
 
 
 async def _redis(services: Services) -> list[Finding]:
-    logged, eviction = await services.desk.durability()
+    logged, eviction = await services.store.durability()
     return [
         Finding("Redis persistence", "the append-only file is on")
         if logged
@@ -88,20 +88,20 @@ async def _workers(services: Services, own: Supervisor | None) -> list[Finding]:
     for queue in QUEUES:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_START_SECONDS):
-                while own and own.summon(queue) and not await services.desk.alive(queue):  # noqa: ASYNC110
+                while own and own.ensure_worker(queue) and not await services.store.alive(queue):  # noqa: ASYNC110
                     await asyncio.sleep(0.1)
-        if await services.desk.alive(queue):
+        if await services.store.alive(queue):
             findings.append(Finding(f"Queue {queue}", "has a worker"))
         else:
             findings.append(Finding(f"Queue {queue}", "has no worker", f"Run: bray worker --queues {queue}"))
-    if await services.desk.alive(RNN_SPEAK):
+    if await services.store.alive(RNN_SPEAK):
         findings.append(await _device(services))
     return findings
 
 
 async def _device(services: Services) -> Finding:
     try:
-        device = await services.workers.ask(FindDevice(Place("local", ())))
+        device = await services.workers.ask(FindDevice(Origin("local", ())))
     except Refusal as refusal:
         return Finding("GPU", "cannot be used", str(refusal))
     except WorkerBug as bug:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from redis import RedisError
 
 from bot.cli import stack
-from bot.connection import open_desk, starters
+from bot.connection import open_async_store, starters
 from core.errors import Refusal
 from core.limits import MB
 from core.settings import Settings
@@ -20,7 +20,7 @@ from core.text.plain import without_controls
 @contextlib.contextmanager
 def opened(settings: Settings) -> Iterator[Store]:
     async def open_first() -> None:
-        await (await open_desk(url, settings.key)).aclose()
+        await (await open_async_store(url, settings.key)).aclose()
 
     with stack.redis_url(settings) as url, redis_errors():
         asyncio.run(open_first())

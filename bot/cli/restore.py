@@ -19,12 +19,12 @@ from bot.processes.redis_files import DamagedFile
 from bot.processes.supervisor import Supervisor
 from bot.services import Services
 from core.errors import Refusal, apology
-from core.jobs import BUILD, Place
+from core.jobs import BUILD, Origin
 from core.jobs.operations import Restore, Restored
 from core.settings import Settings, load_settings
 from core.store.backups.backup_file import MAGIC, Reader, check_magic
 from core.store.backups.restoration import Restoration
-from core.store.census import census, furnished
+from core.store.census import all_usage, spaces_in_use
 from core.store.codec import Codec, Locked
 from core.store.snapshot import Snapshot
 from core.store.store import Store
@@ -74,13 +74,13 @@ class Restorer:
 
     def __init__(self, services: Services, reader: Reader, places: dict[str, range]) -> None:
         self._services, self._reader, self._places = services, reader, places
-        self._store = Store(services.desk.url, services.settings.key)
+        self._store = Store(services.store.url, services.settings.key)
         self._restoration = Restoration(self._store, reader.heading.id)
 
     async def run(self, *, force: bool, whole: bool) -> AsyncIterator[str]:
         """Yield a report, row by row."""
         done = set() if force else self._restoration.done()
-        here = (space for space in furnished(self._store, starter_digests()) if whole or space in self._places)
+        here = (space for space in spaces_in_use(self._store, starter_digests()) if whole or space in self._places)
         if not force and (in_the_way := [space for space in here if space not in done]):
             raise Refusal(
                 f"There are corpora or settings here already, in {_listed(in_the_way)}, and I have changed nothing. "
@@ -88,22 +88,22 @@ class Restorer:
             )
         wanted = {space: place for space, place in self._places.items() if space not in done}
         self._restoration.clear_away()
-        self._restoration.check_room({space: len(place) for space, place in wanted.items()})
-        self._services.workers.summon(BUILD)
+        self._restoration.check_memory({space: len(place) for space, place in wanted.items()})
+        self._services.workers.ensure_worker(BUILD)
         count = len(self._places)
         try:
             for space, place in wanted.items():
                 result = await self._restore(space, place)
                 count -= result.wiped
-                saved, restored = self._reader.part(place.start).holdings, Snapshot(self._store, space).holdings()
+                saved, restored = self._reader.part(place.start).space_data, Snapshot(self._store, space).space_data()
                 if said := remark(result, saved, restored):
                     yield f"{shown(space)}: {said}"
         finally:
             self._restoration.clear_away()
         self._restoration.finish()
-        await self._services.desk.durable()
+        await self._services.store.durable()
         yield f"Restored {counted(count, 'space')} from the backup of {moment(self._reader.heading.made)}."
-        if whole and (others := [one.space for one in census(self._store) if one.space not in self._places]):
+        if whole and (others := [one.space for one in all_usage(self._store) if one.space not in self._places]):
             yield f"Not in the backup, and left alone: {_listed(others)}."
         yield _UNKNOWN_ERASURES
 
@@ -112,9 +112,9 @@ class Restorer:
         try:
             for _ in self._restoration.stage(self._reader, place.start, staged):
                 await asyncio.sleep(0)  # where Ctrl-C takes effect
-            async with self._services.ticket(space, "restore a backup", counts=False) as ticket:
-                job = Restore(Place(space, ()), "", self._reader.heading.id, staged[-1])
-                return await self._services.workers.ask(job, ticket)
+            async with self._services.pending_change(space, "restore a backup", counts=False) as pending_change:
+                job = Restore(Origin(space, ()), "", self._reader.heading.id, staged[-1])
+                return await self._services.workers.ask(job, pending_change)
         except (Refusal, WorkerBug) as error:
             why = apology(str(error)) if isinstance(error, WorkerBug) else error
             raise Refusal(f"I stopped at {space}. {why} The same command goes on from there.") from None

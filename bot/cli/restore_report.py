@@ -4,13 +4,13 @@ from bot.cli.operating import shown
 from core.config import Config
 from core.corpora.catalog import Catalog, Corpus
 from core.jobs.operations import Restored
-from core.store.snapshot import Holdings
+from core.store.snapshot import SpaceData
 from core.text.numbers import counted
 
 _LABELS = {"blocked": "blocked phrases", "muted": "mutes"}  # other settings go by their names in !config
 
 
-def remark(result: Restored, saved: Holdings, restored: Holdings) -> str:
+def remark(result: Restored, saved: SpaceData, restored: SpaceData) -> str:
     if result.wiped:
         return "Not restored: it has been wiped since, or was due to be."
     kept = [*_kept_settings(saved.config, restored.config), *_kept_for_corpora(saved.catalog, restored.catalog)]

@@ -19,7 +19,7 @@ from bot.processes.supervisor import Supervisor
 from core.errors import Refusal
 from core.jobs import QUEUES, SPEAK, TOOLS
 from core.settings import Settings, load_settings
-from core.store.desk import Desk
+from core.store.desk import AsyncStore
 
 log = logging.getLogger(__name__)
 BOT = "bot"  # the role whose pulse says that every platform is connected
@@ -74,25 +74,25 @@ def pause_before(start: int) -> float:
 
 async def _serve(settings: Settings, wanted: list[Configured], supervisor: Supervisor | None) -> None:
     async with stack.router(settings, supervisor) as router, contextlib.AsyncExitStack() as extras:
-        desk = router.services.desk
+        store = router.services.store
         if settings.metrics_port:
             from bot.metrics import serving_metrics
 
-            extras.enter_context(serving_metrics(router, desk.url, settings.metrics_host, settings.metrics_port))
+            extras.enter_context(serving_metrics(router, store.url, settings.metrics_host, settings.metrics_port))
         if supervisor:
             supervisor.start(*QUEUES)
         platforms = {one.name: one.make(router, settings) for one in wanted}
         try:
             async with asyncio.TaskGroup() as group:
-                group.create_task(_beat(desk, list(platforms.values())))
+                group.create_task(_beat(store, list(platforms.values())))
                 for name in platforms:
-                    group.create_task(_run(desk, name, platforms))
+                    group.create_task(_run(store, name, platforms))
         except* Refusal as refusals:
             raise refusals.exceptions[0] from None
 
 
-async def _run(desk: Desk, name: str, platforms: dict[str, Platform]) -> None:
-    if pause := pause_before(await desk.count_start(name.lower())):
+async def _run(store: AsyncStore, name: str, platforms: dict[str, Platform]) -> None:
+    if pause := pause_before(await store.count_start(name.lower())):
         log.warning("Bray has started many times lately, so it waits %d s before connecting to %s.", pause, name)
         await asyncio.sleep(pause)
     began = time.monotonic()
@@ -107,9 +107,9 @@ async def _run(desk: Desk, name: str, platforms: dict[str, Platform]) -> None:
         log.error("Bray has left %s, and is unhealthy until it is started again. %s", name, refusal)
 
 
-async def _beat(desk: Desk, platforms: list[Platform]) -> None:
+async def _beat(store: AsyncStore, platforms: list[Platform]) -> None:
     while True:
         if all(platform.connected for platform in platforms):
             with contextlib.suppress(RedisError):
-                await desk.beat(BOT)
+                await store.beat(BOT)
         await asyncio.sleep(1)

@@ -8,8 +8,8 @@ from bot.processes.supervisor import Supervisor
 from core.corpora.catalog import SHARED, Corpus
 from core.errors import Refusal
 from core.settings import load_settings
-from core.store.census import Tally, census
-from core.store.chores import Chores
+from core.store.census import SpaceUsage, all_usage
+from core.store.chores import EventQueue
 from core.store.store import Store
 from core.text.numbers import counted
 
@@ -22,13 +22,13 @@ def spaces(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor)
         parser.error("--yes goes with --wipe")
     with opened(load_settings()) as store:
         if given.wipe is None:
-            print("\n".join(map(_described, census(store))) or "No space has anything yet. Begin with: bray")
+            print("\n".join(map(_described, all_usage(store))) or "No space has anything yet. Begin with: bray")
         else:
             _wipe(store, given.wipe, given.yes)
 
 
 def _wipe(store: Store, space: str, sure: bool) -> None:
-    if not (found := next((one for one in census(store) if one.space == space), None)):
+    if not (found := next((one for one in all_usage(store) if one.space == space), None)):
         raise Refusal(f"Nothing is kept of a space called {shown(space)}. `bray spaces` lists them.")
     if space == SHARED and found.catalog:
         raise Refusal("Every space reads the shared one. Remove a corpus with !forget, in: bray chat --space shared")
@@ -42,18 +42,18 @@ def _wipe(store: Store, space: str, sure: bool) -> None:
         print(f"{warning}\nWipe it? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise Refusal("I have changed nothing.")
-    Chores(store).wipe(space)
+    EventQueue(store).wipe(space)
     print(f"I have wiped {shown(space)}.")
 
 
-def _described(tally: Tally) -> str:
+def _described(tally: SpaceUsage) -> str:
     due = f". To be wiped at {moment(tally.wipe_due)}" if tally.wipe_due else ""
     if not tally.catalog:
         return f"{shown(tally.space)}: damaged. Restore it from a backup, or wipe it{due}"
     corpora = tally.catalog.corpora
     count = "1 corpus" if len(corpora) == 1 else f"{len(corpora):,} corpora"
     words = counted(sum(corpus.all_words for corpus in corpora.values()), "word")
-    rows = (f"  {_corpus(corpora[key], key in tally.catalog.rnns)}" for key in sorted(corpora))
+    rows = (f"  {_corpus(corpora[key], key in tally.catalog.trained_models)}" for key in sorted(corpora))
     return "\n".join([f"{shown(tally.space)}: {count}, {words}, {megabytes(tally.size)}{due}", *rows])
 
 
@@ -61,5 +61,5 @@ def _corpus(corpus: Corpus, has_rnn: bool) -> str:
     facts = [counted(corpus.all_words, "word")]
     facts += [counted(len(corpus.sources), "source")] if corpus.sources else []
     facts += ["an RNN"] if has_rnn else []
-    facts += [f"{'learns' if one.following else 'learned'} from #{shown(one.room.name)}" for one in corpus.channels]
+    facts += [f"{'learns' if one.following else 'learned'} from #{shown(one.info.name)}" for one in corpus.channels]
     return f"{shown(corpus.name)}: {', '.join(facts)}"

@@ -18,7 +18,7 @@ from core.errors import Refusal
 from core.jobs import BUILD, RNN_TRAIN, SPEAK
 from core.logs import start_logging
 from core.settings import Settings
-from core.store.scrubbing import SOON, scrub_if_due
+from core.store.scrubbing import SOON, rewrite_aof_if_due
 from core.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def redis_url(settings: Settings) -> Iterator[str]:
             yield url
         finally:  # it may stop now, and must not stop with removed text in its file
             with contextlib.suppress(RedisError), Store(url).redis as redis:
-                scrub_if_due(redis, ahead=SOON)
+                rewrite_aof_if_due(redis, ahead=SOON)
 
 
 @contextlib.asynccontextmanager
@@ -45,8 +45,8 @@ async def services(settings: Settings, supervisor: Supervisor | None) -> AsyncIt
     start_logging()
     with redis_url(settings) as url:
         async with (
-            connect(settings, url, supervisor.summon if supervisor else lambda queue: False) as connected,
-            stop_on_key_change(connected.desk),
+            connect(settings, url, supervisor.ensure_worker if supervisor else lambda queue: False) as connected,
+            stop_on_key_change(connected.store),
         ):
             if not supervisor:
                 yield connected
@@ -62,7 +62,7 @@ async def router(settings: Settings, supervisor: Supervisor | None) -> AsyncIter
         if supervisor:
             supervisor.start(SPEAK)
             asyncio.get_running_loop().call_later(_HEAD_START_SECONDS, supervisor.start, BUILD)
-            if await connected.desk.has_lessons():
+            if await connected.store.has_trainings():
                 supervisor.start(RNN_TRAIN)
         try:
             await load_starters(connected, _announce)

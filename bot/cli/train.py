@@ -9,7 +9,7 @@ from bot.cli import stack
 from bot.cli.arguments import add_options, add_place, values_of
 from bot.commands.train import COMMAND
 from bot.platforms.terminal.files import open_path
-from bot.platforms.terminal.seat import Seat, TerminalChat
+from bot.platforms.terminal.seat import TerminalChat, TerminalSession
 from bot.processes.supervisor import Supervisor
 from core.corpora.catalog import corpus_name
 from core.jobs import BUILD
@@ -31,7 +31,9 @@ def train(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor) 
 
     async def run() -> None:
         async with stack.router(settings, supervisor) as router:
-            message = replace(Seat(router, given.space, given.channel).message(), attachments=files, open_path=None)
+            message = replace(
+                TerminalSession(router, given.space, given.channel).message(), attachments=files, open_path=None
+            )
             await router.on_slash(COMMAND.name, values, message, chat)
 
     asyncio.run(run())

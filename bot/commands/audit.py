@@ -7,7 +7,7 @@ from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import author_in
 from bot.commands.pages import PAGE, page_of
 from bot.messages import Reply
-from core.store.records import Entry
+from core.store.records import AuditEntry
 from core.store.registry import AUDIT_DAYS
 from core.text.names import name_key
 
@@ -15,7 +15,7 @@ _ROWS = 10
 
 
 async def run(call: Call) -> Reply:
-    entries, command = await call.services.desk.registry.audit(call.message.space), "audit"
+    entries, command = await call.services.store.registry.audit(call.message.space), "audit"
     if who := call.get("member"):
         id, command = author_in(call.message, who), f"audit {call.message.readable(who)}"
         entries = [entry for entry in entries if entry.user == id or name_key(entry.name) == name_key(id)]
@@ -28,15 +28,15 @@ async def run(call: Call) -> Reply:
     return Reply("\n".join(["Newest first, in UTC:", *rows]))
 
 
-async def _row(call: Call, entry: Entry) -> str:
+async def _row(call: Call, entry: AuditEntry) -> str:
     """What was asked in a private channel shows only there."""
     space, when = call.message.space, time.strftime("%b %d %H:%M", time.gmtime(entry.time))
-    room = await call.services.archive(space).room(space, entry.channel)
+    info = await call.services.channel_source(space).channel_info(space, entry.channel)
     head, tail = f"{when} {entry.name} ({entry.user})", "" if entry.ok else " (refused)"
-    if entry.channel not in call.message.channels and (not room or room.private):
+    if entry.channel not in call.message.channels and (not info or info.private):
         return f"{head} in a private channel: {entry.command}{tail}"
     what = " ".join(filter(None, (entry.command, *entry.words.split(), entry.voice and f"→ {entry.voice}")))
-    return f"{head} {f'in #{room.name}' if room else 'here'}: {what}{tail}"
+    return f"{head} {f'in #{info.name}' if info else 'here'}: {what}{tail}"
 
 
 COMMAND = Command(

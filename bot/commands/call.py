@@ -12,8 +12,8 @@ from bot.messages import Message
 from bot.services import Services
 from core.config import Config
 from core.corpora.members import Member
-from core.jobs import Change, Place, Progress, Result
-from core.store.records import Ticket
+from core.jobs import Change, Origin, Progress, Result
+from core.store.records import PendingChange
 
 _BAR = 10
 _MOST_MENTIONS = 10
@@ -33,40 +33,44 @@ class Call:
         return self.values.get(name, default)
 
     @property
-    def place(self) -> Place:
-        return Place(self.message.space, self.message.audience, self.config.voice, self.config.censor)
+    def origin(self) -> Origin:
+        return Origin(self.message.space, self.message.audience, self.config.voice, self.config.censor)
 
     @property
     def mentioned(self) -> list[Member]:
         message = self.message
         return [Member(id, name, id == message.user) for id, name in islice(message.names.items(), _MOST_MENTIONS)]
 
-    async def place_with(self, members: Iterable[Member]) -> Place:
+    async def origin_with(self, members: Iterable[Member]) -> Origin:
         """With those of them who agree, as of now, to be imitated."""
         named = list(members)
-        choices = await self.services.desk.registry.choices(self.message.space, (member.id for member in named))
-        return replace(self.place, members=tuple(member for member in named if choices[member.id].voice))
+        consents = await self.services.store.registry.consents(self.message.space, (member.id for member in named))
+        return replace(self.origin, members=tuple(member for member in named if consents[member.id].voice))
 
     async def configure(self, change: Callable[[Config], Config]) -> None:
-        await self.services.desk.configure(self.message.space, change)
-        await self.services.desk.durable()
+        await self.services.store.configure(self.message.space, change)
+        await self.services.store.durable()
 
-    async def advance(self, ticket: Ticket, progress: Progress) -> None:
-        ticket.step = progress.step
-        await self.services.desk.want(self.message.space, ticket)
+    async def advance(self, pending_change: PendingChange, progress: Progress) -> None:
+        pending_change.step = progress.step
+        await self.services.store.keep_pending(self.message.space, pending_change)
         await self.show(f"{bar(progress.done)} {progress.step}…")
 
-    async def follow[R: Result](self, job: Change[R], ticket: Ticket) -> R:
+    async def follow[R: Result](self, job: Change[R], pending_change: PendingChange) -> R:
         # Only a trainer can have got this far without being an admin, so the platform is seldom asked again.
         admin = not self.config.is_trainer(self.message.user, self.message.roles) or await self.is_admin()
-        job = replace(job, place=replace(job.place, user=self.message.user, admin=admin))
-        result = await self.services.workers.ask(job, ticket, lambda progress: self.advance(ticket, progress))
+        job = replace(job, origin=replace(job.origin, user=self.message.user, admin=admin))
+        result = await self.services.workers.ask(
+            job, pending_change, lambda progress: self.advance(pending_change, progress)
+        )
         await self.services.committed()
         return result
 
     async def change[R: Result](self, job: Change[R]) -> R:
-        async with self.services.ticket(self.message.space, f"{job.kind.lower()} {job.corpus}") as ticket:
-            return await self.follow(job, ticket)
+        async with self.services.pending_change(
+            self.message.space, f"{job.kind.lower()} {job.corpus}"
+        ) as pending_change:
+            return await self.follow(job, pending_change)
 
 
 def bar(done: float) -> str:

@@ -66,7 +66,7 @@ async def _prefix(call: Call, value: str) -> Edit:
 async def _voice(call: Call, value: str) -> Edit:
     if value.lower() in _RESET:
         return _set(voice=None)
-    return _set(voice=(await call.services.workers.ask(FindVoice(call.place, unquote(value)))).path)
+    return _set(voice=(await call.services.workers.ask(FindVoice(call.origin, unquote(value)))).path)
 
 
 def _ids(field: str, sigil: str, what: str) -> Callable[[Call, str], Awaitable[Edit]]:
@@ -106,7 +106,7 @@ async def _avatar(call: Call, value: str) -> Edit:
     if url.lower() in _RESET:
         gone = name_key(" ".join(name).rpartition("/")[2])
         return lambda config: replace(config, avatars={key: one for key, one in config.avatars.items() if key != gone})
-    key = name_key((await call.services.workers.ask(FindVoice(call.place, " ".join(name)))).name)
+    key = name_key((await call.services.workers.ask(FindVoice(call.origin, " ".join(name)))).name)
     if len(call.config.avatars) >= _MOST_ENTRIES and key not in call.config.avatars:
         raise Refusal(f"A server can have {_MOST_ENTRIES} avatars. Remove one first.")
     return lambda config: replace(config, avatars={**config.avatars, key: url})

@@ -19,29 +19,29 @@ _TURNS = 6
 
 async def answer(call: Call) -> Reply:
     """In the voice of the line that is replied to, if that can be heard here, and else the default's."""
-    place, voice = call.place, ""
-    if call.message.replied and (earlier := await call.message.replied()):
-        reroll = await call.services.desk.reroll(call.message.space, earlier.again) if earlier.again else None
+    origin, voice = call.origin, ""
+    if call.message.replied and (replied_to := await call.message.replied()):
+        reroll = await call.services.store.reroll(call.message.space, replied_to.again) if replied_to.again else None
         if reroll:
-            place = await call.place_with(replace(member, asking=False) for member in reroll.job.place.members)
-        name = reroll.job.voice if reroll else earlier.voice
-        found = await call.services.workers.ask_or_none(FindVoice(place, name)) if name else None
+            origin = await call.origin_with(replace(member, asking=False) for member in reroll.job.origin.members)
+        name = reroll.job.voice if reroll else replied_to.voice
+        found = await call.services.workers.ask_or_none(FindVoice(origin, name)) if name else None
         voice = found.path if found else ""
-    return await say(call, _answer_to(call.get("text", "")[-MAX_PROMPT:], Speak(place, voice=voice)))
+    return await say(call, _answer_to(call.get("text", "")[-MAX_PROMPT:], Speak(origin, voice=voice)))
 
 
 async def scene(call: Call) -> Reply:
-    place = await call.place_with(call.mentioned)
-    paths = (await call.services.workers.ask(FindCast(place, call.get("voices")))).paths
+    origin = await call.origin_with(call.mentioned)
+    paths = (await call.services.workers.ask(FindCast(origin, call.get("voices")))).paths
     if not _FEWEST_VOICES <= len(paths) <= _MOST_VOICES:
         raise Refusal(f"A scene has two to four voices, and that names {len(paths)}. Try: !{COMMAND.examples[0]}")
     seed, rows, last, remark = call.get("seed"), [], "", ""
-    seeds, lately = random.Random(seed), b""
+    seeds, recent = random.Random(seed), b""
     for turn in range(call.get("turns", max(_TURNS, 2 * len(paths)))):
-        job = Speak(place, voice=paths[turn % len(paths)], engine="markov" if remark else call.get("engine"))
-        job = replace(job, seed=None if seed is None else seeds.getrandbits(40), lately=lately)
+        job = Speak(origin, voice=paths[turn % len(paths)], engine="markov" if remark else call.get("engine"))
+        job = replace(job, seed=None if seed is None else seeds.getrandbits(40), recent=recent)
         spoken, said = await draw(call, _answer_to(last, job))
-        last, lately, remark = spoken.lines[0], spoken.lately, remark or said
+        last, recent, remark = spoken.lines[0], spoken.recent, remark or said
         rows.append(f"{spoken.voice}: {last}")
     imitates = call.public and any(path.startswith("@") for path in paths)
     return Reply("\n".join(rows), note=remark, generated=True, asked_by=call.message.user_name if imitates else None)

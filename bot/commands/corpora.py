@@ -19,38 +19,38 @@ from core.text.numbers import counted
 
 
 async def sources(call: Call) -> Reply:
-    listed = await call.services.workers.ask(ListSources(call.place, call.get("corpus")))
+    listed = await call.services.workers.ask(ListSources(call.origin, call.get("corpus")))
     rows = [f"{n}. {name}: {kind}, {counted(lines, 'line')}" for n, (name, kind, lines) in enumerate(listed.sources, 1)]
     page = page_of(rows, call.get("page", 1), 15, f"sources {listed.corpus}")
     return Reply("\n".join([f"Sources of {listed.corpus}:", *page, f"To remove one: !forget {listed.corpus} 1"]))
 
 
 async def forget(call: Call) -> Reply:
-    return await _change(call, Forget(call.place, call.get("corpus"), call.get("source"), call.get("yes", False)))
+    return await _change(call, Forget(call.origin, call.get("corpus"), call.get("source"), call.get("yes", False)))
 
 
 async def rollback(call: Call) -> Reply:
-    return await _change(call, Rollback(call.place, call.get("corpus")))
+    return await _change(call, Rollback(call.origin, call.get("corpus")))
 
 
 async def alias(call: Call) -> Reply:
-    return await _change(call, Alias(call.place, call.get("corpus"), call.get("speaker"), call.get("name")))
+    return await _change(call, Alias(call.origin, call.get("corpus"), call.get("speaker"), call.get("name")))
 
 
 async def rename(call: Call) -> Reply:
     new = corpus_name(call.get("name"))
-    reply = await _change(call, Rename(call.place, call.get("corpus"), new))
+    reply = await _change(call, Rename(call.origin, call.get("corpus"), new))
     await _move_default(call, lambda speaker: f"{new}/{speaker}")
     return reply
 
 
 async def share(call: Call, *, open: bool) -> Reply:
-    return await _change(call, Share(call.place, call.get("corpus"), open))
+    return await _change(call, Share(call.origin, call.get("corpus"), open))
 
 
 async def _change(call: Call, job: Change[Done]) -> Reply:
     done = await call.change(job)
-    if done.gone:
+    if done.corpus_deleted:
         await _move_default(call, lambda speaker: None)
     return Reply(done.message)
 

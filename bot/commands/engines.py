@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.commands.call import Call
 from bot.commands.definition import Parameter
 from bot.dispatch.workers import WorkerBug
-from core.jobs import RNN_SPEAK, Perform, Voiced
+from core.jobs import RNN_SPEAK, VoiceJob, VoiceResult
 
 VOICE = Parameter("voice", "Whose words to use", completes="voice", slash_only=True)
 ENGINE = Parameter("engine", "Which model to use; by default, the one that measures better", choices=("markov", "rnn"))
@@ -15,8 +15,8 @@ SEED = Parameter("seed", "The same seed gives the same result", int, -(2**53) + 
 _RNN_SECONDS, _COLD_RNN_SECONDS = 1.75, 30
 
 
-async def perform[V: Voiced](
-    call: Call, job: Perform[V], *, seeded: bool = False, extra_seconds: float = 0
+async def perform[V: VoiceResult](
+    call: Call, job: VoiceJob[V], *, seeded: bool = False, extra_seconds: float = 0
 ) -> tuple[V, str]:
     """Return the result, and a remark if the engine is not the one expected.
 
@@ -32,7 +32,7 @@ async def perform[V: Voiced](
     return result, ""
 
 
-async def ask_rnn[V: Voiced](call: Call, job: Perform[V], seconds: float = _COLD_RNN_SECONDS) -> V | None:
+async def ask_rnn[V: VoiceResult](call: Call, job: VoiceJob[V], seconds: float = _COLD_RNN_SECONDS) -> V | None:
     workers = call.services.workers
     if not await workers.available(RNN_SPEAK):
         return None

@@ -8,7 +8,7 @@ from bot.commands.definition import Command, Parameter, Rank
 from bot.messages import Reply
 from core.errors import Refusal
 from core.jobs import RNN_TRAIN
-from core.jobs.lessons import CancelLesson, ListLessons
+from core.jobs.lessons import CancelTraining, ListTrainings
 from core.text.names import name_key, quoted
 from core.text.numbers import span
 
@@ -20,7 +20,7 @@ class _Job(NamedTuple):
     label: str  # a verb and a corpus
     began: float
     step: str
-    lesson: bool
+    training: bool
 
     def __str__(self) -> str:
         return f"Job {self.id[:6]}, {self.label}: {self.step} ({span(time.time() - self.began)} so far)"
@@ -41,22 +41,28 @@ async def cancel(call: Call) -> Reply:
     if len(chosen) > 1:
         raise Refusal("\n".join([f"Which one? For example: !cancel {chosen[0].id[:6]}", *map(str, chosen)]))
     (job,) = chosen
-    if job.lesson:
-        await call.services.workers.ask(CancelLesson(call.place, job.id))
+    if job.training:
+        await call.services.workers.ask(CancelTraining(call.origin, job.id))
     else:
-        await call.services.desk.cancel(job.id)
-    await call.services.desk.durable()
+        await call.services.store.cancel(job.id)
+    await call.services.store.durable()
     return Reply(f"Cancelled job {job.id[:6]}, {job.label}.")
 
 
 async def _all(call: Call) -> list[_Job]:
-    desk, found = call.services.desk, {}
-    for ticket in await desk.tickets(call.message.space):
-        found[ticket.id] = _Job(ticket.id, ticket.label, ticket.began, ticket.step, lesson=False)
-    if await desk.has_lessons():
-        idle = "Waiting for its turn" if await desk.alive(RNN_TRAIN) else "Waiting for an RNN worker"
-        for lesson_id, corpus, began, status in (await call.services.workers.ask(ListLessons(call.place))).lessons:
-            found[lesson_id] = _Job(lesson_id, f"RNN of {corpus}", began, status.step if status else idle, lesson=True)
+    store, found = call.services.store, {}
+    for pending_change in await store.pending_changes(call.message.space):
+        found[pending_change.id] = _Job(
+            pending_change.id, pending_change.label, pending_change.began, pending_change.step, training=False
+        )
+    if await store.has_trainings():
+        idle = "Waiting for its turn" if await store.alive(RNN_TRAIN) else "Waiting for an RNN worker"
+        for training_id, corpus, began, status in (
+            await call.services.workers.ask(ListTrainings(call.origin))
+        ).trainings:
+            found[training_id] = _Job(
+                training_id, f"RNN of {corpus}", began, status.step if status else idle, training=True
+            )
     return list(found.values())
 
 

@@ -7,7 +7,7 @@ from bot.commands.parsing import unquote
 from bot.gate import prepare
 from bot.learning.history import HistoryReader
 from bot.messages import Reply
-from core.corpora.channels import Channel, Room
+from core.corpora.channels import Channel, ChannelInfo
 from core.errors import Refusal
 from core.jobs.community import Learn
 from core.jobs.listing import ListChannels
@@ -32,41 +32,41 @@ async def run(call: Call) -> Reply:
     if on and not call.services.settings.learn_from_chat:
         raise Refusal(OFF)
     named, corpus = channel_in(call.message, call.get("where", ""))
-    id, archive = named or call.message.channels[-1], call.services.archive(space)
+    id, channel_source = named or call.message.channels[-1], call.services.channel_source(space)
     if on:
-        await archive.check(space, id)
-    room = await archive.room(space, id) or Room(id, id, private=True)
-    learning = await call.change(Learn(call.place, call.message.readable(unquote(corpus)), room, on, on))
+        await channel_source.check(space, id)
+    info = await channel_source.channel_info(space, id) or ChannelInfo(id, id, private=True)
+    learning = await call.change(Learn(call.origin, call.message.readable(unquote(corpus)), info, on, on))
     here = id in call.message.channels
-    name = learning.corpus if here or not room.private else "its corpus"  # named after a channel that is hidden here
+    name = learning.corpus if here or not info.private else "its corpus"  # named after a channel that is hidden here
     if not on:
         return Reply(f"I have stopped learning there, and keep what I have. To remove that too: !forget {name}")
     announcement = _ANNOUNCEMENT.format(
         admin_has=f"{call.message.user_name} has" if call.public else "You have",
-        where="only here" if room.private else "in any channel",
+        where="only here" if info.private else "in any channel",
     )
     if learning.began:
         try:
-            await archive.announce(
-                space, id, prepare(Reply(call.config.with_prefix(announcement)), archive.dialect, call.config)
+            await channel_source.announce(
+                space, id, prepare(Reply(call.config.with_prefix(announcement)), channel_source.dialect, call.config)
             )
         except Exception:
-            await call.change(Learn(call.place, "", room, following=False, reading=False))
+            await call.change(Learn(call.origin, "", info, following=False, reading=False))
             raise
-    async with call.services.ticket(space, f"learn {name}") as ticket:
-        await HistoryReader(call.services, archive, space, id, ticket).read(call.show)
-    channel = await call.services.desk.registry.channel(space, id)
+    async with call.services.pending_change(space, f"learn {name}") as pending_change:
+        await HistoryReader(call.services, channel_source, space, id, pending_change).read(call.show)
+    channel = await call.services.store.registry.channel(space, id)
     if not channel:
         raise Refusal("That channel's corpus was removed while I read it.")
     rows = [] if call.public or not learning.began else [announcement]
     rows.append(f"Learning into {name}: {_state(channel)}.")
-    rows.append("It speaks only in that channel." if room.private else f"Try: !speak {name}")
+    rows.append("It speaks only in that channel." if info.private else f"Try: !speak {name}")
     return Reply("\n".join(rows))
 
 
 async def _listing(call: Call) -> str:
-    channels = (await call.services.workers.ask(ListChannels(call.place))).channels
-    rows = [f"#{one.room.name} into {corpus}: {counted(one.lines, 'line')}, {_state(one)}." for corpus, one in channels]
+    channels = (await call.services.workers.ask(ListChannels(call.origin))).channels
+    rows = [f"#{one.info.name} into {corpus}: {counted(one.lines, 'line')}, {_state(one)}." for corpus, one in channels]
     last = "To learn this channel: !learn on" if call.services.settings.learn_from_chat else OFF
     return "\n".join([*rows, last] if rows else ["I learn from no channel that can be seen from here.", last])
 

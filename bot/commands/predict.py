@@ -12,7 +12,7 @@ from core.text.names import quoted
 
 async def run(call: Call) -> Reply:
     job = Predict(
-        call.place,
+        call.origin,
         text=call.get("text"),
         voice=call.get("voice"),
         engine=call.get("engine"),

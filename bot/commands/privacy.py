@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.dispatch.settling import settle
+from bot.dispatch.settling import wait_for_event
 from bot.messages import File, Reply
 from core.corpora.events import Erased
 from core.errors import Refusal
@@ -46,15 +46,15 @@ async def run(call: Call) -> Reply:
 
 async def _choose(call: Call, event: Erased | None = None, **fields: bool | float) -> None:
     message = call.message
-    await call.services.desk.registry.choose(
+    await call.services.store.registry.choose(
         message.space, message.user, lambda choice: replace(choice, handle=message.handle, **fields), event
     )
-    await call.services.desk.durable()
+    await call.services.store.durable()
 
 
 async def _export(call: Call) -> Reply:
-    await settle(call.services, call.message.space)
-    found = await call.services.workers.ask(Export(call.place, call.message.user))
+    await wait_for_event(call.services, call.message.space)
+    found = await call.services.workers.ask(Export(call.origin, call.message.user))
     if not found.lines:
         return Reply("I keep no lines of yours here.")
     text = f"Here is all that I keep of what you wrote: {counted(found.lines, 'line')}."
@@ -64,7 +64,7 @@ async def _export(call: Call) -> Reply:
 async def _erase(call: Call) -> Reply:
     event = Erased(call.message.user, call.message.handle)
     await _choose(call, event, learned=False, voice=False, erased=time.time())
-    removed = await settle(call.services, call.message.space, event)
+    removed = await wait_for_event(call.services, call.message.space, event)
     return Reply(
         f"I have erased {counted(removed, 'line')} of yours, and all that I made from them. No upload can bring them "
         "back. I learn nothing more of yours unless you send !privacy optin"
@@ -72,8 +72,8 @@ async def _erase(call: Call) -> Reply:
 
 
 async def _explain(call: Call) -> Reply:
-    message, settings, registry = call.message, call.services.settings, call.services.desk.registry
-    choice = (await registry.choices(message.space, [message.user]))[message.user]
+    message, settings, registry = call.message, call.services.settings, call.services.store.registry
+    choice = (await registry.consents(message.space, [message.user]))[message.user]
     channel = await registry.channel(message.space, message.channels[-1])
     here = (
         "I learn from this channel."

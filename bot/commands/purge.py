@@ -8,7 +8,7 @@ from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import author_in, channel_in
 from bot.commands.parsing import unquote
-from bot.dispatch.settling import settle
+from bot.dispatch.settling import wait_for_event
 from bot.messages import Reply
 from core.corpora.events import Purged
 from core.errors import Refusal
@@ -38,9 +38,9 @@ async def run(call: Call) -> Reply:
     )
     if event.since and event.until and event.since > event.until:
         raise Refusal("--since must be earlier than --until.")
-    await call.services.desk.registry.record(space, event)
-    await call.services.desk.durable()
-    if removed := await settle(call.services, space, event):
+    await call.services.store.registry.record(space, event)
+    await call.services.store.durable()
+    if removed := await wait_for_event(call.services, space, event):
         return Reply(f"I have unlearned {counted(removed, 'line')}, and all that I made from them.")
     hint = "To name a member, type @ and pick them." if who else "Lines that have no date are purged only by name."
     return Reply(f"No line of mine from a channel or a chat export matches that. {hint}")

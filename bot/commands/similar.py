@@ -16,7 +16,7 @@ async def run(call: Call) -> Reply:
     text, engine = call.get("words"), call.get("engine")
     if len(text) > _LONGEST:
         raise Refusal("That is too long. Give me a word or a few.")
-    job = Similar(call.place, text=text, voice=call.get("voice"), engine=engine, draw=call.get("map", False))
+    job = Similar(call.origin, text=text, voice=call.get("voice"), engine=engine, draw=call.get("map", False))
     found, remark = await perform(call, job)
     answered = [row for row in found.rows if row.uses and row.words]
     remarks = [_lack(row, found.voice) for row in found.rows if row not in answered]

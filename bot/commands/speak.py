@@ -8,7 +8,7 @@ from bot.commands.engines import ENGINE, SEED, perform
 from bot.messages import Reply
 from core.errors import Refusal
 from core.jobs.speaking import Speak, Spoken
-from core.store.records import Reroll, RerollPlace, RerollRequest
+from core.store.records import Reroll, RerollOrigin, RerollRequest
 from core.style import SHORT_LINE, Style
 from core.text.names import quoted
 
@@ -28,7 +28,7 @@ async def run(call: Call) -> Reply:
         about=call.get("about", False),
     )
     job = Speak(
-        await call.place_with(call.mentioned),
+        await call.origin_with(call.mentioned),
         text=call.get("text", ""),
         voice=call.get("voice"),
         engine=engine,
@@ -40,12 +40,12 @@ async def run(call: Call) -> Reply:
 
 
 async def again(call: Call) -> Reply:
-    reroll = await call.services.desk.reroll(call.message.space, call.get("token"))
+    reroll = await call.services.store.reroll(call.message.space, call.get("token"))
     if not reroll:
         raise Refusal("That button has expired. Send !speak for a new line.")
     same = reroll.job
-    place = await call.place_with(same.place.members)
-    job = Speak(place, text=same.text, voice=same.voice, engine=same.engine, style=same.style, count=same.count)
+    origin = await call.origin_with(same.origin.members)
+    job = Speak(origin, text=same.text, voice=same.voice, engine=same.engine, style=same.style, count=same.count)
     return await say(call, job, reroll.asked_by, reroll.user)
 
 
@@ -57,9 +57,9 @@ async def say(call: Call, job: Speak, asker: str | None = None, user: str | None
     token = None
     if call.public and job.style.temperature:
         style = replace(job.style, about=job.style.about or job.answer)
-        place = RerollPlace(members=job.place.members if spoken.imitation else ())
-        same = RerollRequest(place, spoken.prompt, spoken.path, job.engine, style, job.count)
-        token = await call.services.desk.keep_reroll(call.message.space, Reroll(same, asked_by, asked_by and user))
+        origin = RerollOrigin(members=job.origin.members if spoken.imitation else ())
+        same = RerollRequest(origin, spoken.prompt, spoken.path, job.engine, style, job.count)
+        token = await call.services.store.keep_reroll(call.message.space, Reroll(same, asked_by, asked_by and user))
     note = f"{_remark(spoken, job)} {remark}"
     return Reply("\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token)
 
@@ -73,14 +73,14 @@ async def draw(call: Call, job: Speak) -> tuple[Spoken, str]:
     """Lines unlike those said lately in the channel, unless they are to be repeatable. See `perform`."""
     if job.seed is not None or not job.style.temperature:
         return await perform(call, job, seeded=job.seed is not None, extra_seconds=(job.count - 1) / 4)
-    lately, channel = call.services.lately, (call.message.space, call.message.channel)
+    recent, channel = call.services.recent, (call.message.space, call.message.channel)
     spoken, remark = await perform(
-        call, replace(job, lately=lately.get(channel, b"")), extra_seconds=(job.count - 1) / 4
+        call, replace(job, recent=recent.get(channel, b"")), extra_seconds=(job.count - 1) / 4
     )
-    lately[channel] = spoken.lately
-    lately.move_to_end(channel)
-    if len(lately) > _REMEMBERED_CHANNELS:
-        lately.popitem(last=False)
+    recent[channel] = spoken.recent
+    recent.move_to_end(channel)
+    if len(recent) > _REMEMBERED_CHANNELS:
+        recent.popitem(last=False)
     return spoken, remark
 
 

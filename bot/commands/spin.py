@@ -32,9 +32,9 @@ async def run(call: Call) -> Reply:
         )
     if file and text and call.get("voice"):
         raise Refusal("I spin one text at a time. Send the words or the file.")
-    earlier = await call.message.replied() if call.message.replied and not file else None
+    replied_to = await call.message.replied() if call.message.replied and not file else None
     job = Spin(
-        call.place,
+        call.origin,
         text="" if file else text,
         voice=call.get("voice", text if file else None),
         engine=engine,
@@ -43,7 +43,7 @@ async def run(call: Call) -> Reply:
         window=window,
         diff=call.get("diff", False),
         file=(file.name[-100:], await _download(file)) if file else None,
-        replied=earlier.text if earlier else "",
+        replied=replied_to.text if replied_to else "",
     )
     size = min(LONGEST_SPIN, len(job.file[1]) if job.file else len(job.text) + len(job.replied))
     spun, remark = await perform(call, job, seeded=call.get("seed") is not None, extra_seconds=size / _RNN_PACE)

@@ -20,7 +20,7 @@ from core.jobs import Progress
 from core.jobs.changes import Train, Upload
 from core.limits import MB
 from core.readers.options import ReadOptions
-from core.store.records import WAITING, Ticket
+from core.store.records import WAITING, PendingChange
 from core.text.names import quoted
 from core.text.plain import plain
 
@@ -44,12 +44,12 @@ async def run(call: Call) -> Reply:
         raise Refusal("Those options say how to take in a file, so send the file with them.")
     uploads = tuple(Upload(_file_name(file), secrets.token_hex(12)) for file in files)
     try:
-        async with call.services.ticket(call.message.space, f"train {name}") as ticket:
+        async with call.services.pending_change(call.message.space, f"train {name}") as pending_change:
             for file, upload in zip(files, uploads, strict=True):
-                await call.services.desk.upload(upload.blob, _download(call, ticket, file))
-            ticket.step = WAITING
+                await call.services.store.upload(upload.blob, _download(call, pending_change, file))
+            pending_change.step = WAITING
             job = Train(
-                call.place,
+                call.origin,
                 name,
                 uploads,
                 options,
@@ -59,14 +59,14 @@ async def run(call: Call) -> Reply:
                 call.get("minutes"),
                 call.get("synonyms", False),
             )
-            trained = await call.follow(job, ticket)
+            trained = await call.follow(job, pending_change)
     finally:
         with contextlib.suppress(RedisError):  # they expire by themselves
-            await call.services.desk.discard(upload.blob for upload in uploads)
+            await call.services.store.discard(upload.blob for upload in uploads)
     if trained.chat:  # the file as sent may hold lines that must not be kept
-        await call.services.desk.scrub()
+        await call.services.store.rewrite_aof()
     reply = await report(call, trained)
-    return await follow(call, trained.lesson, trained.corpus.name, reply) if trained.lesson else reply
+    return await follow(call, trained.training, trained.corpus.name, reply) if trained.training else reply
 
 
 def _corpus_and_files(call: Call) -> tuple[str, list[Attachment]]:
@@ -87,7 +87,7 @@ def _corpus_and_files(call: Call) -> tuple[str, list[Attachment]]:
     return corpus_name(" ".join(words) or _file_name(files[0]).lstrip(".").partition(".")[0]), files
 
 
-async def _download(call: Call, ticket: Ticket, file: Attachment) -> AsyncIterator[bytes]:
+async def _download(call: Call, pending_change: PendingChange, file: Attachment) -> AsyncIterator[bytes]:
     limit, size, shown = call.services.settings.max_upload_mb, 0, 0
     async for chunk in file.chunks():
         size += len(chunk)
@@ -95,7 +95,9 @@ async def _download(call: Call, ticket: Ticket, file: Attachment) -> AsyncIterat
             raise too_large(file, limit)
         if size - shown > MB / 4:
             shown = size
-            await call.advance(ticket, Progress(f"Fetching {_file_name(file)}", 0.2 * size / max(size, file.size)))
+            await call.advance(
+                pending_change, Progress(f"Fetching {_file_name(file)}", 0.2 * size / max(size, file.size))
+            )
         yield chunk
 
 

@@ -25,7 +25,7 @@ async def report(call: Call, trained: Trained) -> Reply:
     rows += _some(trained.problems)
     if trained.dropped:
         rows.append(f"Dropped {counted(trained.dropped, 'earlier source')}. To undo: !rollback {corpus.name}")
-    if trained.remark and not trained.lesson:
+    if trained.remark and not trained.training:
         rows.append(trained.remark)
     if corpus.speakers:
         rows.append(main_speakers(corpus.speakers))
@@ -57,8 +57,8 @@ def _some(rows: list[str]) -> list[str]:
 async def _sample(call: Call, trained: Trained) -> list[str]:
     path = trained.corpus.lead
     ask = call.services.workers.ask_or_none  # the training stands, whatever keeps it from speaking here and now
-    spoken = await ask(Speak(call.place, voice=path))
-    found = spoken and await ask(FindVoice(call.place, path))
+    spoken = await ask(Speak(call.origin, voice=path))
+    found = spoken and await ask(FindVoice(call.origin, path))
     if not (spoken and found):
         return [f"Try: !speak {path}"]
     return [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {found.handle}"]

@@ -13,7 +13,7 @@ from core.text.numbers import counted
 
 async def run(call: Call) -> Reply:
     name, page = call.get("corpus"), call.get("page", 1)
-    corpora = (await call.services.workers.ask(ListVoices(call.place, name))).corpora
+    corpora = (await call.services.workers.ask(ListVoices(call.origin, name))).corpora
     if not corpora:
         return Reply("I have no voices here yet. An admin can send !train with a script or a book.")
     if not name:

@@ -18,19 +18,19 @@ class Sender:
         self._app.conf.broker_transport_options["socket_timeout"] = FROZEN_SECONDS
         self._producer: Any = None
 
-    async def send(self, queue: str, id: str, order: bytes) -> None:
-        await asyncio.wrap_future(self._thread.submit(self._publish, queue, id, order))
+    async def send(self, queue: str, id: str, envelope: bytes) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._publish, queue, id, envelope))
 
     async def aclose(self) -> None:
         await asyncio.wrap_future(self._thread.submit(self._disconnect))
         self._thread.shutdown()
 
-    def _publish(self, queue: str, id: str, order: bytes) -> None:
+    def _publish(self, queue: str, id: str, envelope: bytes) -> None:
         for last_try in (False, True):  # a kept connection may have been closed since its last use
             try:
                 self._producer = self._producer or self._app.amqp.Producer(self._app.connection_for_write())
                 self._app.send_task(
-                    TASK, (order,), task_id=id, queue=queue, producer=self._producer, ignore_result=True
+                    TASK, (envelope,), task_id=id, queue=queue, producer=self._producer, ignore_result=True
                 )
                 return
             except (OperationalError, RedisError) as error:

@@ -6,8 +6,8 @@ from bot.dispatch.workers import WorkerBug
 from bot.services import Services
 from core.corpora.events import AnyEvent
 from core.errors import Refusal, apology
-from core.jobs import Place
-from core.jobs.community import Tend
+from core.jobs import Origin
+from core.jobs.community import ApplyEvents
 from core.store.outages import patiently
 from core.store.registry import FAILING
 
@@ -15,14 +15,14 @@ _PAUSE_SECONDS = 0.05
 _RECORDED = "That is recorded, and will be finished as soon as it can be."
 
 
-async def settle(services: Services, space: str, event: AnyEvent | None = None) -> int:
+async def wait_for_event(services: Services, space: str, event: AnyEvent | None = None) -> int:
     """Wait for a recorded event, and return how many lines it removed. Without one, wait for all so far."""
-    registry = services.desk.registry
+    registry = services.store.registry
     if not event:
         event = await registry.mark(space)
     while True:
         try:
-            await services.workers.ask(Tend(Place(space, ())))  # at once, if another worker is at it
+            await services.workers.ask(ApplyEvents(Origin(space, ())))  # at once, if another worker is at it
             waiting = await patiently(lambda: registry.backlog(space))
             removed = await patiently(lambda: registry.receipt(event))
         except Refusal as refusal:

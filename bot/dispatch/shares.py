@@ -11,19 +11,17 @@ _MOST_WAITING = 500
 _POLL_SECONDS = 1
 
 
-class Shares:
+class SpaceLimiter:
     def __init__(self) -> None:
-        self._places: dict[Hashable, asyncio.Semaphore] = {}
+        self._slots: dict[Hashable, asyncio.Semaphore] = {}
         self._wanting: Counter[Hashable] = Counter()
 
     @contextlib.asynccontextmanager
-    async def place(
-        self, key: Hashable, places: int, meanwhile: Callable[[], Awaitable[object]]
-    ) -> AsyncIterator[None]:
+    async def slot(self, key: Hashable, slots: int, meanwhile: Callable[[], Awaitable[object]]) -> AsyncIterator[None]:
         """First come, first served. `meanwhile` is called at each second of waiting, and may give up by raising."""
         if self._wanting[key] >= _MOST_WAITING:
             raise Refusal("This server is asking for more than I can answer. Try again in a minute.")
-        semaphore = self._places.get(key) or self._places.setdefault(key, asyncio.Semaphore(places))
+        semaphore = self._slots.get(key) or self._slots.setdefault(key, asyncio.Semaphore(slots))
         self._wanting[key] += 1
         try:
             await (_acquire(semaphore, meanwhile) if semaphore.locked() else semaphore.acquire())
@@ -34,7 +32,7 @@ class Shares:
         finally:
             self._wanting[key] -= 1
             if not self._wanting[key]:
-                del self._wanting[key], self._places[key]
+                del self._wanting[key], self._slots[key]
 
 
 async def _acquire(semaphore: asyncio.Semaphore, meanwhile: Callable[[], Awaitable[object]]) -> None:

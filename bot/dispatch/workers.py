@@ -11,15 +11,15 @@ from typing import Any, cast
 from redis import RedisError
 
 from bot.dispatch.sender import Sender
-from bot.dispatch.shares import Shares
+from bot.dispatch.shares import SpaceLimiter
 from core.errors import Refusal
-from core.jobs import BUILD, CANCELLED, RNN_TRAIN, Change, Crashed, Job, Place, Progress, Refused, Result, Unfit
+from core.jobs import BUILD, CANCELLED, RNN_TRAIN, Change, Crashed, Job, NeedsRebuild, Origin, Progress, Refused, Result
 from core.jobs.changes import Repair
-from core.jobs.orders import AnyJob, AnyResult, Order
+from core.jobs.orders import AnyJob, AnyResult, JobEnvelope
 from core.store.codec import Damaged
-from core.store.desk import Desk, Signs
+from core.store.desk import AsyncStore, JobState
 from core.store.outages import patiently
-from core.store.records import Ticket
+from core.store.records import PendingChange
 
 OnProgress = Callable[[Progress], Awaitable[None]]
 EXPIRY_SECONDS = 120  # for a job that builds nothing; a slow machine's first launch compiles for a minute
@@ -35,21 +35,21 @@ class WorkerBug(Exception):
 
 
 @dataclass(frozen=True)
-class _Errand:
-    order: Order
-    ticket: Ticket | None
+class _PendingJob:
+    envelope: JobEnvelope
+    pending_change: PendingChange | None
     on_progress: OnProgress | None
     results: asyncio.Queue[AnyResult] = field(default_factory=asyncio.Queue)
     began: float = field(default_factory=time.monotonic)
 
 
 class Workers:
-    def __init__(self, url: str, desk: Desk, summon: Callable[[str], bool] = lambda queue: False) -> None:
+    def __init__(self, url: str, store: AsyncStore, ensure_worker: Callable[[str], bool] = lambda queue: False) -> None:
         """`summon` starts a worker for a queue, if this process may, and says whether one is on its way."""
-        self._sender, self._desk, self.summon = Sender(url), desk, summon
+        self._sender, self._store, self.ensure_worker = Sender(url), store, ensure_worker
         self.on_job: Callable[[Job[Any], str], None] = lambda job, outcome: None  # for metrics
-        self._inbox, self._shares = secrets.token_hex(8), Shares()
-        self._errands: dict[str, _Errand] = {}
+        self._inbox, self._limiter = secrets.token_hex(8), SpaceLimiter()
+        self._pending: dict[str, _PendingJob] = {}
         self._listener = asyncio.create_task(self._listen())
 
     async def aclose(self) -> None:
@@ -58,28 +58,33 @@ class Workers:
         await self._sender.aclose()
 
     async def available(self, queue: str) -> bool:
-        return self.summon(queue) or await self._desk.alive(queue)
+        return self.ensure_worker(queue) or await self._store.alive(queue)
 
     async def ask[R: Result](
-        self, job: Job[R], ticket: Ticket | None = None, on_progress: OnProgress | None = None
+        self, job: Job[R], pending_change: PendingChange | None = None, on_progress: OnProgress | None = None
     ) -> R:
         """A Change needs a ticket, which is kept listed until the answer comes."""
         repaired: set[str] = set()
         while True:
-            order = Order(ticket.id if ticket else secrets.token_hex(6), self._inbox, cast(AnyJob, job), time.time())
-            result = await self._run(_Errand(order, ticket, on_progress))
+            envelope = JobEnvelope(
+                pending_change.id if pending_change else secrets.token_hex(6),
+                self._inbox,
+                cast(AnyJob, job),
+                time.time(),
+            )
+            result = await self._run(_PendingJob(envelope, pending_change, on_progress))
             if isinstance(result, Refused):
                 raise Refusal(result.message)
             if isinstance(result, Crashed):
-                raise WorkerBug(order.id)
-            if not isinstance(result, Unfit):
+                raise WorkerBug(envelope.id)
+            if not isinstance(result, NeedsRebuild):
                 return cast(R, result)
             if result.model in repaired or len(repaired) == _MOST_REPAIRS:
                 raise Damaged
             repaired.add(result.model)
-            await self.ask(Repair(Place(result.space, ()), result.model))
-            if await self._desk.has_lessons():  # an RNN is not rebuilt, but trained again
-                self.summon(RNN_TRAIN)
+            await self.ask(Repair(Origin(result.space, ()), result.model))
+            if await self._store.has_trainings():  # an RNN is not rebuilt, but trained again
+                self.ensure_worker(RNN_TRAIN)
 
     async def ask_or_none[R: Result](self, job: Job[R]) -> R | None:
         """For an extra that a reply can do without."""
@@ -88,52 +93,52 @@ class Workers:
         except Refusal:
             return None
 
-    async def _run(self, errand: _Errand) -> AnyResult:
-        id, job, outcome = errand.order.id, errand.order.job, "abandoned"
-        self._errands[id], changes = errand, isinstance(job, Change)
-        self.summon(job.queue)
+    async def _run(self, pending: _PendingJob) -> AnyResult:
+        id, job, outcome = pending.envelope.id, pending.envelope.job, "abandoned"
+        self._pending[id], changes = pending, isinstance(job, Change)
+        self.ensure_worker(job.queue)
         try:
-            share = (job.place.space, job.queue, changes)
-            async with self._shares.place(share, 1 if changes else _AT_ONCE, lambda: self._look(errand)):
-                result = await self._follow(errand)
+            share = (job.origin.space, job.queue, changes)
+            async with self._limiter.slot(share, 1 if changes else _AT_ONCE, lambda: self._look(pending)):
+                result = await self._follow(pending)
             outcome = {Refused: "refused", Crashed: "crashed"}.get(type(result), "done")
             return result
         finally:
-            del self._errands[id]
+            del self._pending[id]
             self.on_job(job, outcome)
             if outcome == "abandoned" and job.queue != BUILD:  # so that a backlog is skipped, and not worked off
                 with contextlib.suppress(RedisError):
-                    await self._desk.cancel(id)
+                    await self._store.cancel(id)
 
-    async def _follow(self, errand: _Errand) -> AnyResult:
-        order, desk = errand.order, self._desk
-        changes = isinstance(order.job, Change)
+    async def _follow(self, pending: _PendingJob) -> AnyResult:
+        envelope, store = pending.envelope, self._store
+        changes = isinstance(envelope.job, Change)
         for attempt in range(_ATTEMPTS):
-            run = changes and await desk.run_id()
-            if errand.ticket:
-                await desk.want(order.job.place.space, errand.ticket)
-            await patiently(lambda: self._sender.send(order.job.queue, order.id, desk.codec.dump(order)))
-            result = await self._result(errand)
+            run = changes and await store.run_id()
+            if pending.pending_change:
+                await store.keep_pending(envelope.job.origin.space, pending.pending_change)
+            await patiently(lambda: self._sender.send(envelope.job.queue, envelope.id, store.codec.dump(envelope)))
+            result = await self._result(pending)
             # A Redis that has started again may have lost the change. If it has not, the worker only reports again.
-            if result is not None and not (changes and run != await desk.run_id()):
-                if attempt and order.job.queue != BUILD:  # a stuck worker gives no sign of life, so a copy may wait
+            if result is not None and not (changes and run != await store.run_id()):
+                if attempt and envelope.job.queue != BUILD:  # a stuck worker gives no sign of life, so a copy may wait
                     with contextlib.suppress(RedisError):
-                        await desk.cancel(order.id)
+                        await store.cancel(envelope.id)
                 return result
         raise Refusal("A worker stopped each time it took this on, perhaps out of memory. Try something smaller.")
 
-    async def _result(self, errand: _Errand) -> AnyResult | None:
+    async def _result(self, pending: _PendingJob) -> AnyResult | None:
         """None if the job was lost."""
-        queue, taken, unserved, lost = errand.order.job.queue, False, 0, 0
+        queue, taken, unserved, lost = pending.envelope.job.queue, False, 0, 0
         while lost < _POLLS_TO_BE_SURE:
             try:
                 async with asyncio.timeout(_POLL_SECONDS):
-                    result = await errand.results.get()
+                    result = await pending.results.get()
             except TimeoutError:
-                signs = await self._look(errand)
-                taken = taken or signs.held
-                lost = lost + 1 if not signs.held and (taken or not signs.waiting) else 0
-                unserved = 0 if signs.served or self.summon(queue) else unserved + 1
+                job_state = await self._look(pending)
+                taken = taken or job_state.held
+                lost = lost + 1 if not job_state.held and (taken or not job_state.waiting) else 0
+                unserved = 0 if job_state.served or self.ensure_worker(queue) else unserved + 1
                 if unserved >= _POLLS_TO_BE_SURE:
                     raise Refusal(
                         f"No worker is serving the {queue} queue. The operator can start one with: bray worker"
@@ -142,28 +147,28 @@ class Workers:
             if not isinstance(result, Progress):
                 return result
             taken = True
-            if errand.on_progress:
-                await errand.on_progress(result)
+            if pending.on_progress:
+                await pending.on_progress(result)
         return None
 
-    async def _look(self, errand: _Errand) -> Signs:
+    async def _look(self, pending: _PendingJob) -> JobState:
         """Keep a job listed, unless it has been cancelled or has expired."""
-        job = errand.order.job
-        if errand.ticket:
-            await self._desk.want(job.place.space, errand.ticket)
-        signs = await self._desk.signs(job.queue, errand.order.id)
-        if signs.cancelled and errand.results.empty():
+        job = pending.envelope.job
+        if pending.pending_change:
+            await self._store.keep_pending(job.origin.space, pending.pending_change)
+        job_state = await self._store.job_state(job.queue, pending.envelope.id)
+        if job_state.cancelled and pending.results.empty():
             raise Refusal(CANCELLED)
-        if job.queue != BUILD and time.monotonic() - errand.began > EXPIRY_SECONDS:
+        if job.queue != BUILD and time.monotonic() - pending.began > EXPIRY_SECONDS:
             raise Refusal("That waited too long for a worker, so I have dropped it. Try again in a minute.")
-        return signs
+        return job_state
 
     async def _listen(self) -> None:
         while True:
             try:
-                answer = await self._desk.next_answer(self._inbox)
+                envelope = await self._store.next_result(self._inbox)
             except RedisError, Refusal:  # those who wait find out for themselves, and say so
                 await asyncio.sleep(0.2)
                 continue
-            if answer and answer.id in self._errands:
-                self._errands[answer.id].results.put_nowait(answer.result)
+            if envelope and envelope.id in self._pending:
+                self._pending[envelope.id].results.put_nowait(envelope.result)

@@ -4,10 +4,10 @@ from collections.abc import AsyncGenerator, Sequence
 from typing import NamedTuple, Protocol
 
 from bot.messages import Dialect, Post
-from core.corpora.channels import Room
+from core.corpora.channels import ChannelInfo
 
 
-class Said(NamedTuple):
+class ChannelMessage(NamedTuple):
     """A person's message. Those of bots and webhooks, notices, and those that begin with "@Bray" are never one."""
 
     id: str
@@ -18,17 +18,17 @@ class Said(NamedTuple):
 
 
 class Page(NamedTuple):
-    said: Sequence[Said]  # up to about 200
+    said: Sequence[ChannelMessage]  # up to about 200
     bookmark: str | None  # where to go on; never the same twice, and None after the last page
 
 
-class Archive(Protocol):
+class ChannelSource(Protocol):
     """A platform's channels. A thread is learned as part of the channel that holds it, unless it is more private."""
 
     @property
     def dialect(self) -> Dialect: ...
 
-    async def room(self, space: str, channel: str) -> Room | None:
+    async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
         """A channel or thread as it is now; private, if that cannot be told. None only if it is surely deleted.
 
         This is asked at each message in a learned channel, so it must seldom cost a request.

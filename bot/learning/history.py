@@ -4,16 +4,16 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
-from bot.dispatch.settling import settle
-from bot.learning.archive import Archive
+from bot.dispatch.settling import wait_for_event
+from bot.learning.archive import ChannelSource
 from bot.learning.lines import learnable
 from bot.services import Services
 from core.corpora.channels import Channel
-from core.corpora.events import Heard
+from core.corpora.events import MessagesAdded
 from core.errors import Refusal
-from core.jobs import Place
+from core.jobs import Origin
 from core.jobs.community import Learn
-from core.store.records import Ticket
+from core.store.records import PendingChange
 from core.text.numbers import counted
 
 _MOST_WAITING = 600  # events
@@ -21,9 +21,17 @@ _PAUSE_SECONDS = 0.2
 
 
 class HistoryReader:
-    def __init__(self, services: Services, archive: Archive, space: str, channel: str, ticket: Ticket) -> None:
-        self._services, self._archive, self._space, self._id, self._ticket = services, archive, space, channel, ticket
-        self._registry = services.desk.registry
+    def __init__(
+        self, services: Services, channel_source: ChannelSource, space: str, channel: str, pending_change: PendingChange
+    ) -> None:
+        self._services, self._channel_source, self._space, self._id, self._ticket = (
+            services,
+            channel_source,
+            space,
+            channel,
+            pending_change,
+        )
+        self._registry = services.store.registry
 
     async def read(self, show: Callable[[str], Awaitable[None]]) -> None:
         """Return when all is learned, or no more is wanted. Each page's bookmark is stored with its lines."""
@@ -32,22 +40,24 @@ class HistoryReader:
             raise Refusal("I am reading that channel's history already. !jobs shows how far I am.")
         self._services.reading.add(key)
         try:
-            await settle(self._services, self._space)  # pages from before a restart may still be waiting
+            await wait_for_event(self._services, self._space)  # pages from before a restart may still be waiting
             if channel := await self._wanted():
                 await self._read(channel, show)
-                await settle(self._services, self._space)
+                await wait_for_event(self._services, self._space)
         finally:
             self._services.reading.discard(key)
 
     async def _read(self, channel: Channel, show: Callable[[str], Awaitable[None]]) -> None:
         bookmark, count = channel.bookmark or "", 0
-        pages = self._archive.history(self._space, self._id, channel.began, bookmark)
+        pages = self._channel_source.history(self._space, self._id, channel.began, bookmark)
         async with contextlib.aclosing(pages):
             async for page in pages:
                 lines = await learnable(self._services, self._space, page.said)
-                if not (room := await self._archive.room(self._space, self._id)):  # last, so that it is fresh
+                if not (
+                    info := await self._channel_source.channel_info(self._space, self._id)
+                ):  # last, so that it is fresh
                     return
-                waiting = await self._registry.record(self._space, Heard(room, lines, bookmark, page.bookmark))
+                waiting = await self._registry.record(self._space, MessagesAdded(info, lines, bookmark, page.bookmark))
                 bookmark, count = page.bookmark or "", count + len(page.said)
                 self._ticket.step = f"Reading the history: {counted(count, 'message')} so far"
                 await show(f"{self._ticket.step}. To stop: !cancel")
@@ -58,12 +68,12 @@ class HistoryReader:
                     return
 
     async def _wanted(self) -> Channel | None:
-        desk = self._services.desk
-        await desk.want(self._space, self._ticket)
+        store = self._services.store
+        await store.keep_pending(self._space, self._ticket)
         channel = await self._registry.channel(self._space, self._id)
-        if channel and await desk.cancelled(self._ticket.id):
-            async with self._services.ticket(self._space, "pause learning", counts=False) as ticket:
-                pause = Learn(Place(self._space, ()), "", channel.room, channel.following, reading=False)
-                await self._services.workers.ask(pause, ticket)
+        if channel and await store.cancelled(self._ticket.id):
+            async with self._services.pending_change(self._space, "pause learning", counts=False) as pending_change:
+                pause = Learn(Origin(self._space, ()), "", channel.info, channel.following, reading=False)
+                await self._services.workers.ask(pause, pending_change)
             return None
         return channel if channel and channel.unread else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.learning.archive import Said
+from bot.learning.archive import ChannelMessage
 from bot.services import Services
 from core.corpora.members import LEARNED
 from core.lines import Line
@@ -15,14 +15,14 @@ from core.text.cleaning import clean_lines
 _COMMAND = re.compile(r"(?:[!?$%;+=^&/~.,>-]{1,2}|[^\W\d]{1,2}[!?$])[^\W\d_]\w")  # for any bot: "!play", "t!rank"
 
 
-async def learnable(services: Services, space: str, said: Sequence[Said]) -> tuple[Line, ...]:
+async def learnable(services: Services, space: str, said: Sequence[ChannelMessage]) -> tuple[Line, ...]:
     """This comes before anything is stored, so nothing of a member who opted out reaches Redis."""
-    prefix = (await services.desk.config(space)).prefix.casefold()
-    choices = await services.desk.registry.choices(space, (one.user for one in said))
+    prefix = (await services.store.config(space)).prefix.casefold()
+    consents = await services.store.registry.consents(space, (one.user for one in said))
     lines = (
         Line(one.text, None, f"{LEARNED}:{one.user}", one.id, one.time, one.thread)
         for one in said
-        if choices[one.user].admits(one.time)
+        if consents[one.user].admits(one.time)
         and not (_COMMAND.match(text := one.text.lstrip()) or text.casefold().startswith(prefix))
     )
     reading = Reading(ReadOptions())

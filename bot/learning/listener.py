@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator, Mapping
 
 from redis import RedisError
 
-from bot.learning.archive import Archive, Said
+from bot.learning.archive import ChannelMessage, ChannelSource
 from bot.learning.history import HistoryReader
 from bot.learning.lines import learnable
 from bot.services import Services
-from core.corpora.events import AnyEvent, Deleted, Forgotten, Heard, ThreadDeleted
+from core.corpora.events import AnyEvent, Deleted, Forgotten, MessagesAdded, ThreadDeleted
 from core.errors import Refusal
 from core.jobs import BUILD
 from core.lines import Line
@@ -24,23 +24,23 @@ _RETRIES, _RETRY_SECONDS = 300, 2
 
 class Listener:
     def __init__(self, services: Services) -> None:
-        self._services, self._registry = services, services.desk.registry
+        self._services, self._registry = services, services.store.registry
         self._readers: set[asyncio.Task[None]] = set()
 
     @contextlib.asynccontextmanager
-    async def attached(self, platform: str, archive: Archive) -> AsyncIterator[None]:
+    async def attached(self, platform: str, channel_source: ChannelSource) -> AsyncIterator[None]:
         """`platform` is what its spaces' names begin with."""
-        self._services.archives[platform] = archive
+        self._services.channel_sources[platform] = channel_source
         try:
             yield
         finally:
-            del self._services.archives[platform]
+            del self._services.channel_sources[platform]
             mine = [reader for reader in self._readers if reader.get_name() == platform]
             for reader in mine:
                 reader.cancel()
             await asyncio.gather(*mine, return_exceptions=True)
 
-    async def hear(self, space: str, channel: str, said: Said) -> None:
+    async def hear(self, space: str, channel: str, said: ChannelMessage) -> None:
         if not self._services.settings.learn_from_chat:
             return
         with contextlib.suppress(RedisError):  # one message less is no harm
@@ -49,11 +49,11 @@ class Listener:
                 return
             if not (lines := await learnable(self._services, space, [said])):
                 return
-            room = await self._services.archive(space).room(space, channel)
-            if room and await self._registry.backlog(space) < _MOST_WAITING:
-                await self._record(space, Heard(room, lines))
+            info = await self._services.channel_source(space).channel_info(space, channel)
+            if info and await self._registry.backlog(space) < _MOST_WAITING:
+                await self._record(space, MessagesAdded(info, lines))
 
-    async def edit(self, space: str, channel: str, said: Said) -> None:
+    async def edit(self, space: str, channel: str, said: ChannelMessage) -> None:
         """Only for a change of its text. With no text, it is as good as deleted."""
         lines: tuple[Line, ...] = ()
         with contextlib.suppress(RedisError):
@@ -72,15 +72,15 @@ class Listener:
 
     async def review(self, space: str) -> None:
         """Look at each learned channel again: is it there, who can read it, and is its history still to be read?"""
-        archive = self._services.archive(space)
+        channel_source = self._services.channel_source(space)
         for known in await self._registry.channels(space):
-            id = known.room.id
-            room = await archive.room(space, id)
-            if room != known.room or await self._registry.backlog(space):  # a waiting event may say otherwise
-                await self._record(space, Heard(room) if room else Forgotten(channels=(id,)))
-            wanted = room and known.unread and self._services.settings.learn_from_chat
+            id = known.info.id
+            info = await channel_source.channel_info(space, id)
+            if info != known.info or await self._registry.backlog(space):  # a waiting event may say otherwise
+                await self._record(space, MessagesAdded(info) if info else Forgotten(channels=(id,)))
+            wanted = info and known.unread and self._services.settings.learn_from_chat
             if wanted and (space, id) not in self._services.reading:
-                reader = asyncio.create_task(self._resume(archive, space, id), name=space.partition(":")[0])
+                reader = asyncio.create_task(self._resume(channel_source, space, id), name=space.partition(":")[0])
                 self._readers.add(reader)
                 reader.add_done_callback(self._readers.discard)
 
@@ -97,15 +97,15 @@ class Listener:
 
     async def _record(self, space: str, event: AnyEvent) -> None:
         await self._registry.record(space, event)
-        self._services.workers.summon(BUILD)
+        self._services.workers.ensure_worker(BUILD)
 
-    async def _resume(self, archive: Archive, space: str, channel: str) -> None:
+    async def _resume(self, channel_source: ChannelSource, space: str, channel: str) -> None:
         async def unseen(progress: str) -> None:
             pass
 
         try:
-            async with self._services.ticket(space, "learn history") as ticket:
-                await HistoryReader(self._services, archive, space, channel, ticket).read(unseen)
+            async with self._services.pending_change(space, "learn history") as pending_change:
+                await HistoryReader(self._services, channel_source, space, channel, pending_change).read(unseen)
         except Refusal, RedisError:
             log.info("Reading a channel's history in %s must wait for the next review.", space)
         except Exception as error:

@@ -4,15 +4,15 @@ from collections.abc import AsyncGenerator
 
 from bot.learning.archive import Page
 from bot.messages import Dialect, Post
-from core.corpora.channels import Room
+from core.corpora.channels import ChannelInfo
 from core.errors import Refusal
 
 
-class NoArchive:
+class TerminalChannels:
     dialect = Dialect(limit=None, escape=str, bold=str, small=str, public=False)
 
-    async def room(self, space: str, channel: str) -> Room | None:
-        return Room(channel, channel, private=_on_a_platform(space))
+    async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
+        return ChannelInfo(channel, channel, private=_on_a_platform(space))
 
     async def check(self, space: str, channel: str) -> None:
         if _on_a_platform(space):

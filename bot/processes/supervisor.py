@@ -52,7 +52,7 @@ class Supervisor:
             for process in self._processes.values():
                 self._tell(process)
 
-    def summon(self, queue: str) -> bool:
+    def ensure_worker(self, queue: str) -> bool:
         """Start the queue's worker if need be, and say whether it is worth waiting for."""
         if queue not in self._processes:
             self.start(queue)
@@ -121,14 +121,14 @@ def _refuse(job: Overdue, encoded_setup: bytes) -> None:
     from redis import RedisError
 
     from core.jobs import Refused
-    from core.jobs.orders import Answer
+    from core.jobs.orders import ResultEnvelope
     from core.store.store import Store
     from core.worker_setup import WorkerSetup
 
     setup = msgspec.json.decode(encoded_setup, type=WorkerSetup)
     store = Store(setup.redis_url, setup.key)
     with contextlib.suppress(RedisError), store.redis:
-        store.answer(job.inbox, Answer(job.id, Refused(TOO_SLOW)))
+        store.send_result(job.inbox, ResultEnvelope(job.id, Refused(TOO_SLOW)))
 
 
 def _is_token(variable: str) -> bool:

@@ -20,13 +20,13 @@ from bot.presence import Presence
 from bot.routing.requests import AGAIN, ANSWER, CHATTER, Request, request_in, typed
 from bot.routing.rights import MUTED, denial, silence
 from bot.routing.throttle import Throttle
-from bot.routing.turn import Turn
+from bot.routing.turn import Responder
 from bot.services import Services
 from core.config import Config
 from core.errors import Refusal
-from core.jobs import Place
+from core.jobs import Origin
 from core.jobs.listing import Suggest
-from core.store.records import Entry
+from core.store.records import AuditEntry
 
 log = logging.getLogger(__name__)
 _GREETING = (
@@ -74,38 +74,38 @@ class Router:
     async def suggest(self, completion: Completion, typed: str, message: Message) -> list[str]:
         try:
             async with asyncio.timeout(2):
-                config = await self.services.desk.config(message.space)
-                place = Place(message.space, message.audience, config.voice)
-                found = await self.services.workers.ask(Suggest(place, typed[:100], completion == "corpus"))
+                config = await self.services.store.config(message.space)
+                origin = Origin(message.space, message.audience, config.voice)
+                found = await self.services.workers.ask(Suggest(origin, typed[:100], completion == "corpus"))
         except TimeoutError, Refusal, RedisError, WorkerBug:
             return []
         return [name for name in found.names if safe(name, config) == name and len(name) <= 100]
 
     async def first_sight(self, event: str) -> bool:
         try:
-            return await self.services.desk.first_sight(event)
+            return await self.services.store.first_sight(event)
         except RedisError:
             return True  # better to explain the outage twice than not at all
 
     async def greet(self, space: str, dialect: Dialect, send: Callable[[Post], Awaitable[None]]) -> None:
         """Once for each space. If sending fails, it is tried again at the next meeting."""
-        if await self.services.desk.first_meeting(space):
+        if await self.services.store.first_meeting(space):
             try:
                 await send(prepare(Reply(_GREETING), dialect))
             except Exception:
-                await self.services.desk.unmeet(space)
+                await self.services.store.unmeet(space)
                 raise
 
     async def _config(self, message: Message) -> tuple[Config, Exception | None]:
         """A failure is reported only if the message turns out to be meant for Bray."""
         try:
-            return await self.services.desk.config(message.space), None
+            return await self.services.store.config(message.space), None
         except (RedisError, Refusal) as error:
             return Config(), error
 
     async def _serve(self, request: Request, message: Message, chat: Chat) -> None:
         command, config = request.command, request.config
-        turn = Turn(chat, config, message, self.services.desk)
+        responder = Responder(chat, config, message, self.services.store)
         values: dict[str, Value] | None = None  # until it gets past the throttle
 
         async def work() -> Reply | None:
@@ -126,16 +126,21 @@ class Router:
                 return Reply(denied, ok=False, private=True)
             values = request.values(message)
             return await command.run(
-                Call(self.services, message, config, values, turn.show, chat.dialect.public, chat.is_admin)
+                Call(self.services, message, config, values, responder.show, chat.dialect.public, chat.is_admin)
             )
 
-        reply = await turn.answer(work(), command)
+        reply = await responder.answer(work(), command)
         name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
-        seconds = time.monotonic() - turn.began
-        self.on_request(name, turn.outcome, seconds)
+        seconds = time.monotonic() - responder.began
+        self.on_request(name, responder.outcome, seconds)
         if reply and chat.dialect.public:  # a terminal would show it
             log.info(
-                "Request %s: %s in %s, %s, %.0f ms", turn.reference, name, message.space, turn.outcome, 1000 * seconds
+                "Request %s: %s in %s, %s, %.0f ms",
+                responder.reference,
+                name,
+                message.space,
+                responder.outcome,
+                1000 * seconds,
             )
         if reply and values is not None and not message.direct:
             words = "" if command in (ANSWER, AGAIN) else message.readable(_as_typed(request, values))
@@ -146,7 +151,7 @@ class Router:
         config, gap = request.config, self.services.settings.chatter_gap_seconds
         if silence(CHATTER, message, config) or not self._throttle.may_chatter(message, gap):
             return
-        turn = Turn(chat, config, message, self.services.desk)
+        responder = Responder(chat, config, message, self.services.store)
         with contextlib.suppress(Refusal, RedisError, WorkerBug):
             reply = await CHATTER.run(
                 Call(
@@ -154,12 +159,12 @@ class Router:
                     message,
                     config,
                     request.values(message),
-                    turn.show,
+                    responder.show,
                     chat.dialect.public,
                     chat.is_admin,
                 )
             )
-            await turn.send(reply, CHATTER)
+            await responder.send(reply, CHATTER)
 
     def _objection(self, request: Request, message: Message, chat: Chat) -> str | None:
         command, config = request.command, request.config
@@ -170,9 +175,9 @@ class Router:
 
     async def _note(self, message: Message, command: str, words: str, reply: Reply, *, admin: bool) -> None:
         who = (message.user, message.user_name, message.channel)
-        entry = Entry(time.time(), *who, command, words[:_NOTED_CHARS], reply.voice, admin, reply.ok)
+        entry = AuditEntry(time.time(), *who, command, words[:_NOTED_CHARS], reply.voice, admin, reply.ok)
         with contextlib.suppress(RedisError):
-            await self.services.desk.registry.note(message.space, entry)
+            await self.services.store.registry.note(message.space, entry)
 
 
 def _as_typed(request: Request, values: dict[str, Value]) -> str:

@@ -19,7 +19,7 @@ from bot.routing.rights import silence
 from core.config import Config
 from core.errors import Refusal, apology
 from core.logs import log_bug
-from core.store.desk import NO_DISK, Desk
+from core.store.desk import NO_DISK, AsyncStore
 
 log = logging.getLogger(__name__)
 NO_REDIS = "I cannot reach Redis, where I keep everything. Try again shortly; the operator can run: bray doctor"
@@ -27,9 +27,9 @@ _PATIENCE_SECONDS = 0.3
 _PROGRESS_SECONDS = 1.5  # platforms limit how often a message is edited
 
 
-class Turn:
-    def __init__(self, chat: Chat, config: Config, message: Message, desk: Desk) -> None:
-        self.chat, self.config, self.message, self._desk = chat, config, message, desk
+class Responder:
+    def __init__(self, chat: Chat, config: Config, message: Message, store: AsyncStore) -> None:
+        self.chat, self.config, self.message, self._store = chat, config, message, store
         self.reference = secrets.token_hex(6)  # in the log
         self.outcome = "ok"
         self.began = time.monotonic()
@@ -57,7 +57,7 @@ class Turn:
     async def send(self, reply: Reply, command: Command) -> None:
         if time.monotonic() - self.began > _PATIENCE_SECONDS:  # a moderator may have acted meanwhile
             with contextlib.suppress(RedisError, Refusal):
-                self.config = await self._desk.config(self.message.space)
+                self.config = await self._store.config(self.message.space)
             if command.rank == Rank.MEMBER and reply.ok and (why := silence(command, self.message, self.config)):
                 reply = Reply(why, ok=False, private=True)
         if command.private:

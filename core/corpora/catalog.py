@@ -109,7 +109,7 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
     @property
     def private(self) -> Channel | None:
         """A corpus with such a channel holds nothing else."""
-        return next((channel for channel in self.channels if channel.room.private), None)
+        return next((channel for channel in self.channels if channel.info.private), None)
 
     @property
     def confined(self) -> bool:
@@ -117,17 +117,17 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
 
     def heard_in(self, channels: tuple[str, ...]) -> bool:
         if private := self.private:
-            return private.room.id in channels
+            return private.info.id in channels
         if OUTSIDERS in channels and self.chat:  # being open to the whole space does not include them
             return not self.channels and self.home in channels
         return not self.confined or self.home in channels
 
     def channel(self, id: str) -> Channel | None:
-        return next((channel for channel in self.channels if channel.room.id == id), None)
+        return next((channel for channel in self.channels if channel.info.id == id), None)
 
     def with_channel(self, id: str, channel: Channel | None) -> "Corpus":
         """Added, replaced or removed."""
-        by_id = {one.room.id: one for one in self.channels} | {id: channel}
+        by_id = {one.info.id: one for one in self.channels} | {id: channel}
         return replace(self, channels=tuple(filter(None, by_id.values())))
 
     @property
@@ -142,11 +142,11 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
         return (*files, *(channel.fingerprint for channel in self.channels))
 
     @property
-    def kept(self) -> set[Source]:
+    def all_sources(self) -> set[Source]:
         return set(self.sources).union(*(version.sources for version in self.history))
 
 
-class Lesson(Struct, frozen=True, omit_defaults=True):
+class Training(Struct, frozen=True, omit_defaults=True):
     """An RNN that is being trained. It outlasts the bot and the worker that began it."""
 
     id: str
@@ -160,12 +160,12 @@ class Lesson(Struct, frozen=True, omit_defaults=True):
     until: float | None = None  # when the last of its lines from channels was written, once `model` is there
 
     @classmethod
-    def of(cls, corpus: Corpus, minutes: float | None, id: str = "") -> "Lesson":
+    def of(cls, corpus: Corpus, minutes: float | None, id: str = "") -> "Training":
         model, speakers = "" if corpus.channels else corpus.model, tuple(speaker.name for speaker in corpus.speakers)
         return cls(id or secrets.token_hex(6), time.time(), minutes, model, corpus.fingerprints, speakers)
 
 
-class Rnn(Struct, frozen=True):
+class TrainedModel(Struct, frozen=True):
     id: str  # of its lesson
     weights: str
     picture: str  # its curve
@@ -186,8 +186,8 @@ class Rnn(Struct, frozen=True):
 
 class Catalog(Struct, omit_defaults=True):
     corpora: dict[str, Corpus] = {}  # by name key, as are the next two
-    lessons: dict[str, Lesson] = field(default_factory=dict, name="lessons")
-    rnns: dict[str, Rnn] = field(default_factory=dict, name="rnns")
+    trainings: dict[str, Training] = field(default_factory=dict, name="lessons")
+    trained_models: dict[str, TrainedModel] = field(default_factory=dict, name="rnns")
     applied: list[str] = []  # the last jobs that changed it, so that none does so twice
     purges: tuple[Purged, ...] = ()  # they also hold for whatever comes into the space later
     version: int = 0
@@ -203,7 +203,7 @@ class Catalog(Struct, omit_defaults=True):
 
     @property
     def channel_ids(self) -> set[str]:
-        return {channel.room.id for corpus in self.corpora.values() for channel in corpus.channels}
+        return {channel.info.id for corpus in self.corpora.values() for channel in corpus.channels}
 
     def free_name(self, like: str) -> str:
         try:
@@ -221,44 +221,44 @@ class Catalog(Struct, omit_defaults=True):
         """Replace a corpus, or remove it if nothing is left. An RNN that saw text which is gone is trained again."""
         old, new, kept = name_key(name), name_key(corpus.name), set(corpus.fingerprints)
         self.corpora.pop(old, None)
-        lesson, rnn = self.lessons.pop(old, None), self.rnns.pop(old, None)
+        training, rnn = self.trainings.pop(old, None), self.trained_models.pop(old, None)
         if not corpus.exists:
             return
         self.corpora[new] = corpus
-        if lesson:
-            self.lessons[new] = lesson
+        if training:
+            self.trainings[new] = training
         if rnn:
-            self.rnns[new] = rnn
-        if lesson and not kept.issuperset(lesson.seen):
-            self.restart_lesson(new)
+            self.trained_models[new] = rnn
+        if training and not kept.issuperset(training.seen):
+            self.restart_training(new)
         if rnn and not kept.issuperset(rnn.seen):
-            self.retire_rnn(new)
+            self.retire_model(new)
 
-    def restart_lesson(self, key: str) -> None:
-        self._enrol(key, self.lessons.pop(key).minutes)
+    def restart_training(self, key: str) -> None:
+        self._queue_training(key, self.trainings.pop(key).minutes)
 
-    def retire_rnn(self, key: str) -> None:
-        rnn = self.rnns.pop(key)
-        if key not in self.lessons:
-            self._enrol(key, rnn.minutes)
+    def retire_model(self, key: str) -> None:
+        rnn = self.trained_models.pop(key)
+        if key not in self.trainings:
+            self._queue_training(key, rnn.minutes)
 
-    def _enrol(self, key: str, minutes: float | None) -> None:
+    def _queue_training(self, key: str, minutes: float | None) -> None:
         if self.corpora[key].all_words >= FEWEST_WORDS:
-            self.lessons[key] = Lesson.of(self.corpora[key], minutes)
+            self.trainings[key] = Training.of(self.corpora[key], minutes)
 
     @property
     def blobs(self) -> set[str]:
         return {
             *(blob for corpus in self.corpora.values() for blob, _ in corpus.models),
             *(segment.blob for corpus in self.corpora.values() for segment in corpus.segments),
-            *(source.blob for corpus in self.corpora.values() for source in corpus.kept),
-            *(blob for lesson in self.lessons.values() for blob in (lesson.model, lesson.checkpoint) if blob),
-            *(blob for rnn in self.rnns.values() for blob in (rnn.weights, rnn.picture)),
+            *(source.blob for corpus in self.corpora.values() for source in corpus.all_sources),
+            *(blob for training in self.trainings.values() for blob in (training.model, training.checkpoint) if blob),
+            *(blob for rnn in self.trained_models.values() for blob in (rnn.weights, rnn.picture)),
         }
 
     @property
     def size(self) -> int:
-        files = {source.blob: source.size for corpus in self.corpora.values() for source in corpus.kept}
+        files = {source.blob: source.size for corpus in self.corpora.values() for source in corpus.all_sources}
         return sum(files.values()) + sum(
             segment.size for corpus in self.corpora.values() for segment in corpus.segments
         )

@@ -5,7 +5,7 @@ from msgspec import Struct, field
 OUTSIDERS = "<outsiders>"  # stands among the channels that would hear something, if they are open to another space
 
 
-class Room(Struct, frozen=True):
+class ChannelInfo(Struct, frozen=True):
     """A channel as its platform describes it."""
 
     id: str
@@ -26,7 +26,7 @@ class Segment(Struct, frozen=True, array_like=True):
 
 
 class Channel(Struct, frozen=True, omit_defaults=True):
-    room: Room = field(name="room")
+    info: ChannelInfo = field(name="room")
     began: float  # its history is what was written before this
     following: bool = True  # new messages are learned; edits and deletes always count
     bookmark: str | None = ""  # where the platform is to go on with the history, or None if all is read
@@ -41,7 +41,7 @@ class Channel(Struct, frozen=True, omit_defaults=True):
 
     @property
     def fingerprint(self) -> str:
-        return f"channel:{self.room.id}"
+        return f"channel:{self.info.id}"
 
     @property
     def unread(self) -> bool:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from core.corpora.channels import Room
-from core.corpora.members import LEARNED, Choice, by_handle, member_of
+from core.corpora.channels import ChannelInfo
+from core.corpora.members import LEARNED, Consent, by_handle, member_of
 from core.lines import Line
 from core.readers.formats.chats.senders import names_meant
 from core.readers.local_times import earliest_time, within
@@ -19,16 +19,16 @@ class Event(Struct, tag=True, omit_defaults=True, kw_only=True):
     id: str = field(default_factory=lambda: secrets.token_hex(6))
 
 
-class Heard(Event, tag="Heard"):
+class MessagesAdded(Event, tag="Heard"):
     """New messages, or a page of history, or with neither, only the channel as it is now."""
 
-    room: Room = field(name="room")
+    info: ChannelInfo = field(name="room")
     lines: tuple[Line, ...] = ()
     after: str | None = None  # the bookmark that this page follows, so that no page counts twice
     bookmark: str | None = None
 
 
-class Mark(Event, tag="Mark"):
+class Barrier(Event, tag="Mark"):
     """Nothing, but that all before it is done."""
 
 
@@ -43,7 +43,7 @@ class Scope(NamedTuple):
         return self.channel in (None, channel) and self.since <= last and first <= self.until
 
 
-class Revision(Event):
+class Removal(Event):
     """Takes lines away from chats."""
 
     @property
@@ -55,11 +55,11 @@ class Revision(Event):
         """An RNN that saw the lines must fall silent now, and not at its next retraining."""
         return True
 
-    def sift(self, lines: list[Line]) -> list[Line]:
+    def filter(self, lines: list[Line]) -> list[Line]:
         raise NotImplementedError
 
 
-class Deleted(Revision, tag="Deleted"):
+class Deleted(Removal, tag="Deleted"):
     channel: str
     messages: dict[str, float]  # when each was written
     instead: tuple[Line, ...] = ()  # what an edit has made of the one message
@@ -72,12 +72,12 @@ class Deleted(Revision, tag="Deleted"):
     def urgent(self) -> bool:
         return len(self.messages) > 1  # a moderator is clearing up
 
-    def sift(self, lines: list[Line]) -> list[Line]:
+    def filter(self, lines: list[Line]) -> list[Line]:
         kept = [line for line in lines if line.message not in self.messages]
         return [*kept, *self.instead] if len(kept) < len(lines) else kept
 
 
-class ThreadDeleted(Revision, tag="ThreadDeleted"):
+class ThreadDeleted(Removal, tag="ThreadDeleted"):
     channel: str
     thread: str
 
@@ -85,11 +85,11 @@ class ThreadDeleted(Revision, tag="ThreadDeleted"):
     def scope(self) -> Scope:
         return Scope(self.channel)
 
-    def sift(self, lines: list[Line]) -> list[Line]:
+    def filter(self, lines: list[Line]) -> list[Line]:
         return [line for line in lines if line.thread != self.thread]
 
 
-class Expired(Revision):
+class Expired(Removal):
     channel: str
     until: float
 
@@ -101,20 +101,20 @@ class Expired(Revision):
     def urgent(self) -> bool:
         return False
 
-    def sift(self, lines: list[Line]) -> list[Line]:
+    def filter(self, lines: list[Line]) -> list[Line]:
         return [line for line in lines if (line.time or 0) > self.until]
 
 
-class Erased(Revision, tag="Erased"):
+class Erased(Removal, tag="Erased"):
     member: str
     handle: str = ""  # see Choice
 
-    def sift(self, lines: list[Line]) -> list[Line]:
+    def filter(self, lines: list[Line]) -> list[Line]:
         ids = (self.member, by_handle(self.handle))
         return [line for line in lines if member_of(line.author) not in ids]
 
 
-class Purged(Revision, tag="Purged"):
+class Purged(Removal, tag="Purged"):
     at: float
     author: str | None = None  # a member's id, or a name in an export
     since: float | None = None
@@ -125,7 +125,7 @@ class Purged(Revision, tag="Purged"):
     def scope(self) -> Scope:
         return Scope(self.channel, self.since or -inf, self.until or inf)
 
-    def sift(self, lines: list[Line], before: float = inf) -> list[Line]:
+    def filter(self, lines: list[Line], before: float = inf) -> list[Line]:
         """`before` spares what a member writes after a purge. A name in an export is purged from later exports too."""
         since, until, timed = self.scope.since, self.scope.until, bool(self.since or self.until)
         keys = set(map(name_key, names_meant(self.author or "")))
@@ -144,26 +144,30 @@ class Purged(Revision, tag="Purged"):
         return [line for line in lines if not caught(line)]
 
 
-class Withheld(Revision):
+class Exclusions(Removal):
     """What may not come into a corpus: the lines of members who said no, and those that were purged from it."""
 
-    choices: dict[str, Choice]
+    consents: dict[str, Consent]
     purges: tuple[Purged, ...]
 
     @classmethod
-    def by(cls, choices: Mapping[str, Choice], purges: tuple[Purged, ...], channel: str | None = None) -> "Withheld":
-        wary = {member: choice for member, choice in choices.items() if not choice.admits(None)}
-        handles = {by_handle(choice.handle): choice for choice in wary.values() if choice.handle}
+    def by(
+        cls, consents: Mapping[str, Consent], purges: tuple[Purged, ...], channel: str | None = None
+    ) -> "Exclusions":
+        wary = {member: consent for member, consent in consents.items() if not consent.admits(None)}
+        handles = {by_handle(consent.handle): consent for consent in wary.values() if consent.handle}
         return cls(wary | handles, tuple(one for one in purges if one.channel in (None, channel)), id="")
 
-    def sift(self, lines: list[Line]) -> list[Line]:
+    def filter(self, lines: list[Line]) -> list[Line]:
         for purge in self.purges:
-            lines = purge.sift(lines, before=purge.at)
-        if not self.choices:
+            lines = purge.filter(lines, before=purge.at)
+        if not self.consents:
             return lines
-        chosen = (self.choices.get(member_of(line.author) or "") for line in lines)
+        chosen = (self.consents.get(member_of(line.author) or "") for line in lines)
         return [
-            line for line, choice in zip(lines, chosen, strict=True) if not choice or choice.admits(earliest_time(line))
+            line
+            for line, consent in zip(lines, chosen, strict=True)
+            if not consent or consent.admits(earliest_time(line))
         ]
 
 
@@ -181,4 +185,4 @@ class Wiped(Event, tag="Wiped"):
 
 # These are also kept in the space's ledger, so that a backup can be made to forget as well.
 Erasure = Deleted | ThreadDeleted | Erased | Purged | Forgotten | Wiped
-AnyEvent = Heard | Mark | Erasure
+AnyEvent = MessagesAdded | Barrier | Erasure

@@ -15,7 +15,7 @@ class Member(Struct, frozen=True, array_like=True):
     asking: bool = False  # the request is their own
 
 
-class Choice(Struct, frozen=True, omit_defaults=True):
+class Consent(Struct, frozen=True, omit_defaults=True):
     """Set by `!privacy`, and by nobody but the member."""
 
     learned: bool = True

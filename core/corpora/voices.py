@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.corpora.catalog import SHARED, Catalog, Corpus, Rnn
+from core.corpora.catalog import SHARED, Catalog, Corpus, TrainedModel
 from core.corpora.members import Member
 from core.errors import Refusal
 from core.text.names import did_you_mean, name_key, nearest, quoted
@@ -26,7 +26,7 @@ class Voice:
     corpus: Corpus
     speaker: int | None = None
     shared: bool = False
-    rnn: Rnn | None = None
+    rnn: TrainedModel | None = None
     member: Member | None = None  # if so, `corpus` is only the first of the chats that their lines may be in
 
     @property
@@ -48,7 +48,7 @@ class Voice:
         return f"{SHARED + '/' if self.shared else ''}{self.corpus.name}/{speaker}"
 
 
-class Names:
+class NameLookup:
     """Voices by what they answer to: a name, an alias, or a last name that only one of them has."""
 
     def __init__(self, voices: Iterable[Voice]) -> None:
@@ -79,7 +79,7 @@ class Names:
         return [], words
 
 
-class Directory:
+class CatalogVoices:
     """The voices of one catalog. It is worth keeping for as long as the catalog stays the same."""
 
     def __init__(self, catalog: Catalog, shared: bool = False) -> None:
@@ -88,31 +88,33 @@ class Directory:
         self.prominent = [
             self.voice(corpus, speaker) for corpus in self.corpora for speaker in (*range(len(corpus.prominent)), None)
         ]
-        self._casts: dict[str, Names] = {}
-        records = sum(1 + len(corpus.speakers) + len(corpus.kept) + len(corpus.segments) for corpus in self.corpora)
+        self._casts: dict[str, NameLookup] = {}
+        records = sum(
+            1 + len(corpus.speakers) + len(corpus.all_sources) + len(corpus.segments) for corpus in self.corpora
+        )
         self.nbytes = 1000 * (1 + records)  # roughly, for the cache
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.prominent)
+    def names(self) -> NameLookup:
+        return NameLookup(self.prominent)
 
     def voice(self, corpus: Corpus, speaker: int | None = None) -> Voice:
-        return Voice(corpus, speaker, self.shared, self.catalog.rnns.get(name_key(corpus.name)))
+        return Voice(corpus, speaker, self.shared, self.catalog.trained_models.get(name_key(corpus.name)))
 
-    def cast(self, corpus: Corpus) -> Names:
+    def cast(self, corpus: Corpus) -> NameLookup:
         """All the speakers of a corpus, however minor."""
         if corpus.name not in self._casts:
-            self._casts[corpus.name] = Names(self.voice(corpus, n) for n in range(len(corpus.speakers)))
+            self._casts[corpus.name] = NameLookup(self.voice(corpus, n) for n in range(len(corpus.speakers)))
         return self._casts[corpus.name]
 
 
-class Stage:
+class VoiceResolver:
     """The voices that can be heard in one channel."""
 
     def __init__(
         self,
-        own: Directory,
-        shared: Directory,
+        own: CatalogVoices,
+        shared: CatalogVoices,
         channels: tuple[str, ...],
         chosen: str | None,
         members: tuple[Member, ...] = (),
@@ -132,14 +134,14 @@ class Stage:
                 return self._at_path(self.chosen, ties=False)[0]
         except Refusal:
             pass  # it is gone, or confined to another channel
-        for directory in (self.own, self.shared):
-            if corpus := next(self._eligible(directory), None):
-                return directory.voice(corpus)
+        for listed in (self.own, self.shared):
+            if corpus := next(self._eligible(listed), None):
+                return listed.voice(corpus)
         raise Refusal("I have no voice to speak in yet. An admin can send !train with a script or a book.")
 
     @property
     def has_default(self) -> bool:
-        return any(next(self._eligible(directory), None) for directory in (self.own, self.shared))
+        return any(next(self._eligible(listed), None) for listed in (self.own, self.shared))
 
     @property
     def chats(self) -> list[Corpus]:
@@ -175,8 +177,8 @@ class Stage:
             voice, rest = self._at_path(name)
             if not rest:
                 return voice
-        for directory in (self.own, self.shared):
-            found, words = directory.names.match(name.split(), self.channels)
+        for listed in (self.own, self.shared):
+            found, words = listed.names.match(name.split(), self.channels)
             if found and not words:
                 return self._best(found)
         if corpus := self.own.catalog.get(name):
@@ -209,15 +211,15 @@ class Stage:
         if found := self._member(text) or ("/" in text.split()[0] and self._at_path(text)):
             return found
         words = text.replace(",", " , ").split()
-        for directory in (self.own, self.shared):
-            voices, rest = directory.names.match(words, self.channels)
+        for listed in (self.own, self.shared):
+            voices, rest = listed.names.match(words, self.channels)
             if voices:
                 return self._best(voices), " ".join(rest)
         return self.named(words[0]), " ".join(words[1:])
 
-    def _eligible(self, directory: Directory) -> Iterator[Corpus]:
+    def _eligible(self, listed: CatalogVoices) -> Iterator[Corpus]:
         """Those that may be the default without an admin's say."""
-        return (one for one in directory.corpora if not one.exports and one.heard_in(self.channels) and one.all_words)
+        return (one for one in listed.corpora if not one.exports and one.heard_in(self.channels) and one.all_words)
 
     def _member(self, text: str) -> tuple[Voice, str] | None:
         for member in sorted(self.members, key=lambda member: -len(member.name)):
@@ -240,14 +242,14 @@ class Stage:
 
     def _at_path(self, text: str, ties: bool = True) -> tuple[Voice, str]:
         head, _, tail = text.partition("/")
-        directories = [self.own, self.shared]
+        catalogs = [self.own, self.shared]
         if name_key(head) == SHARED:
-            directories = [self.own if self.own.shared else self.shared]
+            catalogs = [self.own if self.own.shared else self.shared]
             if "/" not in tail.partition(" ")[0]:
-                return self._starter(directories[0], tail, ties)
+                return self._starter(catalogs[0], tail, ties)
             head, _, tail = tail.partition("/")
-        for directory in directories:
-            if corpus := directory.catalog.get(head):
+        for listed in catalogs:
+            if corpus := listed.catalog.get(head):
                 break
         else:
             names = [voice.corpus.name + "/" for voice in self]
@@ -256,18 +258,18 @@ class Stage:
         if not corpus.heard_in(self.channels):
             raise _elsewhere(corpus)
         if not tail[:1].strip():
-            return directory.voice(corpus), tail.strip()
-        found, rest = directory.cast(corpus).match(tail.split(), self.channels)
+            return listed.voice(corpus), tail.strip()
+        found, rest = listed.cast(corpus).match(tail.split(), self.channels)
         if not found:
             raise _no_voice(tail.split()[0], [speaker.name for speaker in corpus.speakers])
         return found[0], _last(tail, rest)
 
-    def _starter(self, directory: Directory, tail: str, ties: bool) -> tuple[Voice, str]:
-        if not tail[:1].strip() and directory.corpora:
-            return directory.voice(directory.corpora[0]), tail.strip()
-        found, rest = directory.names.match(tail.split(), self.channels)
+    def _starter(self, listed: CatalogVoices, tail: str, ties: bool) -> tuple[Voice, str]:
+        if not tail[:1].strip() and listed.corpora:
+            return listed.voice(listed.corpora[0]), tail.strip()
+        found, rest = listed.names.match(tail.split(), self.channels)
         if not found:
-            raise _no_voice(tail.partition(" ")[0], [voice.name for voice in directory.prominent])
+            raise _no_voice(tail.partition(" ")[0], [voice.name for voice in listed.prominent])
         return self._best(found, ties), _last(tail, rest)
 
 

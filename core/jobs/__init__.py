@@ -29,7 +29,7 @@ class Crashed(Result):
     """A bug. The worker's log has it under the job's id."""
 
 
-class Unfit(Result):
+class NeedsRebuild(Result):
     """A model is damaged or out of date. The job can be sent again once it is rebuilt from its lines."""
 
     space: str
@@ -38,10 +38,10 @@ class Unfit(Result):
 
 class Done(Result):
     message: str
-    gone: bool = False  # the corpus is
+    corpus_deleted: bool = False  # the corpus is
 
 
-class Voiced(Result, kw_only=True):
+class VoiceResult(Result, kw_only=True):
     """What a voice gave. `worker.roles` fills these fields in."""
 
     voice: str = ""
@@ -50,7 +50,7 @@ class Voiced(Result, kw_only=True):
     ask_rnn: bool = False  # this is the Markov model's answer, in case the RNN's does not come
 
 
-class Place(Struct, frozen=True, array_like=True):
+class Origin(Struct, frozen=True, array_like=True):
     space: str
     channels: tuple[str, ...]  # the channel, then its parent if it is a thread
     voice: str | None = None  # the default that an admin chose
@@ -61,8 +61,8 @@ class Place(Struct, frozen=True, array_like=True):
 
 
 class Job[R: Result](Struct, tag=True, omit_defaults=True):
-    lane: ClassVar[str] = SPEAK
-    place: Place
+    default_queue: ClassVar[str] = SPEAK
+    origin: Origin
 
     @property
     def kind(self) -> str:
@@ -71,10 +71,10 @@ class Job[R: Result](Struct, tag=True, omit_defaults=True):
 
     @property
     def queue(self) -> str:
-        return self.lane
+        return self.default_queue
 
 
-class Perform[V: Voiced](Job[V], kw_only=True):
+class VoiceJob[V: VoiceResult](Job[V], kw_only=True):
     """A job for one voice. It goes to a Markov worker first, and then to an RNN worker if that would do better."""
 
     speaks: ClassVar[bool] = False  # it makes new lines: a member may be the voice, and any segment will do
@@ -86,7 +86,7 @@ class Perform[V: Voiced](Job[V], kw_only=True):
 
     @property
     def queue(self) -> str:
-        return RNN_SPEAK if self.by_rnn else self.lane
+        return RNN_SPEAK if self.by_rnn else self.default_queue
 
     @property
     def needs_words(self) -> bool:
@@ -97,7 +97,7 @@ class Perform[V: Voiced](Job[V], kw_only=True):
 class Change[R: Result](Job[R]):
     """A job that changes a space. It is listed by `!jobs`, and sent again if its worker dies."""
 
-    lane: ClassVar[str] = BUILD
+    default_queue: ClassVar[str] = BUILD
     corpus: str
 
 

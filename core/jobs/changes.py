@@ -27,7 +27,7 @@ class Trained(Result):
     anonymous: bool  # real people's names were withheld
     dropped: int  # sources, by --replace
     remark: str  # on what became of the RNN
-    lesson: str | None = None  # the id of the RNN training that this began or joined
+    training: str | None = None  # the id of the RNN training that this began or joined
 
 
 class Upload(Struct, frozen=True):
@@ -68,7 +68,7 @@ class Share(Change[Done]):
 
 
 class Repair(Job[Done]):
-    lane: ClassVar[str] = BUILD
+    default_queue: ClassVar[str] = BUILD
     model: str  # a blob
 
 

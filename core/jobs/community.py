@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from core.corpora.channels import Room
+from core.corpora.channels import ChannelInfo
 from core.jobs import BUILD, Change, Done, Job, Result
 
 
@@ -20,21 +20,21 @@ class Exported(Result):
 class Learn(Change[Learning]):
     """Without a name for the corpus, the channel keeps the one that it has, or gives its own to a new one."""
 
-    room: Room
+    info: ChannelInfo
     following: bool
     reading: bool
 
 
-class Tend(Job[Done], tag="Tend"):
+class ApplyEvents(Job[Done], tag="Tend"):
     """Carry out a space's events, and whatever else is due in it. With no space, those of any that wait."""
 
-    lane: ClassVar[str] = BUILD
+    default_queue: ClassVar[str] = BUILD
 
 
 class Export(Job[Exported]):
-    lane: ClassVar[str] = BUILD
+    default_queue: ClassVar[str] = BUILD
     member: str
 
 
-Jobs = Learn | Tend | Export
+Jobs = Learn | ApplyEvents | Export
 Results = Learning | Exported

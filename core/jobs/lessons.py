@@ -7,7 +7,7 @@ from msgspec import Struct
 from core.jobs import RNN_SPEAK, RNN_TRAIN, Done, Job, Result
 
 
-class Status(Struct, frozen=True):
+class TrainingStatus(Struct, frozen=True):
     """How a lesson is going."""
 
     step: str
@@ -15,31 +15,31 @@ class Status(Struct, frozen=True):
     failed: bool = False
 
 
-class Lessons(Result):
-    lessons: list[tuple[str, str, float, Status | None]]  # id, corpus, when it began, and status if under way
+class Trainings(Result):
+    trainings: list[tuple[str, str, float, TrainingStatus | None]]  # id, corpus, when it began, and status if under way
 
 
 class Device(Result):
     name: str
 
 
-class ListLessons(Job[Lessons]):
+class ListTrainings(Job[Trainings]):
     pass
 
 
-class CancelLesson(Job[Done], tag="CancelLesson"):
+class CancelTraining(Job[Done], tag="CancelLesson"):
     id: str
 
 
-class Study(Job[Done], tag="Study"):
+class RunTraining(Job[Done], tag="Study"):
     """Take a turn at the lesson of whichever space has waited longest."""
 
-    lane: ClassVar[str] = RNN_TRAIN
+    default_queue: ClassVar[str] = RNN_TRAIN
 
 
 class FindDevice(Job[Device]):
-    lane: ClassVar[str] = RNN_SPEAK
+    default_queue: ClassVar[str] = RNN_SPEAK
 
 
-Jobs = ListLessons | CancelLesson | Study | FindDevice
-Results = Lessons | Device
+Jobs = ListTrainings | CancelTraining | RunTraining | FindDevice
+Results = Trainings | Device

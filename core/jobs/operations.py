@@ -12,7 +12,7 @@ class Restored(Result):
 
 class Restore(Change[Restored]):
     backup: str  # its id
-    holdings: str  # a staged blob
+    space_data: str  # a staged blob
 
 
 Jobs = Restore

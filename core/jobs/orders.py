@@ -5,10 +5,10 @@ from msgspec import Struct
 from core.jobs import (
     Crashed,
     Done,
+    NeedsRebuild,
     Ping,
     Progress,
     Refused,
-    Unfit,
     changes,
     community,
     figures,
@@ -31,7 +31,7 @@ AnyJob = (
     | speaking.Jobs
 )  # fmt: skip
 AnyResult = (
-    Progress | Refused | Crashed | Unfit | Done
+    Progress | Refused | Crashed | NeedsRebuild | Done
     | changes.Results
     | community.Results
     | figures.Results
@@ -43,7 +43,7 @@ AnyResult = (
 )  # fmt: skip
 
 
-class Order(Struct, array_like=True):
+class JobEnvelope(Struct, array_like=True):
     """A job as Celery carries it."""
 
     id: str
@@ -52,6 +52,6 @@ class Order(Struct, array_like=True):
     sent: float = 0  # when
 
 
-class Answer(Struct, array_like=True):
+class ResultEnvelope(Struct, array_like=True):
     id: str
     result: AnyResult

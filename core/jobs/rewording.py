@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from core.jobs import TOOLS, Perform, Voiced
+from core.jobs import TOOLS, VoiceJob, VoiceResult
 
 LONGEST_SPIN = 40_000  # characters
 
@@ -14,14 +14,14 @@ class Guess(Struct, array_like=True):
     probability: float
 
 
-class Predicted(Voiced):
+class Predicted(VoiceResult):
     guesses: list[list[Guess]]  # for each blank, or else for the end of the text
     unknown: dict[str, list[str]]  # words that the corpus lacks, with some that are spelled like them
     meant: str | None = None  # a voice spelled like the first word
     picture: bytes = b""
 
 
-class Spun(Voiced):
+class Spun(VoiceResult):
     text: str
     words: int
     changed: int
@@ -30,13 +30,13 @@ class Spun(Voiced):
     meant: str | None = None
 
 
-class Predict(Perform[Predicted], kw_only=True):
-    lane: ClassVar[str] = TOOLS
+class Predict(VoiceJob[Predicted], kw_only=True):
+    default_queue: ClassVar[str] = TOOLS
     tree: bool = False
 
 
-class Spin(Perform[Spun], kw_only=True):
-    lane: ClassVar[str] = TOOLS
+class Spin(VoiceJob[Spun], kw_only=True):
+    default_queue: ClassVar[str] = TOOLS
     rate: float
     seed: int
     window: tuple[int, int] | None = None

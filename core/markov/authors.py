@@ -6,26 +6,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.corpora.members import member_of
-from core.markov.model import NOBODY, Markov
+from core.markov.model import NOBODY, SuffixIndex
 
 _MARKS = "author_marks"
 
 
-def with_authors(model: Markov, authors: Sequence[str | None]) -> Markov:
+def with_authors(model: SuffixIndex, authors: Sequence[str | None]) -> SuffixIndex:
     marks = {author: _mark(member_of(author)) for author in set(authors)}
-    return Markov({**model.arrays, _MARKS: np.fromiter(map(marks.__getitem__, authors), np.uint64, len(authors))})
+    return SuffixIndex({**model.arrays, _MARKS: np.fromiter(map(marks.__getitem__, authors), np.uint64, len(authors))})
 
 
-def has_authors(model: Markov) -> bool:
+def has_authors(model: SuffixIndex) -> bool:
     return _MARKS in model.arrays
 
 
-def lines_by(model: Markov, member: str) -> np.ndarray:
+def lines_by(model: SuffixIndex, member: str) -> np.ndarray:
     """(lines,) True for each of theirs."""
     return np.asarray(model.arrays[_MARKS] == _mark(member))
 
 
-def imitation(model: Markov, member: str) -> Markov:
+def imitation(model: SuffixIndex, member: str) -> SuffixIndex:
     """The same model, with the member as its only speaker."""
     return model.with_speakers(np.where(lines_by(model, member), 0, NOBODY).astype(np.int32), 1)
 

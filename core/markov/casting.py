@@ -7,14 +7,14 @@ import numpy as np
 from core.corpora.catalog import Speaker
 from core.corpora.speakers import MAX_SPEAKERS, merged
 from core.markov.jit import Ints
-from core.markov.model import NOBODY, Markov
+from core.markov.model import NOBODY, SuffixIndex
 
 
 def build_voices(
     texts: Sequence[str], names: Sequence[str | None], aliases: Mapping[str, str], messages: Ints | None = None
-) -> tuple[Markov, tuple[Speaker, ...], int]:
+) -> tuple[SuffixIndex, tuple[Speaker, ...], int]:
     """Return the model, its speakers with the most words first, and the number of words in all."""
-    model = Markov.build(texts, messages)
+    model = SuffixIndex.build(texts, messages)
     words_a_line = model.words_a_line()
     shown = merged(names, aliases)
     cast = {name: place for place, name in enumerate(dict.fromkeys(shown.values()))}  # nobody comes first

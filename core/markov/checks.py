@@ -30,7 +30,7 @@ def faults(
 
 
 @kernel
-def judge(arrays: Arrays, low: int, high: int, line: Ints, after: int, strict: int) -> tuple[bool, bool]:
+def passes_guard(arrays: Arrays, low: int, high: int, line: Ints, after: int, strict: int) -> tuple[bool, bool]:
     """For a line from another engine, its prompt being `line[:after]`: may it be said, and are its marks matched?"""
     index, words = Index(*arrays), np.empty(len(line), np.int32)
     looped, copied = faults(index, line, 0, 0, after, len(line), strict, words)

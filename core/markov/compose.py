@@ -7,9 +7,9 @@ from core.markov.draw import Walk, any_rare_word, uniform
 from core.markov.grow import grow_left, grow_right
 from core.markov.index import DEPTH, Arrays, Index
 from core.markov.jit import Bytes, Ints, kernel
-from core.markov.lately import PRINTS, Prints, mark_stale
+from core.markov.lately import HASH_COUNT, Hashes, mark_stale
 from core.markov.numbering import BOUNDARY
-from core.markov.ranking import REPEAT, Taste, cost, natural_length
+from core.markov.ranking import REPEAT, CostParams, cost, natural_length
 from core.style import SHORT_LINE
 
 UNKNOWN = -1  # in a prompt
@@ -42,7 +42,7 @@ def compose(
     never_quote: bool,
     seed: int,
     effort: int,
-    lately: Prints,
+    recent: Hashes,
 ) -> tuple[Ints, Bytes, int, int, bool]:
     """Return the tokens, the text around the prompt, where in it the prompt goes, the outcome, and whether it is whole.
 
@@ -60,20 +60,20 @@ def compose(
     coasting = _COASTING if effort else 0.0
     borrowing = _BORROWING if effort and low and not never_quote and high - low < _SMALL_VOICE else 0.0
     wanted = natural_length(most_words, uniform(Walk(low, high, 1.0, 0.0, 0.0, line, counts, random)))
-    stale = np.zeros(PRINTS if effort else 0, np.uint8)
+    stale = np.zeros(HASH_COUNT if effort else 0, np.uint8)
     if effort:
-        mark_stale(lately, stale)
-    taste = Taste(low, high, wanted, stale, scratch)
+        mark_stale(recent, stale)
+    params = CostParams(low, high, wanted, stale, scratch)
     best, least = (np.empty(0, np.int32), np.empty(0, np.uint8), 0, NOTHING, False), np.inf
-    for stage in range(_QUOTING if never_quote else len(_ROUNDS)):
-        attempts, fewest, patience = _ROUNDS[stage]
-        attempt, left = 0, effort if stage < _ROUGH else 0
+    for phase in range(_QUOTING if never_quote else len(_ROUNDS)):
+        attempts, fewest, patience = _ROUNDS[phase]
+        attempt, left = 0, effort if phase < _ROUGH else 0
         while left > 0 or (attempt < attempts and least == np.inf):
             # A cold walk fails the same way every time, so it warms up as it goes.
-            heat = max(temperature, min(1.0, (stage * attempts + attempt) / 64)) if least == np.inf else temperature
-            walk = Walk(low, high, heat, 0.0 if stage else coasting, borrowing, line, counts, random)
+            heat = max(temperature, min(1.0, (phase * attempts + attempt) / 64)) if least == np.inf else temperature
+            walk = Walk(low, high, heat, 0.0 if phase else coasting, borrowing, line, counts, random)
             # In a chat, a prompt may lead only to private words. Then it is treated as words that the corpus lacks.
-            stuck = never_quote and stage >= _ROUGH - 1 and attempt % 2 == 1
+            stuck = never_quote and phase >= _ROUGH - 1 and attempt % 2 == 1
             for at in range(len(prompt)):
                 line[room + at] = any_rare_word(index, walk) if stuck or prompt[at] == UNKNOWN else prompt[at]
             line[room - 1] = BOUNDARY
@@ -81,26 +81,26 @@ def compose(
             if about:
                 start, used, whole = grow_left(index, walk, room, after, order, patience, most_words)
             attempt, left = attempt + 1, left - 1 - (after - room) - _LEFTWARDS * (room - start)
-            if not whole and stage < _ROUGH:
+            if not whole and phase < _ROUGH:
                 continue
-            end, count, whole = grow_right(index, walk, start, after, order, patience, most_words - used, stage > 0)
+            end, count, whole = grow_right(index, walk, start, after, order, patience, most_words - used, phase > 0)
             line[end], left = BOUNDARY, left - (end - after)
-            if used + count < min(fewest, (most_words + 1) // 2) and stage < _QUOTING:
+            if used + count < min(fewest, (most_words + 1) // 2) and phase < _QUOTING:
                 continue
-            if stage < _ROUGH and not (whole and balanced(index, line, start, end)):
+            if phase < _ROUGH and not (whole and balanced(index, line, start, end)):
                 continue
-            price = cost(index, taste, line, start, end, used + count, least) if effort else 0.0
+            price = cost(index, params, line, start, end, used + count, least) if effort else 0.0
             if price >= least:
                 continue
             for at in range(len(prompt)):
                 if typed[at] != UNKNOWN:  # the guard must see the real word
                     line[room + at] = typed[at]
             # Fifteen words would be most of somebody's message, so a chat lends fewer if it possibly can.
-            strict = (SHORT_LINE if stage < _ROUGH else LONGEST_RUN) if never_quote else 0
+            strict = (SHORT_LINE if phase < _ROUGH else LONGEST_RUN) if never_quote else 0
             looped, copied = faults(index, line, start, room, after, end, strict, scratch)
             copied = copied or (never_quote and reveals(index, low, high, line, start, room, after, end, scratch))
             left -= end - start
-            if not (looped or copied) or (stage == _QUOTING and (not looped or attempt == attempts)):
+            if not (looped or copied) or (phase == _QUOTING and (not looped or attempt == attempts)):
                 text, split = _spell(index, line, start, room + (1 if about and prompt[0] > 0 else 0), after, end)
                 best, least = (line[start:end].copy(), text, split, QUOTED if copied else NEW, whole), price
         if least < REPEAT:  # otherwise a plainer line may at least be fresh

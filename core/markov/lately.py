@@ -11,8 +11,8 @@ from core.markov.index import Arrays, Index
 from core.markov.jit import Bytes, Ints, kernel, step
 from core.text.tokens import WORD
 
-Prints = NDArray[np.uint16]
-PRINTS = 1 << 16
+Hashes = NDArray[np.uint16]
+HASH_COUNT = 1 << 16
 FRESHEST = 255
 _LINES, _PHRASES = 256, 768
 _BLANK = np.frombuffer(bytes(2 * (_LINES + _PHRASES)), "<u2")
@@ -21,45 +21,45 @@ _STRIDE = 3  # a repeated phrase is caught by any of its prints, so keeping one 
 _LOW_BITS = 0x7FFFFFFF  # no product of two such overflows
 
 
-def prints_in(lately: bytes) -> Prints:
+def hashes_in(recent: bytes) -> Hashes:
     """Anything of another size counts as no record."""
-    return np.frombuffer(lately, "<u2") if len(lately) == _BLANK.nbytes else _BLANK
+    return np.frombuffer(recent, "<u2") if len(recent) == _BLANK.nbytes else _BLANK
 
 
-def remembered(lately: bytes, arrays: Arrays, line: Ints) -> bytes:
+def remembered(recent: bytes, arrays: Arrays, line: Ints) -> bytes:
     """The record with a line of tokens added."""
-    old, new = prints_in(lately), _prints_of(arrays, line)[-_PHRASES:].astype("<u2")
+    old, new = hashes_in(recent), _hashes_of(arrays, line)[-_PHRASES:].astype("<u2")
     return np.concatenate((old[1:_LINES], new[-1:], old[_LINES + len(new) - 1 :], new[:-1])).tobytes()
 
 
-def times_just_said(lately: bytes, arrays: Arrays, line: Ints) -> int:
-    return int(np.count_nonzero(prints_in(lately)[_LINES - _JUST : _LINES] == _prints_of(arrays, line)[-1]))
+def times_just_said(recent: bytes, arrays: Arrays, line: Ints) -> int:
+    return int(np.count_nonzero(hashes_in(recent)[_LINES - _JUST : _LINES] == _hashes_of(arrays, line)[-1]))
 
 
 @kernel
-def _prints_of(arrays: Arrays, line: Ints) -> Ints:
-    prints = np.empty(len(line) + 1, np.int32)
-    return prints[: take_prints(Index(*arrays), line, 0, len(line), _STRIDE, prints)]
+def _hashes_of(arrays: Arrays, line: Ints) -> Ints:
+    hashes = np.empty(len(line) + 1, np.int32)
+    return hashes[: hash_line(Index(*arrays), line, 0, len(line), _STRIDE, hashes)]
 
 
 @step
-def mark_stale(prints: Prints, table: Bytes) -> None:
+def mark_stale(hashes: Hashes, table: Bytes) -> None:
     """In a table of all prints: FRESHEST for one that has just been left, falling to half of that for the oldest."""
-    for at in range(len(prints)):
-        table[prints[at]] = 128 + (128 * at // _LINES if at < _LINES else 128 * (at - _LINES) // _PHRASES)
+    for at in range(len(hashes)):
+        table[hashes[at]] = 128 + (128 * at // _LINES if at < _LINES else 128 * (at - _LINES) // _PHRASES)
 
 
 @step
-def take_prints(index: Index, line: Ints, start: int, end: int, stride: int, prints: Ints) -> int:
+def hash_line(index: Index, line: Ints, start: int, end: int, stride: int, hashes: Ints) -> int:
     """Write the line's prints, at most one for each token and one more. Return how many."""
     count = words = last = pair = whole = 0
     for at in range(start, end):
         if index.traits[line[at]] & WORD:
             word, words = _hashed(index, line[at]), words + 1
             if words > 2 and words % stride == 0:
-                prints[count], count = _mixed(pair, word) >> 15, count + 1
+                hashes[count], count = _mixed(pair, word) >> 15, count + 1
             last, pair, whole = word, _mixed(last, word), _mixed(whole + 1, word)
-    prints[count] = whole >> 15
+    hashes[count] = whole >> 15
     return count + 1
 
 

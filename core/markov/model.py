@@ -18,7 +18,7 @@ from core.text.tokens import APART, STOP, traits, traits_of, words_of
 NOBODY = -1  # the speaker of a line that has none
 
 
-class Markov:
+class SuffixIndex:
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:
         self.arrays = arrays
         self.index = Index(*(arrays[name] for name in Index._fields))

@@ -10,7 +10,7 @@ import numpy as np
 from core.markov.index import Arrays, Index, find, frequency, size_of
 from core.markov.jit import Bytes, Ints, kernel, step
 from core.markov.joins import roughness
-from core.markov.lately import FRESHEST, PRINTS, Prints, mark_stale, take_prints
+from core.markov.lately import FRESHEST, HASH_COUNT, Hashes, hash_line, mark_stale
 from core.style import SHORT_LINE
 from core.text.tokens import CLOSE, LOWER, OPEN, QUOTE, STOP, WORD
 
@@ -31,7 +31,7 @@ _AGAIN = 0.4  # of its rarity, for a word that the line has already used
 _REACH = 30  # tokens to look back for one
 
 
-class Taste(NamedTuple):
+class CostParams(NamedTuple):
     low: int  # the voice's rows
     high: int
     wanted: float  # words
@@ -40,12 +40,12 @@ class Taste(NamedTuple):
 
 
 @kernel
-def appraise(arrays: Arrays, low: int, high: int, most: int, lately: Prints, line: Ints, words: int) -> float:
+def line_cost(arrays: Arrays, low: int, high: int, most: int, recent: Hashes, line: Ints, words: int) -> float:
     """The cost of a line from another engine. It has a boundary at either end, and `words` of `most` words."""
-    stale = np.zeros(PRINTS, np.uint8)
-    mark_stale(lately, stale)
-    taste = Taste(low, high, natural_length(most, 0.5), stale, np.empty(len(line), np.int32))
-    return cost(Index(*arrays), taste, line, 1, len(line) - 1, words, np.inf)
+    stale = np.zeros(HASH_COUNT, np.uint8)
+    mark_stale(recent, stale)
+    params = CostParams(low, high, natural_length(most, 0.5), stale, np.empty(len(line), np.int32))
+    return cost(Index(*arrays), params, line, 1, len(line) - 1, words, np.inf)
 
 
 @step
@@ -55,17 +55,17 @@ def natural_length(most: int, luck: float) -> float:
 
 
 @step
-def cost(index: Index, taste: Taste, line: Ints, start: int, end: int, words: int, bar: float) -> float:
+def cost(index: Index, params: CostParams, line: Ints, start: int, end: int, words: int, bar: float) -> float:
     """The cost of `line[start:end]`, or infinity if it will not come in under `bar`. The quick parts go first."""
-    total = _STRETCH * np.log(max(words, 1) / taste.wanted) ** 2 + _wording(index, taste, line, start, end)
+    total = _STRETCH * np.log(max(words, 1) / params.wanted) ** 2 + _wording(index, params, line, start, end)
     if total - _HOPE > bar:
         return np.inf
-    total += _staleness(index, taste, line, start, end) - _character(index, taste, line, start, end)
+    total += _staleness(index, params, line, start, end) - _character(index, params, line, start, end)
     return float(total + roughness(index, line, start, end, bar - total))
 
 
 @step
-def _wording(index: Index, taste: Taste, line: Ints, start: int, end: int) -> float:
+def _wording(index: Index, params: CostParams, line: Ints, start: int, end: int) -> float:
     """Plain words read best."""
     rarities = stutters = 0.0
     for at in range(start, end):
@@ -83,21 +83,21 @@ def _wording(index: Index, taste: Taste, line: Ints, start: int, end: int) -> fl
                 stutters += 1 if paired or at - earlier <= 2 else 0
                 break
         rarities += rarity
-    choosy = min(1.0, np.sqrt((taste.high - taste.low) / _AMPLE))
+    choosy = min(1.0, np.sqrt((params.high - params.low) / _AMPLE))
     return float(_RARITY * choosy * rarities / max(end - start, 1) + _STUTTER * stutters)
 
 
 @step
-def _character(index: Index, taste: Taste, line: Ints, start: int, end: int) -> float:
+def _character(index: Index, params: CostParams, line: Ints, start: int, end: int) -> float:
     """The voice's own words are worth more, and a line needs one word that tells."""
-    share = (taste.high - taste.low) / size_of(index)
+    share = (params.high - params.low) / size_of(index)
     leanings = telling = 0.0
     for at in range(start, end):
         uses, leaning = frequency(index, line[at]), 0.0
         if uses < 2 or not index.traits[line[at]] & WORD:  # what was said only once is as often a slip
             continue
         if share < 1:
-            low, high = find(index, taste.low, taste.high, line, at, at + 1)
+            low, high = find(index, params.low, params.high, line, at, at + 1)
             # The use that the line was drawn from is no evidence, and two more on either side steady the rest.
             leaning = np.log((high - low + 1) / ((uses - 1) * share + 2))
         leanings, telling = leanings + leaning, max(telling, _rarity(index, line[at]) + 2 * leaning)
@@ -105,12 +105,12 @@ def _character(index: Index, taste: Taste, line: Ints, start: int, end: int) -> 
 
 
 @step
-def _staleness(index: Index, taste: Taste, line: Ints, start: int, end: int) -> float:
-    count = take_prints(index, line, start, end, 1, taste.scratch)
+def _staleness(index: Index, params: CostParams, line: Ints, start: int, end: int) -> float:
+    count = hash_line(index, line, start, end, 1, params.scratch)
     phrases = 0.0
     for at in range(count - 1):
-        phrases += taste.stale[taste.scratch[at]]
-    return float(2 * REPEAT * taste.stale[taste.scratch[count - 1]] + _STALENESS * phrases / count) / FRESHEST
+        phrases += params.stale[params.scratch[at]]
+    return float(2 * REPEAT * params.stale[params.scratch[count - 1]] + _STALENESS * phrases / count) / FRESHEST
 
 
 @step

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
 
 Ids = NDArray[np.int64]
@@ -32,7 +32,7 @@ def length_for(tokens: int) -> int:
 class KneserNey:
     """Probabilities of words (see `Index.word_of`). BOUNDARY begins a line in a context, and ends one otherwise."""
 
-    def __init__(self, model: Markov, length: int = 5, speaker: int | None = None) -> None:
+    def __init__(self, model: SuffixIndex, length: int = 5, speaker: int | None = None) -> None:
         self.vocabulary = size = len(model.index.first_row) - 1
         text, rows = model.index.word_of.take(model.index.tokens), model.index.rows[slice(*model.rows_of(speaker))]
         ids, id_at = np.zeros(len(rows), np.int64), np.empty(len(text), np.int32)  # by row, and by position

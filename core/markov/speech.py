@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from core.markov.compose import NOTHING, QUOTED, UNKNOWN, compose
 from core.markov.jit import Ints
-from core.markov.lately import prints_in, remembered
-from core.markov.model import Markov
+from core.markov.lately import hashes_in, remembered
+from core.markov.model import SuffixIndex
 from core.style import Style
 from core.text.tokens import APART, WORD, tokenize, traits
 
@@ -29,7 +29,7 @@ class Utterance(NamedTuple):
 class Prompt:
     """A member's words, looked up once for any number of lines."""
 
-    def __init__(self, model: Markov, text: str) -> None:
+    def __init__(self, model: SuffixIndex, text: str) -> None:
         self.tokens = tokenize(" ".join(text.split()))
         numbers = [model.look_up(token) for token in self.tokens]
         self.numbers = np.array(numbers, np.int32)
@@ -49,28 +49,28 @@ class Speech(Protocol):
         seed: int,
         *,
         never_quote: bool = False,
-        lately: bytes = b"",
+        recent: bytes = b"",
         unwanted: Callable[[str], bool] | None = None,
     ) -> Utterance | None:
         """None means that nothing new can be said and quoting is not allowed. `lately` is the channel's record."""
 
 
 def speak(
-    model: Markov,
+    model: SuffixIndex,
     speaker: int | None,
     prompt: Prompt,
     style: Style,
     seed: int,
     *,
     never_quote: bool = False,
-    lately: bytes = b"",
+    recent: bytes = b"",
     unwanted: Callable[[str], bool] | None = None,
 ) -> Utterance | None:
     """The best of many lines. An unwanted one is drawn again, with ever less ranking and ever more freedom."""
     seed, effort, first = seed if style.temperature else 0, effort_for(model, style), None
     for attempt in range(_REDRAWS):
         line = draw_line(
-            model, speaker, prompt, style, next_seed(seed, attempt), never_quote, lately, effort >> attempt
+            model, speaker, prompt, style, next_seed(seed, attempt), never_quote, recent, effort >> attempt
         )
         if line and not (unwanted and unwanted(line.text)):
             return line
@@ -78,7 +78,7 @@ def speak(
         if not first or ((not line or line.quoted) and attempt > _REDRAWS // 10):  # such draws are the slowest
             break
         if line and effort >> attempt:
-            lately = remembered(lately, model.plain_index, line.tokens)
+            recent = remembered(recent, model.plain_index, line.tokens)
         warmth = max(style.temperature, min(1.0, (attempt + 1) / 4))
         style = replace(style, temperature=warmth, order=style.order if attempt < _REDRAWS // 2 else 1)
     return first._replace(unwanted=True) if first else None
@@ -88,7 +88,7 @@ def next_seed(seed: int, steps: int) -> int:
     return (seed + steps * 0x2545F4914F6CDD1D) % 2**63
 
 
-def effort_for(model: Markov, style: Style) -> int:
+def effort_for(model: SuffixIndex, style: Style) -> int:
     """Ranking tames a walk, so there is less where a member asks for a wild one, and none for the greedy one."""
     if style.order == 1 or not 0 < style.temperature < 2:
         return 0
@@ -99,13 +99,13 @@ def effort_for(model: Markov, style: Style) -> int:
 
 
 def draw_line(
-    model: Markov,
+    model: SuffixIndex,
     speaker: int | None,
     prompt: Prompt,
     style: Style,
     seed: int,
     never_quote: bool = False,
-    lately: bytes = b"",
+    recent: bytes = b"",
     effort: int = 0,
 ) -> Utterance | None:
     """The best line among `effort` tokens' worth, or else the first that passes the checks."""
@@ -128,7 +128,7 @@ def draw_line(
         never_quote,
         seed,
         effort,
-        prints_in(lately),
+        hashes_in(recent),
     )
     if outcome == NOTHING:
         return None

@@ -11,10 +11,10 @@ from core.logs import log_bug
 from core.readers.allowance import Allowance, OverLimit
 from core.readers.choosing import asked_formats, check_chat, choose_format
 from core.readers.containers.documents import text_of
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.containers.unpacking import unpack
 from core.readers.dialogue.cast import unify_speakers
-from core.readers.exports.part import Part
+from core.readers.exports.part import ExportFile
 from core.readers.exports.privacy import Chats
 from core.readers.exports.survey import ATTACHMENTS, survey
 from core.readers.formats import CHATS
@@ -47,7 +47,7 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
     asked_formats(options)  # an unknown one is refused before any work
     allowance = Allowance(name, limits)
     allowance.check_upload(len(data))
-    files = list(unpack(File(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
+    files = list(unpack(UploadEntry(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
     reading = Reading(options)
     media = []
     parts = survey(files, reading)
@@ -84,7 +84,9 @@ class _FileLines(NamedTuple):
     lines: list[Line]
 
 
-def _read_one(file: File, part: Part | None, reading: Reading, allowance: Allowance, chats: Chats | None) -> _FileLines:
+def _read_one(
+    file: UploadEntry, part: ExportFile | None, reading: Reading, allowance: Allowance, chats: Chats | None
+) -> _FileLines:
     try:
         text = text_of(file, allowance)
         if not text or text.isspace():

@@ -11,7 +11,7 @@ from core.limits import MB, Limits
 from core.lines import Line
 from core.readers.allowance import Allowance
 from core.readers.containers.documents import text_of
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.containers.unpacking import unpack
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
@@ -39,7 +39,7 @@ def read_synonyms(name: str, data: bytes, limits: Limits) -> Reading:
     """A line for each group, with SEPARATOR between its words. Raises only `Refusal`."""
     allowance, reading = Allowance(name, limits), Reading(ReadOptions())
     allowance.check_upload(len(data))
-    files = list(unpack(File(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
+    files = list(unpack(UploadEntry(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
     if sum(file.size for file in files) > _MOST_MB * MB:
         raise Refusal(f"{name} is over the limit of {_MOST_MB} MB for synonyms; send the part that you need.")
     for file in files:

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.tokens import LOWER, WORD
 
 _ENDINGS = ("ing", "ed", "ly", "'s", "tion", "er", "s", "y", "e")
@@ -15,7 +15,7 @@ CLASSES = _OTHER + 1
 class Lexicon:
     """It goes by spelling, so it still fits when added text has changed the Markov model's numbers."""
 
-    def __init__(self, common: list[str], model: Markov, counts: np.ndarray) -> None:
+    def __init__(self, common: list[str], model: SuffixIndex, counts: np.ndarray) -> None:
         """`counts` are of each of the model's words, and share out a class's probability among its members."""
         self.common = common
         self.size = len(common) + CLASSES
@@ -33,7 +33,7 @@ class Lexicon:
         self._floor = np.cumsum(self.symbol_counts) - self.symbol_counts
 
     @classmethod
-    def choose(cls, model: Markov, counts: np.ndarray, most: int) -> Self:
+    def choose(cls, model: SuffixIndex, counts: np.ndarray, most: int) -> Self:
         ranked, words = np.argsort(-counts, kind="stable")[:most], model.words()
         return cls([words[word] for word in ranked[counts[ranked] > 1]], model, counts)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.smoothing import KneserNey, length_for
 from core.rnn.hardware import Hardware
 from core.rnn.lexicon import Lexicon
@@ -16,14 +16,14 @@ _WINDOW = 64
 _COLUMN = 1000  # tokens; each starts from a blank state, which costs a little, so they are long
 
 
-def n_gram(model: Markov, speaker: int = ANYONE) -> KneserNey:
+def n_gram(model: SuffixIndex, speaker: int = ANYONE) -> KneserNey:
     return KneserNey(model, length_for(model.size), None if speaker == ANYONE else speaker - 1)
 
 
-class Exam:
+class Validation:
     """Held-out text, and how well the predictors do on it."""
 
-    def __init__(self, learned: Markov, text: Text, lexicon: Lexicon) -> None:
+    def __init__(self, learned: SuffixIndex, text: Text, lexicon: Lexicon) -> None:
         self.learned, self.text, self.lexicon = learned, text, lexicon
 
     @cached_property

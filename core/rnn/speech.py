@@ -7,12 +7,12 @@ from itertools import chain
 import numpy as np
 
 from core.corpora.speakers import merged
-from core.markov.checks import judge
+from core.markov.checks import passes_guard
 from core.markov.jit import Ints
-from core.markov.lately import prints_in
-from core.markov.model import Markov
+from core.markov.lately import hashes_in
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
-from core.markov.ranking import appraise
+from core.markov.ranking import line_cost
 from core.markov.speech import Prompt, Utterance, effort_for, finished, speak
 from core.rnn.hardware import Hardware
 from core.rnn.lexicon import Lexicon
@@ -38,7 +38,7 @@ _N_GRAM_BYTES = 200  # for each token, roughly: the corpus's tables and a few sp
 
 class RnnSpeech:
     def __init__(
-        self, data: bytes, model: Markov, speakers: Sequence[str], aliases: Mapping[str, str], hardware: Hardware
+        self, data: bytes, model: SuffixIndex, speakers: Sequence[str], aliases: Mapping[str, str], hardware: Hardware
     ) -> None:
         """`model` and `speakers` are the corpus's as it is now, which may have grown since the training."""
         weights, tensors = unpack(data, Weights)
@@ -65,11 +65,11 @@ class RnnSpeech:
         seed: int,
         *,
         never_quote: bool = False,
-        lately: bytes = b"",
+        recent: bytes = b"",
         unwanted: Callable[[str], bool] | None = None,
     ) -> Utterance | None:
         by_markov = partial(
-            speak, self._model, speaker, prompt, style, never_quote=never_quote, lately=lately, unwanted=unwanted
+            speak, self._model, speaker, prompt, style, never_quote=never_quote, recent=recent, unwanted=unwanted
         )
         first, begun, members = by_markov(seed), prompt, len(prompt.tokens)  # the copy guard may overlook a member's
         if style.about and members:  # the network cannot write leftwards, so the Markov model begins the line
@@ -88,7 +88,7 @@ class RnnSpeech:
             others = (by_markov((seed + number * 2**48) % 2**63) for number in range(1, _RIVALS))
             rivals = [first, *(line for line in others if line and not (line.quoted or line.unwanted))]
         own = next(batches) if rivals else next(filter(None, batches), [])
-        return self._best(by, speaker, prompt, style, lately, own, rivals) if own or rivals else first
+        return self._best(by, speaker, prompt, style, recent, own, rivals) if own or rivals else first
 
     def predictors(self, speaker: int | None) -> Predictors:
         own = (self._network, self._hardware, self._lexicon, self._traits)
@@ -115,7 +115,7 @@ class RnnSpeech:
             fewest, passed = min(SHORT_LINE + 1, (most + 1) // 2) if batch == 0 else 1, []
             for path in _ranked(draw_paths(by, words, heats, most, random), greedy=not style.temperature):
                 line = np.concatenate((prompt.numbers.clip(min=0), self._spelling.token_of[path.words]))
-                allowed, matched = judge(
+                allowed, matched = passes_guard(
                     self._model.plain_index, *rows, line, members, SHORT_LINE if never_quote else 0
                 )
                 if path.length >= fewest and allowed and (batch + 1 == _BATCHES or (matched and path.whole)):
@@ -129,13 +129,13 @@ class RnnSpeech:
         speaker: int | None,
         prompt: Prompt,
         style: Style,
-        lately: bytes,
+        recent: bytes,
         own: list[Utterance],
         rivals: list[Utterance],
     ) -> Utterance:
         """The cheapest by the Markov engine's ranking, once the network's surprise is added."""
         model, most, lines = self._model, style.words_after(prompt.words), own + rivals
-        price = partial(appraise, model.plain_index, *model.rows_of(speaker), most, prints_in(lately))
+        price = partial(line_cost, model.plain_index, *model.rows_of(speaker), most, hashes_in(recent))
         lengths = (np.count_nonzero(model.index.traits[line.tokens] & APART) - prompt.words for line in lines)
         costs = np.array([price(np.pad(line.tokens, 1), int(size)) for line, size in zip(lines, lengths, strict=True)])
         costs[: len(own)] -= _ALLOWANCE

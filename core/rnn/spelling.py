@@ -3,13 +3,13 @@
 import numpy as np
 
 from core.markov.jit import Ints
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
 from core.text.tokens import APART, LOWER, STOP, WORD, traits
 
 
 class Spelling:
-    def __init__(self, model: Markov) -> None:
+    def __init__(self, model: SuffixIndex) -> None:
         self._model, index = model, model.index
         before, tokens, kinds = index.tokens[: model.size], index.tokens[1 : model.size + 1], len(index.traits)
         opening = (before == BOUNDARY) | (index.traits[before] & STOP > 0)

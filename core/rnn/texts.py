@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
 from core.text.tokens import WORD
 
@@ -26,7 +26,7 @@ class Text:
     speakers: np.ndarray  # (size,) who says the word after this one
 
     @classmethod
-    def of(cls, model: Markov) -> Self:
+    def of(cls, model: SuffixIndex) -> Self:
         speakers = model.speaker_at() + 1
         words = np.append(model.index.word_of[model.index.tokens[: model.size]], BOUNDARY)
         return cls(words.astype(np.int64), np.where(speakers > MOST_SPEAKERS, ANYONE, speakers).astype(np.int64))
@@ -41,7 +41,7 @@ class Text:
         return len(self.speakers)
 
 
-def hold_out(model: Markov) -> tuple[Markov, Markov]:
+def hold_out(model: SuffixIndex) -> tuple[SuffixIndex, SuffixIndex]:
     """Split a model into lines to learn and lines to measure on. The same model always splits the same way."""
     random = np.random.default_rng(0)
     tokens = model.index.tokens[: model.size]

@@ -28,11 +28,11 @@ def append(redis: Any, blob: str, encoded: bytes) -> Any:
     return redis.pipeline().rpush(key, encoded).expire(key, STAGED_SECONDS).execute()
 
 
-def has_room(memory: Mapping[str, Any], size: int) -> bool:
+def has_memory(memory: Mapping[str, Any], size: int) -> bool:
     """`memory` is Redis's INFO on it."""
     return bool(not memory["maxmemory"] or memory["used_memory"] + size <= _FULL * memory["maxmemory"])
 
 
-def check_room(memory: Mapping[str, Any], size: int) -> None:
-    if not has_room(memory, size):
+def check_memory(memory: Mapping[str, Any], size: int) -> None:
+    if not has_memory(memory, size):
         raise Refusal(FULL)

@@ -11,9 +11,9 @@ from core.corpora.events import AnyEvent, Wiped
 from core.store import keys
 from core.store.codec import Damaged
 from core.store.orphans import free_orphans
-from core.store.records import Entry, Reroll
-from core.store.rota import Rota
-from core.store.scrubbing import ask_for_scrub
+from core.store.records import AuditEntry, Reroll
+from core.store.rota import SpaceScheduler
+from core.store.scrubbing import request_aof_rewrite
 from core.store.store import Store, announce_freed
 
 STUBBORN_SECONDS = 300  # between tries at an erasure that keeps failing
@@ -26,9 +26,9 @@ class Tries(NamedTuple):
     last: float = 0
 
 
-class Chores(Rota):
+class EventQueue(SpaceScheduler):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, keys.CHORES)
+        super().__init__(store, keys.EVENT_QUEUE)
 
     def events(self, space: str) -> list[AnyEvent | None]:
         """The oldest of those that wait. A damaged one is None."""
@@ -73,11 +73,13 @@ class Chores(Rota):
             except Damaged:
                 blobs, damaged = set(), True
             pipe.multi()
-            pipe.unlink(*keys.of_space(space), keys.spare(space), keys.tries(space), *rerolls, *map(keys.blob, blobs))
+            pipe.unlink(
+                *keys.of_space(space), keys.catalog_copy(space), keys.tries(space), *rerolls, *map(keys.blob, blobs)
+            )
             pipe.rpush(keys.ledger(space), self._store.codec.dump(Wiped()))
-            pipe.zrem(keys.ROTA, space).zrem(self._key, space).srem(keys.MET, space)
+            pipe.zrem(keys.TRAINING_QUEUE, space).zrem(self._key, space).srem(keys.MET, space)
             announce_freed(pipe, [space, *blobs])
-            ask_for_scrub(pipe)
+            request_aof_rewrite(pipe)
             return damaged
 
         if self._redis.transaction(attempt, keys.catalog(space), value_from_callable=True):
@@ -87,7 +89,7 @@ class Chores(Rota):
         """Drop the words that one member, or all, gave to commands: they may quote what is being forgotten."""
         codec, pipe = self._store.codec, self._redis.pipeline()
         for stored, score in self._redis.zrange(keys.audit(space), 0, -1, withscores=True):
-            if not (entry := self._load(stored, Entry)):
+            if not (entry := self._load(stored, AuditEntry)):
                 pipe.zrem(keys.audit(space), stored)
             elif entry.words and not entry.admin and member in (None, entry.user):
                 pipe.zrem(keys.audit(space), stored).zadd(

@@ -12,20 +12,20 @@ import msgspec
 import redis.asyncio
 
 from core.config import Config
-from core.jobs.lessons import Status
-from core.jobs.orders import Answer
+from core.jobs.lessons import TrainingStatus
+from core.jobs.orders import ResultEnvelope
 from core.store import blobs, keys, staging
 from core.store.codec import Codec
 from core.store.key_check import check_key, check_new_connections
 from core.store.outages import FROZEN_SECONDS, in_time, patiently
-from core.store.records import Reroll, Ticket
+from core.store.records import PendingChange, Reroll
 from core.store.registry import Registry
-from core.store.scrubbing import ask_for_scrub, is_torn
-from core.store.store import PULSE_SECONDS, UNSERVED_SECONDS, Store
+from core.store.scrubbing import is_torn, request_aof_rewrite
+from core.store.store import HEARTBEAT_SECONDS, UNSERVED_SECONDS, Store
 
 NO_DISK = "MISCONF"  # how Redis begins the error when it cannot write its file
 _BEGINNING_SECONDS = 1.5  # that a new request waits for Redis; a slash command must be answered in 3
-_MENDING_SECONDS = 30
+_REPAIR_SECONDS = 30
 _CANCELLED_SECONDS = 3600  # longer than any job runs
 _WANTED_SECONDS = 15
 _AGAIN_SECONDS = 7 * 24 * 3600
@@ -33,14 +33,14 @@ _SEEN_SECONDS = 15 * 60  # Slack's last retry comes after five minutes
 _STARTS_SECONDS = 3600
 
 
-class Signs(NamedTuple):
+class JobState(NamedTuple):
     served: bool  # some worker serves the job's queue
     held: bool  # one has the job itself
     cancelled: bool
     waiting: int  # jobs in the queue
 
 
-class Desk:
+class AsyncStore:
     def __init__(self, url: str, key: bytes | None = None) -> None:
         # Calls set their own time limits: see `outages`.
         pool = redis.asyncio.BlockingConnectionPool.from_url(url, socket_connect_timeout=3, socket_timeout=None)
@@ -54,7 +54,7 @@ class Desk:
         await self.redis.aclose()
 
     async def check_key(self) -> None:
-        check_key(await in_time(self.redis.get(keys.SEAL)), self.codec)
+        check_key(await in_time(self.redis.get(keys.KEY_CHECK)), self.codec)
 
     async def config(self, space: str) -> Config:
         stored = await patiently(lambda: self.redis.get(keys.config(space)), _BEGINNING_SECONDS)
@@ -65,7 +65,7 @@ class Desk:
             changed = change(await self.config(space))
             pipe.multi()
             pipe.set(keys.config(space), self.codec.dump(changed))
-            pipe.zadd(keys.CHORES, {space: time.time()}, xx=True, lt=True)  # its retention may be shorter now
+            pipe.zadd(keys.EVENT_QUEUE, {space: time.time()}, xx=True, lt=True)  # its retention may be shorter now
 
         await self.redis.transaction(attempt, keys.config(space))
 
@@ -77,8 +77,8 @@ class Desk:
         info, began = await in_time(self.redis.info()), time.monotonic()
         if not info["aof_enabled"]:
             return
-        while is_torn(info, await in_time(self.redis.get(keys.MENDED))):  # a build worker is rewriting it
-            if time.monotonic() - began > _MENDING_SECONDS:
+        while is_torn(info, await in_time(self.redis.get(keys.AOF_REPAIRED))):  # a build worker is rewriting it
+            if time.monotonic() - began > _REPAIR_SECONDS:
                 raise redis.ResponseError(NO_DISK)
             await asyncio.sleep(0.1)
             info = await in_time(self.redis.info())
@@ -100,7 +100,7 @@ class Desk:
         numbers = itertools.count()
 
         async def push(chunk: bytearray, *, last: bool) -> None:
-            blobs.check_room(await patiently(lambda: self.redis.info("memory")), len(chunk))
+            blobs.check_memory(await patiently(lambda: self.redis.info("memory")), len(chunk))
             number, encoded = next(numbers), self.codec.encode(bytes(chunk))
             replies = await patiently(lambda: staging.put(self.redis, blob, number, encoded, last=last))
             staging.check_put(replies, number)
@@ -117,34 +117,36 @@ class Desk:
     async def discard(self, uploads: Iterable[str]) -> None:
         await in_time(staging.drop(self.redis, self._leases.release(uploads)))
 
-    async def scrub(self) -> None:
-        await ask_for_scrub(self.redis)
+    async def rewrite_aof(self) -> None:
+        await request_aof_rewrite(self.redis)
 
-    async def next_answer(self, inbox: str) -> Answer | None:
+    async def next_result(self, inbox: str) -> ResultEnvelope | None:
         popped = await in_time(self.redis.blpop([keys.inbox(inbox)], timeout=FROZEN_SECONDS / 2))
-        return self.codec.load(popped[1], Answer) if popped else None
+        return self.codec.load(popped[1], ResultEnvelope) if popped else None
 
-    async def signs(self, queue: str, job_id: str) -> Signs:
+    async def job_state(self, queue: str, job_id: str) -> JobState:
         def look() -> Any:
             pipe = self.redis.pipeline(transaction=False)
-            for key in (keys.pulse(queue), keys.lease(job_id), keys.cancelled(job_id)):
+            for key in (keys.heartbeat(queue), keys.lease(job_id), keys.cancelled(job_id)):
                 pipe.exists(key)
             return pipe.llen(queue).expire(queue, UNSERVED_SECONDS, nx=True).execute()
 
         served, held, cancelled, waiting, _ = await patiently(look)
-        return Signs(bool(served), bool(held), bool(cancelled), waiting)
+        return JobState(bool(served), bool(held), bool(cancelled), waiting)
 
-    async def want(self, space: str, ticket: Ticket) -> None:
+    async def keep_pending(self, space: str, pending_change: PendingChange) -> None:
         """List a change, or keep it listed. Workers skip one that nobody has wanted lately."""
 
         def write() -> Any:
-            pipe = self.redis.pipeline().set(keys.wanted(ticket.id), self.codec.dump(ticket), ex=_WANTED_SECONDS)
-            return pipe.sadd(keys.jobs(space), ticket.id).expire(keys.jobs(space), _WANTED_SECONDS).execute()
+            pipe = self.redis.pipeline().set(
+                keys.pending(pending_change.id), self.codec.dump(pending_change), ex=_WANTED_SECONDS
+            )
+            return pipe.sadd(keys.jobs(space), pending_change.id).expire(keys.jobs(space), _WANTED_SECONDS).execute()
 
         await patiently(write)
 
-    async def unwant(self, space: str, job_id: str) -> None:
-        await in_time(self.redis.pipeline().unlink(keys.wanted(job_id)).srem(keys.jobs(space), job_id).execute())
+    async def drop_pending(self, space: str, job_id: str) -> None:
+        await in_time(self.redis.pipeline().unlink(keys.pending(job_id)).srem(keys.jobs(space), job_id).execute())
 
     async def cancel(self, job_id: str) -> None:
         await in_time(self.redis.set(keys.cancelled(job_id), 1, ex=_CANCELLED_SECONDS))
@@ -152,17 +154,20 @@ class Desk:
     async def cancelled(self, job_id: str) -> bool:
         return bool(await self.redis.exists(keys.cancelled(job_id)))
 
-    async def has_lessons(self) -> bool:
-        return bool(await self.redis.exists(keys.ROTA))
+    async def has_trainings(self) -> bool:
+        return bool(await self.redis.exists(keys.TRAINING_QUEUE))
 
-    async def status(self, lesson_id: str) -> Status | None:
-        stored = await self.redis.get(keys.status(lesson_id))
-        return self.codec.load(stored, Status) if stored else None
+    async def status(self, training_id: str) -> TrainingStatus | None:
+        stored = await self.redis.get(keys.status(training_id))
+        return self.codec.load(stored, TrainingStatus) if stored else None
 
-    async def tickets(self, space: str) -> list[Ticket]:
+    async def pending_changes(self, space: str) -> list[PendingChange]:
         ids = await self.redis.smembers(keys.jobs(space))
-        stored = await self.redis.mget([keys.wanted(job_id.decode()) for job_id in ids]) if ids else []
-        return sorted((self.codec.load(one, Ticket) for one in stored if one), key=lambda ticket: ticket.began)
+        stored = await self.redis.mget([keys.pending(job_id.decode()) for job_id in ids]) if ids else []
+        return sorted(
+            (self.codec.load(one, PendingChange) for one in stored if one),
+            key=lambda pending_change: pending_change.began,
+        )
 
     async def keep_reroll(self, space: str, reroll: Reroll) -> str:
         """Equal requests share a token, so a busy channel stores few."""
@@ -200,10 +205,10 @@ class Desk:
         await self.redis.set(keys.SEEDS, digest)
 
     async def beat(self, role: str) -> None:
-        await self.redis.set(keys.pulse(role, socket.gethostname()), 1, ex=PULSE_SECONDS)
+        await self.redis.set(keys.heartbeat(role, socket.gethostname()), 1, ex=HEARTBEAT_SECONDS)
 
     async def alive(self, role: str, *, here: bool = False) -> bool:
-        return bool(await self.redis.exists(keys.pulse(role, socket.gethostname() if here else "")))
+        return bool(await self.redis.exists(keys.heartbeat(role, socket.gethostname() if here else "")))
 
     async def durability(self) -> tuple[bool, str]:
         """Whether the append-only file is on, and the eviction policy."""

@@ -24,9 +24,9 @@ class KeyChangeUnfinished(Refusal):
         super().__init__("The encryption key is being changed. If that was stopped, finish it with: bray rekey")
 
 
-def check_key(seal: bytes | None, codec: Codec) -> None:
+def check_key(key_check: bytes | None, codec: Codec) -> None:
     """`seal` is the value of `keys.SEAL`."""
-    if seal and bytes(codec.decode(seal)).startswith(CHANGING):
+    if key_check and bytes(codec.decode(key_check)).startswith(CHANGING):
         raise KeyChangeUnfinished
 
 
@@ -43,7 +43,7 @@ def check_new_connections(pool: Any, codec: Codec) -> None:
             self.send_command("CLIENT", "SETNAME", CLIENT_NAME)
             with contextlib.suppress(ResponseError):  # a Redis that forbids CLIENT works, but cannot change its key
                 self.read_response()
-            self.send_command("GET", keys.SEAL)
+            self.send_command("GET", keys.KEY_CHECK)
             check_key(self.read_response(), codec)
 
     class AsyncChecked(base):  # type: ignore[misc]
@@ -52,7 +52,7 @@ def check_new_connections(pool: Any, codec: Codec) -> None:
             await self.send_command("CLIENT", "SETNAME", CLIENT_NAME)
             with contextlib.suppress(ResponseError):
                 await self.read_response()
-            await self.send_command("GET", keys.SEAL)
+            await self.send_command("GET", keys.KEY_CHECK)
             check_key(await self.read_response(), codec)
 
     if codec.key:

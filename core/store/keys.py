@@ -3,18 +3,18 @@
 from urllib.parse import quote, unquote
 
 FORMAT = "bray:format"
-ROTA = "bray:rota"  # the spaces with an RNN to train, by when each last had a turn
-CHORES = "bray:chores"  # the spaces with events to carry out, or something else to come, by when
-SCRUBS = "bray:scrubs"  # requests to rewrite the append-only file, by when
+TRAINING_QUEUE = "bray:rota"  # the spaces with an RNN to train, by when each last had a turn
+EVENT_QUEUE = "bray:chores"  # the spaces with events to carry out, or something else to come, by when
+AOF_REWRITES = "bray:scrubs"  # requests to rewrite the append-only file, by when
 MET = "bray:met"  # the spaces on platforms that Bray has been in
-VITALS = "bray:vitals"  # what workers have lately said of themselves, by when
+WORKER_STATS = "bray:vitals"  # what workers have lately said of themselves, by when
 STAGED = "bray:staged"  # the blobs that their writers have yet to account for
 DURABLE = "bray:durable"  # written only to be waited for
-MENDED = "bray:mended"  # the failures to write that the last rewrite put right
-SEAL = "bray:seal"  # encrypted, if the store is
+AOF_REPAIRED = "bray:mended"  # the failures to write that the last rewrite put right
+KEY_CHECK = "bray:seal"  # encrypted, if the store is
 FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
 EVERYTHING = "bray:*"
-ALL_PULSES = "bray:pulse:*"
+ALL_HEARTBEATS = "bray:pulse:*"
 # The kinds of key whose values the codec wrote.
 ENCODED = {
     "catalog",
@@ -45,7 +45,7 @@ def catalog(space: str) -> str:
     return _in_space(space, "catalog")
 
 
-def spare(space: str) -> str:
+def catalog_copy(space: str) -> str:
     """A copy of the catalog, which unlike a model cannot be made again."""
     return _in_space(space, "spare")
 
@@ -128,7 +128,7 @@ def inbox(inbox_id: str) -> str:
     return f"bray:inbox:{inbox_id}"
 
 
-def wanted(job_id: str) -> str:
+def pending(job_id: str) -> str:
     """Lives while somebody waits for the job."""
     return f"bray:wanted:{job_id}"
 
@@ -142,16 +142,16 @@ def cancelled(job_id: str) -> str:
     return f"bray:cancelled:{job_id}"
 
 
-def turn(rota: str, space: str) -> str:
+def lock(scheduler: str, space: str) -> str:
     """Lives while a worker has the space."""
-    return _in_space(space, f"turn:{kind(rota)}")
+    return _in_space(space, f"turn:{kind(scheduler)}")
 
 
-def status(lesson_id: str) -> str:
-    return f"bray:status:{lesson_id}"
+def status(training_id: str) -> str:
+    return f"bray:status:{training_id}"
 
 
-def pulse(role: str, host: str = "") -> str:
+def heartbeat(role: str, host: str = "") -> str:
     """Lives while a process serves a queue, or is the bot: on that host, or on any."""
     return f"bray:pulse:{role}:{quote(host)}"
 

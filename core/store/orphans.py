@@ -2,7 +2,7 @@
 
 from core.store import keys
 from core.store.codec import Damaged
-from core.store.scrubbing import ask_for_scrub
+from core.store.scrubbing import request_aof_rewrite
 from core.store.snapshot import spaces
 from core.store.store import Store
 
@@ -17,7 +17,7 @@ def free_orphans(store: Store) -> None:
         return  # until that one is restored or wiped too
     for blob in orphans:
         store.redis.unlink(keys.blob(blob))
-    ask_for_scrub(store.redis)
+    request_aof_rewrite(store.redis)
 
 
 def all_blobs(store: Store, prefix: str = "") -> list[str]:

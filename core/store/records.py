@@ -8,7 +8,7 @@ from core.style import Style
 WAITING = "Waiting for a worker"
 
 
-class Ticket(Struct):
+class PendingChange(Struct):
     """A change that somebody is waiting for."""
 
     id: str
@@ -17,7 +17,7 @@ class Ticket(Struct):
     step: str = WAITING
 
 
-class RerollPlace(Struct, frozen=True, array_like=True):
+class RerollOrigin(Struct, frozen=True, array_like=True):
     """Only `members` is used. The other fields keep its position in what earlier releases stored."""
 
     space: str = ""
@@ -30,7 +30,7 @@ class RerollPlace(Struct, frozen=True, array_like=True):
 class RerollRequest(Struct, frozen=True, omit_defaults=True):
     """The part of a `!speak` that is repeated. It never holds a conversation's history."""
 
-    place: RerollPlace = field(name="place")
+    origin: RerollOrigin = field(name="place")
     text: str = ""
     voice: str | None = None
     engine: str | None = None
@@ -46,7 +46,7 @@ class Reroll(Struct):
     user: str | None = None  # and their id
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class AuditEntry(Struct, frozen=True, omit_defaults=True):
     """A row of `!audit`."""
 
     time: float
@@ -60,7 +60,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     ok: bool = True
 
 
-class Vitals(Struct):
+class WorkerStats(Struct):
     """A worker's account of itself."""
 
     queue: str

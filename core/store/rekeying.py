@@ -18,8 +18,8 @@ from core.store.codec import Codec, Locked, check_format
 from core.store.key_check import CHANGING, DONE, close_connections
 from core.store.opening import open_store
 from core.store.recoding import recode_all
-from core.store.scrubbing import SOON, ask_for_scrub, scrub_if_due
-from core.store.store import PULSE_SECONDS
+from core.store.scrubbing import SOON, request_aof_rewrite, rewrite_aof_if_due
+from core.store.store import HEARTBEAT_SECONDS
 
 _UNREADABLE = b"lost"  # shorter than the codec's header, so it reads as damaged
 # Answers that nobody waits for any more, and Again buttons, whose names are hashes under the old key.
@@ -40,15 +40,15 @@ def change_key(redis: Any, key: bytes, old_key: bytes | None) -> bool:
         close_connections(redis)
         _drop_transient(redis)
         recode_all(redis, partial(_recoded, Codec(key, state.removeprefix(CHANGING))))
-        redis.transaction(partial(_finish, codec, state), keys.SEAL)
+        redis.transaction(partial(_finish, codec, state), keys.KEY_CHECK)
     open_store(redis, codec)
     _rewrite_file(redis)
     return changing
 
 
 def _state(redis: Any, codec: Codec) -> bytes:
-    seal = redis.get(keys.SEAL)
-    return bytes(codec.decode(seal)) if seal else b""
+    key_check = redis.get(keys.KEY_CHECK)
+    return bytes(codec.decode(key_check)) if key_check else b""
 
 
 def _begin(redis: Any, codec: Codec, old_key: bytes | None) -> None:
@@ -63,21 +63,21 @@ def _begin(redis: Any, codec: Codec, old_key: bytes | None) -> None:
         if _state(pipe, old) != DONE:  # another change has begun meanwhile
             raise wrong_key
         pipe.multi()
-        pipe.set(keys.SEAL, codec.encode(CHANGING + (old_key or b"")))
+        pipe.set(keys.KEY_CHECK, codec.encode(CHANGING + (old_key or b"")))
 
     try:
         open_store(redis, old)
         _require_stopped(redis)
         _require_client_commands(redis)
-        redis.transaction(mark, keys.SEAL)
+        redis.transaction(mark, keys.KEY_CHECK)
     except Locked:
         raise wrong_key from None
 
 
 def _require_stopped(redis: Any) -> None:
     """A process that has just been stopped still counts as running for a few seconds, so those are waited out."""
-    deadline = time.monotonic() + PULSE_SECONDS + 1
-    while any(redis.scan_iter(keys.ALL_PULSES, count=1000)):
+    deadline = time.monotonic() + HEARTBEAT_SECONDS + 1
+    while any(redis.scan_iter(keys.ALL_HEARTBEATS, count=1000)):
         if time.monotonic() > deadline:
             raise Refusal("Bray is running, and I have changed nothing. Stop the bot and every worker, then try again.")
         time.sleep(_POLL_SECONDS)
@@ -113,14 +113,14 @@ def _recoded(codec: Codec, value: bytes) -> bytes:
 def _finish(codec: Codec, state: bytes, pipe: Any) -> None:
     if _state(pipe, codec) == state:  # otherwise a second `bray rekey` has finished first
         pipe.multi()
-        ask_for_scrub(pipe).set(keys.SEAL, codec.encode(DONE))
+        request_aof_rewrite(pipe).set(keys.KEY_CHECK, codec.encode(DONE))
 
 
 def _rewrite_file(redis: Any) -> None:
     """The append-only file holds every value under the old key until it is rewritten."""
-    ask_for_scrub(redis)
+    request_aof_rewrite(redis)
     with contextlib.suppress(ResponseError):
-        if scrub_if_due(redis, ahead=SOON):
+        if rewrite_aof_if_due(redis, ahead=SOON):
             return
     raise Refusal(
         "Bray now uses the new key, but Redis did not rewrite its append-only file, which the old key still opens. "

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 _BRIM = 0.97  # of maxmemory
 
 
-def make_room(redis: Any, codec: Codec, size: int = 0) -> None:
+def free_memory(redis: Any, codec: Codec, size: int = 0) -> None:
     """Free Markov models, the largest first, until `size` more bytes fit."""
 
     def fits() -> bool:
@@ -37,5 +37,5 @@ def _models(redis: Any, codec: Codec) -> Iterator[tuple[str, int]]:
     for key in redis.scan_iter(keys.catalog("") + "*", count=1000):
         with contextlib.suppress(Damaged):
             catalog = codec.load(redis.get(key) or b"", Catalog)
-            studied = {lesson.model for lesson in catalog.lessons.values()}
+            studied = {training.model for training in catalog.trainings.values()}
             yield from (one for corpus in catalog.corpora.values() for one in corpus.models if one[0] not in studied)

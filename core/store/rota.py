@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from redis import RedisError
 
 from core.store import keys
-from core.store.store import PULSE_SECONDS, Store
+from core.store.store import HEARTBEAT_SECONDS, Store
 
 _IF_MINE = "if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('expire', KEYS[1], ARGV[2]) end"
 
 
-class Rota:
+class SpaceScheduler:
     """`key` is a sorted set of spaces, by when each is due."""
 
     def __init__(self, store: Store, key: str) -> None:
@@ -24,16 +24,16 @@ class Rota:
     def waiting(self) -> list[str]:
         """The spaces that are due and that no worker has, the one that has waited longest first."""
         spaces = [space.decode() for space in self._redis.zrangebyscore(self._key, "-inf", time.time(), 0, 100)]
-        holders = self._redis.mget([keys.turn(self._key, space) for space in spaces]) if spaces else []
+        holders = self._redis.mget([keys.lock(self._key, space) for space in spaces]) if spaces else []
         return [space for space, holder in zip(spaces, holders, strict=True) if not holder]
 
     @contextlib.contextmanager
-    def turn(self, wanted: str = "") -> Iterator[str | None]:
+    def lock(self, wanted: str = "") -> Iterator[str | None]:
         """Yield the space that is `wanted`, or else next, if it is free. It goes to the back."""
         free = (
             space
             for space in ([wanted] if wanted else self.waiting())
-            if self._redis.set(keys.turn(self._key, space), self._token, nx=True, ex=PULSE_SECONDS)
+            if self._redis.set(keys.lock(self._key, space), self._token, nx=True, ex=HEARTBEAT_SECONDS)
         )
         if not (space := next(free, None)):
             yield None
@@ -45,15 +45,15 @@ class Rota:
             yield space
         finally:
             over.set()
-            self._redis.eval(_IF_MINE, 1, keys.turn(self._key, space), self._token, 0)
+            self._redis.eval(_IF_MINE, 1, keys.lock(self._key, space), self._token, 0)
 
     def send_back(self, space: str, seconds: float = 0) -> None:
         self._redis.zadd(self._key, {space: time.time() + seconds}, xx=True)
 
     def holds(self, space: str) -> bool:
-        return bool(self._redis.get(keys.turn(self._key, space)) == self._token.encode())
+        return bool(self._redis.get(keys.lock(self._key, space)) == self._token.encode())
 
     def _keep(self, space: str, over: threading.Event) -> None:
         while not over.wait(1):
             with contextlib.suppress(RedisError):
-                self._redis.eval(_IF_MINE, 1, keys.turn(self._key, space), self._token, PULSE_SECONDS)
+                self._redis.eval(_IF_MINE, 1, keys.lock(self._key, space), self._token, HEARTBEAT_SECONDS)

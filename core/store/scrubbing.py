@@ -15,9 +15,9 @@ SOON, DAILY = 1, 24 * 3600  # seconds
 _POLL_SECONDS = 0.05
 
 
-def ask_for_scrub(redis: Any, within: float = SOON) -> Any:
+def request_aof_rewrite(redis: Any, within: float = SOON) -> Any:
     """`redis` may be a pipeline. With an asynchronous client, await the result."""
-    return redis.zadd(keys.SCRUBS, {secrets.token_hex(4): time.time() + within})
+    return redis.zadd(keys.AOF_REWRITES, {secrets.token_hex(4): time.time() + within})
 
 
 def is_torn(info: dict[str, Any], mended: bytes | None) -> bool:
@@ -25,15 +25,15 @@ def is_torn(info: dict[str, Any], mended: bytes | None) -> bool:
     return bool(info["aof_enabled"]) and _failures(info) not in (b"", mended)
 
 
-def needs_mending(redis: Any) -> bool:
-    return is_torn(redis.info(), redis.get(keys.MENDED))
+def needs_repair(redis: Any) -> bool:
+    return is_torn(redis.info(), redis.get(keys.AOF_REPAIRED))
 
 
-def scrub_if_due(redis: Any, ahead: float = 0) -> bool:
+def rewrite_aof_if_due(redis: Any, ahead: float = 0) -> bool:
     """Return when the rewrite is over. Requests stand until one that began after them has succeeded."""
-    if not (redis.zcount(keys.SCRUBS, "-inf", time.time() + ahead) or needs_mending(redis)):
+    if not (redis.zcount(keys.AOF_REWRITES, "-inf", time.time() + ahead) or needs_repair(redis)):
         return False
-    requests, before = redis.zrange(keys.SCRUBS, 0, -1), _at_rest(redis)
+    requests, before = redis.zrange(keys.AOF_REWRITES, 0, -1), _at_rest(redis)
     if before["aof_last_write_status"] != "ok":  # what is still unwritten would be in both the old file and the new
         return False
     if before["aof_enabled"]:
@@ -41,9 +41,11 @@ def scrub_if_due(redis: Any, ahead: float = 0) -> bool:
         after = _at_rest(redis)
         if after["run_id"] != before["run_id"] or after["aof_last_bgrewrite_status"] != "ok":
             raise ResponseError("it failed or was cut short")
-        redis.set(keys.MENDED, _failures(before))
+        redis.set(keys.AOF_REPAIRED, _failures(before))
     if requests:
-        ask_for_scrub(redis.pipeline().zrem(keys.SCRUBS, *requests), DAILY).execute()  # for the text of passing jobs
+        request_aof_rewrite(
+            redis.pipeline().zrem(keys.AOF_REWRITES, *requests), DAILY
+        ).execute()  # for the text of passing jobs
     return True
 
 

@@ -8,23 +8,23 @@ from msgspec import Struct, field
 from core.config import Config
 from core.corpora.catalog import SHARED, Catalog
 from core.corpora.events import AnyEvent, Erasure
-from core.corpora.members import Choice
+from core.corpora.members import Consent
 from core.store import keys
 from core.store.codec import Damaged
-from core.store.records import Entry
+from core.store.records import AuditEntry
 from core.store.store import Store
 
 _LASTING = {keys.kind(key) for key in keys.of_space("")}
 
 
-class Holdings(Struct, omit_defaults=True):
+class SpaceData(Struct, omit_defaults=True):
     space: str
     catalog: Catalog | None = None
     config: Config = Config()
-    choices: dict[str, Choice] = field(default_factory=dict, name="choices")
+    consents: dict[str, Consent] = field(default_factory=dict, name="choices")
     events: list[AnyEvent] = []
     ledger: list[Erasure] = []
-    audit: list[Entry] = []
+    audit: list[AuditEntry] = []
     greeted: bool = False
     met: bool = False
     leaving: float | None = None
@@ -45,17 +45,17 @@ class Snapshot:
         self.catalog: Catalog | None = self._load(catalog, Catalog)
         self.catalog_damaged = bool(self.damaged)
 
-    def holdings(self) -> Holdings:
-        config, choices, events, ledger, audit, greeted, met, leaving, starters = self._rest
+    def space_data(self) -> SpaceData:
+        config, consents, events, ledger, audit, greeted, met, leaving, starters = self._rest
         config = self._load(config, Config)
-        return Holdings(
+        return SpaceData(
             self._space,
             self.catalog,
             config or Config(),
-            {member.decode(): choice for member, one in choices.items() if (choice := self._load(one, Choice))},
+            {member.decode(): consent for member, one in consents.items() if (consent := self._load(one, Consent))},
             self._load_all(events, AnyEvent),
             self._load_all(ledger, Erasure),
-            self._load_all(audit, Entry),
+            self._load_all(audit, AuditEntry),
             bool(greeted),
             bool(met),
             float(leaving) if leaving else None,

@@ -13,7 +13,7 @@ from redis import RedisError
 
 from core.store import keys
 from core.store.blobs import Missing
-from core.store.scrubbing import ask_for_scrub
+from core.store.scrubbing import request_aof_rewrite
 
 LEASE_SECONDS = 60
 _RENEWAL_SECONDS = 5
@@ -49,7 +49,7 @@ def sweep(redis: Any) -> None:
         if whole == _LASTING:
             redis.srem(keys.STAGED, blob)
         elif unfinished == whole == _GONE and redis.sismember(keys.STAGED, blob):
-            ask_for_scrub(redis.pipeline()).srem(keys.STAGED, blob).execute()
+            request_aof_rewrite(redis.pipeline()).srem(keys.STAGED, blob).execute()
 
 
 class Leases:

@@ -15,21 +15,21 @@ from msgspec.structs import replace
 from core.config import Config
 from core.corpora.catalog import VERSION, Catalog
 from core.corpora.events import AnyEvent, Erasure
-from core.corpora.members import Choice
+from core.corpora.members import Consent
 from core.jobs import QUEUES
-from core.jobs.orders import Answer
+from core.jobs.orders import ResultEnvelope
 from core.store import blobs, keys, staging
 from core.store.codec import Codec, Damaged
 from core.store.key_check import check_new_connections
-from core.store.records import Vitals
-from core.store.registry import load_choice
-from core.store.scrubbing import ask_for_scrub
+from core.store.records import WorkerStats
+from core.store.registry import load_consent
+from core.store.scrubbing import request_aof_rewrite
 
-PULSE_SECONDS = 5
+HEARTBEAT_SECONDS = 5
 UNSERVED_SECONDS = 60  # that orders, which hold people's words, stay in a queue that no worker serves
 _INBOX_SECONDS = 60
 _RECEIPT_SECONDS = 600
-_MEND = """
+_RESTORE_FROM_COPY = """
 local catalog, spare, revision = unpack(redis.call('mget', unpack(KEYS)))
 if (catalog or '') == ARGV[1] and revision and spare and spare ~= catalog then
     redis.call('set', KEYS[1], spare)
@@ -46,7 +46,7 @@ class Outcome:
     consumed: int = 0  # of the space's events
     receipts: dict[str, int] = field(default_factory=dict)  # lines removed, by event
     erasures: list[Erasure] = field(default_factory=list)  # for the ledger
-    scrub: bool = False  # text was removed, so the append-only file must be rewritten
+    rewrite_aof: bool = False  # text was removed, so the append-only file must be rewritten
     deferred: list[AnyEvent] = field(default_factory=list)  # consumed events that go to the back
     also: Callable[[Any], None] | None = None  # adds any other commands to the transaction
 
@@ -65,16 +65,18 @@ class Store:
         stored = self.redis.get(keys.catalog(space))
         with contextlib.suppress(Damaged):
             return self.codec.load(stored or b"", Catalog)
-        stored = self.redis.eval(_MEND, 3, keys.catalog(space), keys.spare(space), keys.revision(space), stored or b"")
+        stored = self.redis.eval(
+            _RESTORE_FROM_COPY, 3, keys.catalog(space), keys.catalog_copy(space), keys.revision(space), stored or b""
+        )
         return self.codec.load(stored, Catalog) if stored else Catalog(version=VERSION)
 
     def config(self, space: str) -> Config:
         stored = self.redis.get(keys.config(space))
         return self.codec.load(stored, Config) if stored else Config()
 
-    def choices(self, space: str) -> dict[str, Choice]:
+    def consents(self, space: str) -> dict[str, Consent]:
         stored = self.redis.hgetall(keys.members(space))
-        return {member.decode(): load_choice(self.codec, choice) for member, choice in stored.items()}
+        return {member.decode(): load_consent(self.codec, consent) for member, consent in stored.items()}
 
     def update(self, space: str, change: Callable[[Catalog], Outcome | None], watch: Iterable[str] = ()) -> None:
         """Change a catalog in one step, keeping the blobs that it gains and freeing those that it loses.
@@ -108,16 +110,18 @@ class Store:
 
     def _write(self, pipe: Any, space: str, catalog: Catalog, outcome: Outcome) -> None:
         stored = self.codec.dump(catalog)
-        pipe.mset({keys.catalog(space): stored, keys.spare(space): stored, keys.revision(space): secrets.token_hex(8)})
-        if catalog.lessons:
-            pipe.zadd(keys.ROTA, {space: 0}, nx=True)
+        pipe.mset(
+            {keys.catalog(space): stored, keys.catalog_copy(space): stored, keys.revision(space): secrets.token_hex(8)}
+        )
+        if catalog.trainings:
+            pipe.zadd(keys.TRAINING_QUEUE, {space: 0}, nx=True)
         else:
-            pipe.zrem(keys.ROTA, space)
+            pipe.zrem(keys.TRAINING_QUEUE, space)
         pipe.unlink(keys.channels(space))
         for corpus in catalog.corpora.values():
             for channel in corpus.channels:
                 pipe.hset(
-                    keys.channels(space), channel.room.id, self.codec.dump(replace(channel, segments=(), deleted=()))
+                    keys.channels(space), channel.info.id, self.codec.dump(replace(channel, segments=(), deleted=()))
                 )
         pipe.ltrim(keys.events(space), outcome.consumed, -1)
         for deferred in outcome.deferred:
@@ -126,8 +130,8 @@ class Store:
             pipe.set(keys.receipt(event), lines, ex=_RECEIPT_SECONDS)
         for erasure in outcome.erasures:
             pipe.rpush(keys.ledger(space), self.codec.dump(erasure))
-        if outcome.scrub:
-            ask_for_scrub(pipe)
+        if outcome.rewrite_aof:
+            request_aof_rewrite(pipe)
         if outcome.also:
             outcome.also(pipe)
 
@@ -136,16 +140,16 @@ class Store:
         with self.redis.pubsub() as listener:
             listener.subscribe(keys.FREED)
             while True:
-                if message := listener.get_message(timeout=PULSE_SECONDS):
+                if message := listener.get_message(timeout=HEARTBEAT_SECONDS):
                     yield set(msgspec.json.decode(message["data"])) if message["type"] == "message" else None
 
-    def has_room(self) -> bool:
-        return blobs.has_room(self.redis.info("memory"), 0)
+    def has_memory(self) -> bool:
+        return blobs.has_memory(self.redis.info("memory"), 0)
 
     def stage(self, data: bytes, *, compress: bool = False, shrinks: bool = False) -> str:
         """Write a blob, to be discarded later. One that `shrinks` what is stored may use the room kept for that."""
         if not shrinks:
-            blobs.check_room(self.redis.info("memory"), len(data))
+            blobs.check_memory(self.redis.info("memory"), len(data))
         self._leases.hold(blob := secrets.token_hex(12))
         try:
             for number, start in enumerate(range(0, len(data), blobs.CHUNK)):
@@ -171,12 +175,14 @@ class Store:
             chunks.append(self.codec.decode(chunk))
         return b"".join(chunks)
 
-    def answer(self, inbox: str, answer: Answer) -> None:
+    def send_result(self, inbox: str, envelope: ResultEnvelope) -> None:
         key = keys.inbox(inbox)
-        self.redis.pipeline(transaction=False).rpush(key, self.codec.dump(answer)).expire(key, _INBOX_SECONDS).execute()
+        self.redis.pipeline(transaction=False).rpush(key, self.codec.dump(envelope)).expire(
+            key, _INBOX_SECONDS
+        ).execute()
 
-    def wanted(self, job_id: str) -> bool:
-        return bool(self.redis.exists(keys.wanted(job_id)))
+    def is_pending(self, job_id: str) -> bool:
+        return bool(self.redis.exists(keys.pending(job_id)))
 
     def cancelled(self, job_id: str) -> bool:
         return bool(self.redis.exists(keys.cancelled(job_id)))
@@ -184,19 +190,25 @@ class Store:
     def queued(self, queue: str) -> int:
         return int(self.redis.llen(queue))
 
-    def beat(self, vitals: Vitals, held: Iterable[str]) -> None:
+    def beat(self, worker_stats: WorkerStats, held: Iterable[str]) -> None:
         """Say that a worker serves its queue and holds these jobs."""
         pipe, now = self.redis.pipeline(transaction=False), time.time()
-        for key in (keys.pulse(vitals.queue), keys.pulse(vitals.queue, socket.gethostname()), *map(keys.lease, held)):
-            pipe.set(key, 1, ex=PULSE_SECONDS)
+        for key in (
+            keys.heartbeat(worker_stats.queue),
+            keys.heartbeat(worker_stats.queue, socket.gethostname()),
+            *map(keys.lease, held),
+        ):
+            pipe.set(key, 1, ex=HEARTBEAT_SECONDS)
         for queue in QUEUES:
-            pipe.expire(queue, UNSERVED_SECONDS, nx=queue != vitals.queue)
-        pipe.zadd(keys.VITALS, {msgspec.json.encode(vitals): now}).zremrangebyscore(keys.VITALS, 0, now - PULSE_SECONDS)
-        pipe.expire(keys.VITALS, PULSE_SECONDS).execute()
+            pipe.expire(queue, UNSERVED_SECONDS, nx=queue != worker_stats.queue)
+        pipe.zadd(keys.WORKER_STATS, {msgspec.json.encode(worker_stats): now}).zremrangebyscore(
+            keys.WORKER_STATS, 0, now - HEARTBEAT_SECONDS
+        )
+        pipe.expire(keys.WORKER_STATS, HEARTBEAT_SECONDS).execute()
 
-    def vitals(self) -> list[Vitals]:
+    def worker_stats(self) -> list[WorkerStats]:
         """Of each worker that is alive."""
-        said = (msgspec.json.decode(one, type=Vitals) for one in self.redis.zrange(keys.VITALS, 0, -1))
+        said = (msgspec.json.decode(one, type=WorkerStats) for one in self.redis.zrange(keys.WORKER_STATS, 0, -1))
         return list({one.worker: one for one in said}.values())
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from core.markov.jit import Longs
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
 from core.tools.vocabulary import Vocabulary
 from core.tools.words import commonest, uses_by
@@ -15,8 +15,8 @@ _SIGNATURES = 30  # more than are ever shown, since a censor may drop some
 _SURE = 2  # nats by which a word's uses must beat chance
 
 
-class Census:
-    def __init__(self, model: Markov, speaker: int | None, vocabulary: Vocabulary) -> None:
+class VoiceWords:
+    def __init__(self, model: SuffixIndex, speaker: int | None, vocabulary: Vocabulary) -> None:
         uses = uses_by(model, speaker)
         of_words = uses[commonest(model)]
         self.tokens = int(uses.sum() - uses[BOUNDARY])
@@ -39,7 +39,7 @@ def _surprise(own: Longs, everyone: Longs, share: float) -> np.ndarray:
     return np.where(own * (1 - share) > 2 * (everyone - own) * share, ratio, 0)
 
 
-def _clustering(model: Markov, vocabulary: Vocabulary) -> np.ndarray:
+def _clustering(model: SuffixIndex, vocabulary: Vocabulary) -> np.ndarray:
     """The words that a text is about come in bursts, while the words of any text are spread evenly."""
     index, step = model.index, 1 + model.size // _MOST_TOKENS
     parts = np.array_split(index.word_of[index.tokens[: model.size : step]], _PARTS)

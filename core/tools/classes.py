@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
 from core.markov.jit import Ints, Longs, kernel, step
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.tokens import LOWER, WORD
 
 Floats = NDArray[np.float64]
@@ -23,7 +23,7 @@ _LIKENESS = 2.0  # the weight of a word's look, in uses
 _TABULATED = 1 << 16
 
 
-def induce_classes(model: Markov, most: int = _MOST_CLASSES) -> np.ndarray:
+def induce_classes(model: SuffixIndex, most: int = _MOST_CLASSES) -> np.ndarray:
     """(words,) the class of each. The line boundary is alone in class 0, and a small corpus gets fewer classes."""
     counts = model.word_counts()
     looks = np.unique(looks_of(model), return_inverse=True)[1]
@@ -48,7 +48,7 @@ def induce_classes(model: Markov, most: int = _MOST_CLASSES) -> np.ndarray:
     return np.asarray(classes[unit_of], np.int32)
 
 
-def looks_of(model: Markov) -> list[str]:
+def looks_of(model: SuffixIndex) -> list[str]:
     """The look of each word, by its number."""
     firsts = np.flatnonzero(np.diff(model.index.word_of, prepend=-1))
     return list(map(look, model.words(), np.bitwise_or.reduceat(model.index.traits, firsts).tolist()))

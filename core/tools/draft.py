@@ -4,7 +4,7 @@ import re
 
 import regex
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.tokens import UNSPACED, words_of
 from core.tools.passage import Passage
 from core.tools.senses import is_fixed
@@ -99,5 +99,5 @@ class Draft:
         return "".join(around).isupper() and sum(map(str.isupper, around)) > 1
 
 
-def is_english(model: Markov) -> bool:
+def is_english(model: SuffixIndex) -> bool:
     return sum(model.frequency(f" {word}") for word in _ENGLISH) > 0.05 * model.size

@@ -5,7 +5,7 @@ from typing import Self
 import numpy as np
 
 from core.markov.index import sort_rows
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
 from core.markov.smoothing import Floats, Ids, KneserNey, length_for
 from core.text.tokens import STOP, traits, words_of
@@ -21,7 +21,7 @@ class NGram:
         self._table, self.nbytes = table, nbytes
 
     @classmethod
-    def of(cls, model: Markov, speaker: int | None = None, length: int = 5) -> Self:
+    def of(cls, model: SuffixIndex, speaker: int | None = None, length: int = 5) -> Self:
         low, high = model.rows_of(speaker)
         length = min(length, length_for(high - low))
         return cls(KneserNey(model, length, speaker), _BYTES_A_LEVEL * length * (high - low))
@@ -37,7 +37,7 @@ class NGram:
 class Grammar:
     """A `Predictor`. A word that the corpus lacks is numbered with minus the class that its look suggests."""
 
-    def __init__(self, model: Markov) -> None:
+    def __init__(self, model: SuffixIndex) -> None:
         self.model, index, counts = model, model.index, model.word_counts()
         self.class_of = classes = induce_classes(model)  # (words,)
         count, self.frequency = int(classes.max()) + 1, np.maximum(counts, 0.5) / model.size  # (words,)
@@ -45,7 +45,7 @@ class Grammar:
         text = classes[index.word_of][index.tokens[: model.size + 1]]
         rows, first_row = sort_rows(text[:-1], count)
         by_class = index._replace(word_of=classes[index.word_of], rows=rows, first_row=first_row)
-        self._n_gram = NGram.of(Markov(by_class._asdict()), length=4)
+        self._n_gram = NGram.of(SuffixIndex(by_class._asdict()), length=4)
         pairs = np.bincount(text[:-1] * count + text[1:], minlength=count**2).reshape(count, count) + 0.1
         # (classes, classes) how much likelier than by chance one follows the other
         self.attraction = pairs * pairs.sum() / np.outer(pairs.sum(1), pairs.sum(0))

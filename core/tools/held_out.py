@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
 from core.markov.smoothing import KneserNey
 from core.rnn.texts import FEWEST_HELD, Text, hold_out
@@ -14,7 +14,7 @@ _PASSAGES = 100  # that a sample is made of
 class HeldOut:
     nbytes = 100
 
-    def __init__(self, model: Markov) -> None:
+    def __init__(self, model: SuffixIndex) -> None:
         self.share = min(1, _MOST_TOKENS / max(1, model.size))  # of the text, that the figure is for
         if self.share < 1:
             lines = model.word_counts()[BOUNDARY]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.markov.compose import UNKNOWN
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.tools.vectors import Vectors
 from core.tools.vocabulary import NO_FAMILY, Vocabulary
 from core.tools.words import uses_by
@@ -15,7 +15,7 @@ Found = list[tuple[str, int]]  # words, with their families
 
 
 class Neighbourhood:
-    def __init__(self, model: Markov, speaker: int | None, vocabulary: Vocabulary) -> None:
+    def __init__(self, model: SuffixIndex, speaker: int | None, vocabulary: Vocabulary) -> None:
         self._model, self.vocabulary = model, vocabulary
         own = uses_by(model, speaker)[vocabulary.words]
         order = np.argsort(-own, kind="stable")

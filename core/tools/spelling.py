@@ -4,7 +4,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.tokens import words_of
 from core.tools.words import commonest, written
 
@@ -14,7 +14,7 @@ _SUGGESTIONS = 3
 
 
 class Speller:
-    def __init__(self, model: Markov) -> None:
+    def __init__(self, model: SuffixIndex) -> None:
         numbers = commonest(model, _MOST_WORDS)
         spelled = written(model, numbers)
         lengths = np.fromiter(map(len, folded := words_of(spelled)), int, len(spelled))

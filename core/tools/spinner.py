@@ -37,7 +37,7 @@ class _Option(NamedTuple):
     likeness: float
 
 
-class _Place(NamedTuple):
+class _WordSlot(NamedTuple):
     start: int
     end: int
     options: list[_Option]
@@ -106,7 +106,7 @@ class Spinner:
                     words[start:end] = option.word
                     touched |= {start, end - 1}
 
-    def _ranked(self, scorer: Scorer, passage: Passage, places: list[_Place], window: Window) -> list[_Place]:
+    def _ranked(self, scorer: Scorer, passage: Passage, places: list[_WordSlot], window: Window) -> list[_WordSlot]:
         """The best place first, and in each the best option first."""
         width = max(len(place.options) for place in places)
         words, likeness = np.zeros((len(places), 1 + width), np.int64), np.full((len(places), width), -np.inf)
@@ -119,12 +119,12 @@ class Spinner:
         merits = likeness + gains * np.where(gains < 0, _LOSS, _GAIN) + _CHANCE * self.random.gumbel(size=gains.shape)
         merits += _FAMILIAR * fits[:, 1:] / (1 + window.right) + _ON_TOPIC * np.isin(words[:, 1:], passage.words)
         ranked = [
-            _Place(start, end, [options[at] for at in np.argsort(-row)[: len(options)]], row.max())
+            _WordSlot(start, end, [options[at] for at in np.argsort(-row)[: len(options)]], row.max())
             for (start, end, options, _), row in zip(places, merits, strict=True)
         ]
         return sorted(ranked, key=lambda place: -place.merit)
 
-    def _places(self, draft: Draft) -> list[_Place]:
+    def _places(self, draft: Draft) -> list[_WordSlot]:
         places, free = [], 0
         for at in draft.places:
             if at >= free and (place := self._listed(draft, at) or self._guessed(draft, at)):
@@ -132,7 +132,7 @@ class Spinner:
                 free = place.end
         return places
 
-    def _listed(self, draft: Draft, start: int) -> _Place | None:
+    def _listed(self, draft: Draft, start: int) -> _WordSlot | None:
         passage, longest = draft.passage, self.synonyms.longest.get(draft.folded[start], 0)
         for end in range(min(start + longest, len(passage.tokens)), start, -1):
             phrase = tuple(draft.folded[start:end])
@@ -145,10 +145,10 @@ class Spinner:
             others = [one for one in others if not any(map(is_fixed, phrase_of(one)))]
             options = [_Option(one, passage.number(tokenize(one)[-1]), _LISTED) for one in others]
             if options:
-                return _Place(start, end, sorted(options, key=lambda option: option.word < 0)[:OPTIONS])
+                return _WordSlot(start, end, sorted(options, key=lambda option: option.word < 0)[:OPTIONS])
         return None
 
-    def _guessed(self, draft: Draft, at: int) -> _Place | None:
+    def _guessed(self, draft: Draft, at: int) -> _WordSlot | None:
         if draft.must_stay(at) or draft.is_name(at):
             return None
         words, ordinary = draft.passage.words, self.thesaurus.ordinary
@@ -160,7 +160,7 @@ class Spinner:
                 return None
             near = {word: near[word] for word in near if word in left and word in right}  # it must make known pairs
         options = [_Option(ordinary[word], word, likeness) for word, likeness in near.items()]
-        return _Place(at, at + 1, options) if options else None
+        return _WordSlot(at, at + 1, options) if options else None
 
     def _allowed(self, draft: Draft, start: int, end: int, new: str) -> bool:
         """Whether the change brings in nothing that is blocked, alone or with its neighbours."""

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from core.markov.jit import Ints
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.tools.vocabulary import NO_FAMILY, Vocabulary
 
 Vectors = NDArray[np.float32]
@@ -23,9 +23,9 @@ _PASSES = 3
 class WordVectors:
     """A word's inflections share one vector, and one number in `vocabulary.family_of`."""
 
-    def __init__(self, model: Markov) -> None:
+    def __init__(self, model: SuffixIndex) -> None:
         self.vocabulary = vocabulary = Vocabulary(model)
-        self.by_family = unit(_reduced(_company(model, vocabulary)))
+        self.by_family = unit(_reduced(_contexts(model, vocabulary)))
         self.nbytes = self.by_family.nbytes + vocabulary.nbytes
 
     def by_word(self, by_family: Vectors) -> Vectors:
@@ -45,7 +45,7 @@ def joined(*spaces: Vectors) -> Vectors:
     return np.hstack(spaces) / np.float32(len(spaces) ** 0.5)
 
 
-def _company(model: Markov, vocabulary: Vocabulary) -> sparse.csr_array:
+def _contexts(model: SuffixIndex, vocabulary: Vocabulary) -> sparse.csr_array:
     """(families, contexts) weights."""
     index, counts, family = model.index, model.word_counts(), vocabulary.family_of
     positions, starts = _sample(model, vocabulary)
@@ -69,7 +69,7 @@ def _company(model: Markov, vocabulary: Vocabulary) -> sparse.csr_array:
     return sparse.hstack((table(_BESIDE, ranks, placed=True), _SUBJECT_WEIGHT * subject), "csr", np.float32)
 
 
-def _sample(model: Markov, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
+def _sample(model: SuffixIndex, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     """Positions of each family's uses, evenly spread over its rows, and where each family's begin among them."""
     most, uses = _MOST_USES, vocabulary.uses
     while np.minimum(uses, most).sum() > _MOST_IN_ALL:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.tokens import words_of
 from core.tools.families import families_of
 from core.tools.words import commonest, stop_words, written
@@ -12,7 +12,7 @@ _MOST_WORDS = 40_000
 
 
 class Vocabulary:
-    def __init__(self, model: Markov) -> None:
+    def __init__(self, model: SuffixIndex) -> None:
         counts = model.word_counts()
         self.words = commonest(model, _MOST_WORDS, emoji=True)  # their numbers in the model
         self.written = written(model, self.words)

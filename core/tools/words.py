@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from core.markov.jit import Longs
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.censor import Censor
 from core.text.plain import plain
 from core.text.tokens import PLACEHOLDER, WORD
@@ -15,7 +15,7 @@ _STOP_SHARE, _STOP_USES = 0.004, 5  # of all words; and at least, or a short tex
 _SAMPLE = 8  # uses of a word, from which to tell how it is written
 
 
-def commonest(model: Markov, most: int | None = None, *, emoji: bool = False) -> Longs:
+def commonest(model: SuffixIndex, most: int | None = None, *, emoji: bool = False) -> Longs:
     """The numbers of the words that the model has seen, commonest first."""
     index, counts = model.index, model.word_counts()
     wanted = np.zeros(len(counts), bool)
@@ -31,7 +31,7 @@ def is_emoji(token: str) -> bool:
     return bool(_EMOJI.match(token))
 
 
-def uses_by(model: Markov, speaker: int | None) -> Longs:
+def uses_by(model: SuffixIndex, speaker: int | None) -> Longs:
     """How often one speaker, or the whole corpus, uses each word."""
     index, counts = model.index, model.word_counts()
     if speaker is None:
@@ -39,7 +39,7 @@ def uses_by(model: Markov, speaker: int | None) -> Longs:
     return np.bincount(index.word_of[index.tokens[index.rows[slice(*model.rows_of(speaker))]]], minlength=len(counts))
 
 
-def written(model: Markov, words: Longs) -> list[str]:
+def written(model: SuffixIndex, words: Longs) -> list[str]:
     """Each word as the corpus usually writes it inside a line, where a capital means a name."""
     index, counts = model.index, model.word_counts()[words, None]
     at = index.rows[index.first_row[words, None] + counts * np.arange(_SAMPLE) // _SAMPLE]  # (words, sample)

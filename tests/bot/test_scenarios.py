@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.dispatch.settling import settle
+from bot.dispatch.settling import wait_for_event
 from core.store import keys
 from core.store.store import Store
 from tests.support import samples
@@ -24,7 +24,7 @@ async def chat(request, router, settings):
 @pytest.fixture
 def learned(chat, router, stack):
     async def count():
-        await settle(router.services, chat.space)
+        await wait_for_event(router.services, chat.space)
         return sum(corpus.all_lines for corpus in Store(stack.url).catalog(chat.space).corpora.values())
 
     return count

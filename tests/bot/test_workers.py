@@ -8,7 +8,7 @@ import pytest
 
 from bot.dispatch import workers
 from bot.metrics import serving_metrics
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from core.jobs import SPEAK
 from tests.support.discord_driver import DiscordDriver
 from tests.support.processes import free_port
@@ -22,7 +22,7 @@ def speak_worker(stack):
 
 
 async def test_one_spaces_flood_waits_behind_its_own_requests_only(router, terminal):
-    flood = [asyncio.create_task(Seat(router, "flood").say("!speak --count 5")) for _ in range(300)]
+    flood = [asyncio.create_task(TerminalSession(router, "flood").say("!speak --count 5")) for _ in range(300)]
     await asyncio.wait(flood, return_when=asyncio.FIRST_COMPLETED)
     assert (await terminal.post("!speak")).ok
     assert sum(task.done() for task in flood) < 100

@@ -4,10 +4,10 @@ import itertools
 import secrets
 import time
 
-from bot.dispatch.settling import settle
-from bot.learning.archive import Page, Said
-from bot.learning.no_archive import NoArchive
-from core.corpora.channels import Room
+from bot.dispatch.settling import wait_for_event
+from bot.learning.archive import ChannelMessage, Page
+from bot.learning.no_archive import TerminalChannels
+from core.corpora.channels import ChannelInfo
 from core.store.store import Store
 from tests.support import samples
 from tests.support.terminal_driver import TerminalDriver
@@ -16,18 +16,18 @@ from tests.support.terminal_driver import TerminalDriver
 class Village(TerminalDriver):
     """It is its own Archive."""
 
-    dialect = NoArchive.dialect
+    dialect = TerminalChannels.dialect
 
     def __init__(self, router, settings, url):
         super().__init__(router, settings)
         self.space, self.store, self.listener = f"village:{secrets.token_hex(4)}", Store(url), router.listener
-        self.rooms = {name: Room(name, name, name == "mods") for name in ("general", "garden", "mods")}
-        self.past = {name: [] for name in self.rooms}
+        self.infos = {name: ChannelInfo(name, name, name == "mods") for name in ("general", "garden", "mods")}
+        self.past = {name: [] for name in self.infos}
         self.announced, self._ids = [], itertools.count(1)
-        router.services.archives["village"] = self
+        router.services.channel_sources["village"] = self
 
     def said(self, text, user="ann", ago=0, thread=None):
-        return Said(str(next(self._ids)), user, text, time.time() - ago, thread)
+        return ChannelMessage(str(next(self._ids)), user, text, time.time() - ago, thread)
 
     def remember(self, channel, nouns, count=60, user="ann", ago=3600):
         self.past[channel] += (said := [self.said(text, user, ago) for text in samples.sentences(nouns, count)])
@@ -38,11 +38,11 @@ class Village(TerminalDriver):
         return said
 
     async def settled(self):
-        await settle(self.router.services, self.space)
+        await wait_for_event(self.router.services, self.space)
         return self.store.catalog(self.space)
 
-    async def room(self, space, channel):
-        return self.rooms.get(channel)
+    async def channel_info(self, space, channel):
+        return self.infos.get(channel)
 
     async def check(self, space, channel):
         pass

@@ -19,7 +19,7 @@ def backed_up(store, *spaces):
 
 def restoring(router, backup, force=True):
     reader = Reader(io.BytesIO(backup), Codec())
-    places = {holdings.space: place for holdings, place in reader.verified()}
+    places = {space_data.space: place for space_data, place in reader.verified()}
     return Restorer(router.services, reader, places).run(force=force, whole=False)
 
 
@@ -31,4 +31,6 @@ async def restored(router, backup, force=True):
 def lose(store, space):
     """As if this were a new host."""
     store.redis.unlink(*keys.of_space(space), *map(keys.blob, store.catalog(space).blobs))
-    store.redis.pipeline().srem(keys.MET, space).zrem(keys.CHORES, space).zrem(keys.ROTA, space).execute()
+    store.redis.pipeline().srem(keys.MET, space).zrem(keys.EVENT_QUEUE, space).zrem(
+        keys.TRAINING_QUEUE, space
+    ).execute()

@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.tools.grammar import Grammar, NGram
 from core.tools.scoring import mixed
 
@@ -22,5 +22,5 @@ TEXT = " ".join(LINES)
 
 @cache
 def scorer():
-    model = Markov.build(LINES)
+    model = SuffixIndex.build(LINES)
     return mixed(Grammar(model), [NGram.of(model)])

@@ -18,11 +18,11 @@ def words(text):
 SOURCE = f" {' '.join(words(' '.join(TEXTS)))} "
 
 
-def channel(model, speaker, count, lately=b""):
+def channel(model, speaker, count, recent=b""):
     """The lines, and the record that they leave."""
     said = []
     for seed in range(count):
-        line = speak(model, speaker, Prompt(model, ""), Style(), seed, lately=lately)
+        line = speak(model, speaker, Prompt(model, ""), Style(), seed, recent=recent)
         said.append(line.text)
-        lately = remembered(lately, model.plain_index, line.tokens)
-    return said, lately
+        recent = remembered(recent, model.plain_index, line.tokens)
+    return said, recent

@@ -135,8 +135,8 @@ class SlackServer:
         if (method == "apps.connections.open") != (token == self.app_token):
             raise Rejected("not_allowed_token_type")
         if token == self.app_token:
-            self._tickets.add(ticket := secrets.token_hex(8))
-            return {"url": f"{self.workspace.origin.replace('http', 'ws')}/link/{ticket}"}
+            self._tickets.add(pending_change := secrets.token_hex(8))
+            return {"url": f"{self.workspace.origin.replace('http', 'ws')}/link/{pending_change}"}
         if "." not in method or not (answer := getattr(self.workspace, method.replace(".", "_"), None)):
             raise Rejected("unknown_method")
         return answer(args)

@@ -4,7 +4,7 @@ import secrets
 import tempfile
 from pathlib import Path
 
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from tests.support.driver import Driver, Seen
 
 
@@ -29,7 +29,7 @@ class TerminalDriver(Driver):
             for name, data in (files or {}).items():
                 Path(folder, name).write_bytes(data.encode() if isinstance(data, str) else data)
                 text += f' "{folder}/{name}"'
-            return await Seat(self.router, self.space, channel, user, admin).say(text)
+            return await TerminalSession(self.router, self.space, channel, user, admin).say(text)
 
     async def say(self, text, **how):
         if post := await self.post(text, **how):

@@ -6,7 +6,7 @@ import textwrap
 import psutil
 import pytest
 
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from core.deadline import TOO_SLOW
 from core.jobs import TOOLS
 from tests.core.readers.uploads import pdf
@@ -81,6 +81,6 @@ async def test_a_worker_that_cannot_stop_its_job_is_replaced_and_the_job_is_not_
         await asyncio.sleep(0.05)
     worker.suspend()  # as deaf to signals as inside one long C call
     assert (await spin).body == TOO_SLOW
-    assert (await Seat(router, "another space").say("!predict the old")).ok
+    assert (await TerminalSession(router, "another space").say("!predict the old")).ok
     assert not worker.is_running()
     assert caplog.text.count("was stuck") == 1

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from core.jobs import Place
+from core.jobs import Origin
 from core.jobs.changes import Rename, Rollback
 from core.store.store import Store
 from tests.support import samples
@@ -16,16 +16,18 @@ from tests.support import samples
 async def test_the_second_run_changes_nothing_and_gives_the_same_report(terminal, stack, job, rest, name, sources):
     for file, text in {"play.txt": samples.PLAY, "sequel.txt": samples.SEQUEL}.items():
         await terminal.post("!train farm", files={file: text})
-    services, change = terminal.router.services, job(Place(terminal.space, ("general",), admin=True), "farm", *rest)
-    async with services.ticket(terminal.space, "twice") as ticket:
-        assert await services.workers.ask(change, ticket) == await services.workers.ask(change, ticket)
+    services, change = terminal.router.services, job(Origin(terminal.space, ("general",), admin=True), "farm", *rest)
+    async with services.pending_change(terminal.space, "twice") as pending_change:
+        assert await services.workers.ask(change, pending_change) == await services.workers.ask(change, pending_change)
     assert len(Store(stack.url).catalog(terminal.space).require(name).sources) == sources
 
 
 async def test_a_change_is_not_made_once_whoever_asked_has_gone(terminal, stack):
     files = {"long.txt": samples.script(10_000, Yak="wool horn", Emu="beak leg")}
     asking = asyncio.create_task(terminal.post("!train farm", files=files))
-    while not any("Reading" in one.step for one in await terminal.router.services.desk.tickets(terminal.space)):
+    while not any(
+        "Reading" in one.step for one in await terminal.router.services.store.pending_changes(terminal.space)
+    ):
         await asyncio.sleep(0.005)
     asking.cancel()
     await asyncio.wait([asking])

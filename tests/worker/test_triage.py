@@ -1,11 +1,11 @@
 import time
 
-from core.corpora.channels import Room
-from core.corpora.events import Erased, Heard, Mark
+from core.corpora.channels import ChannelInfo
+from core.corpora.events import Barrier, Erased, MessagesAdded
 from core.store.chores import STUBBORN_SECONDS, Tries
 from worker.community.triage import triage
 
-HEARD, ERASED, LATER = Heard(Room("1", "general", False)), Erased("ann"), Erased("bob")
+HEARD, ERASED, LATER = MessagesAdded(ChannelInfo("1", "general", False)), Erased("ann"), Erased("bob")
 
 
 def failed(times, *events, ago=0):
@@ -24,7 +24,7 @@ def test_after_two_failures_each_goes_alone():
 
 
 def test_lines_that_cannot_be_learned_are_dropped_but_an_erasure_only_steps_aside():
-    batch = triage([HEARD, ERASED, LATER, mark := Mark()], failed(4, HEARD, ERASED, mark))
+    batch = triage([HEARD, ERASED, LATER, mark := Barrier()], failed(4, HEARD, ERASED, mark))
     assert (batch.events, batch.deferred, batch.dropped, batch.consumed) == ([LATER, mark], [ERASED], 1, 4)
 
 

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from core.corpora.catalog import Corpus, Source, Speaker
 from core.corpora.channels import Segment
-from core.corpora.events import Revision
+from core.corpora.events import Removal
 from core.corpora.overlap import without_overlap
 from core.corpora.speakers import voices_of
 from core.lines import Line
 from core.markov.authors import with_authors
 from core.markov.casting import build_voices
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.numbering import BOUNDARY
 from core.markov.redaction import message_numbers
-from core.store.room import make_room
+from core.store.room import free_memory
 from core.store.store import Store
 
 
@@ -39,7 +39,7 @@ class Builder:
 
     def stage(self, data: bytes, *, compress: bool = False) -> str:
         if self.shrinks:
-            make_room(self.store.redis, self.store.codec, len(data))
+            free_memory(self.store.redis, self.store.codec, len(data))
         self._staged.append(self.store.stage(data, compress=compress, shrinks=self.shrinks))
         return self._staged[-1]
 
@@ -63,19 +63,19 @@ class Builder:
         )
         return Segment(*blobs, len(lines), words, len(encoded), min(times), max(times))
 
-    def sifted[Part: (Source, Segment)](
-        self, part: Part, revisions: Sequence[Revision]
+    def filtered[Part: (Source, Segment)](
+        self, part: Part, removals: Sequence[Removal]
     ) -> tuple[Part | None, Counter[str]]:
         """What is left of it, and by each revision's id, how many lines that changed."""
 
-        def sift() -> tuple[Part | None, Counter[str]]:
-            lines, changed = sift_all(self.lines(part.blob), revisions)
+        def apply() -> tuple[Part | None, Counter[str]]:
+            lines, changed = filter_all(self.lines(part.blob), removals)
             if not (changed and lines):
                 return part if lines else None, changed
             left: Any = self.segment(lines) if isinstance(part, Segment) else self.source(part, lines)
             return left, changed
 
-        return self._once((part, msgspec.json.encode(revisions)), sift) if revisions else (part, Counter())
+        return self._once((part, msgspec.json.encode(removals)), apply) if removals else (part, Counter())
 
     def modelled(self, corpus: Corpus) -> Corpus:
         """With a new model of its sources."""
@@ -101,7 +101,7 @@ class Builder:
         )
         return replace(self.modelled(corpus) if wanted(corpus.model) else corpus, channels=channels)
 
-    def model(self, corpus: Corpus, parts: Iterable[Source | Segment]) -> tuple[Markov, tuple[Speaker, ...], int]:
+    def model(self, corpus: Corpus, parts: Iterable[Source | Segment]) -> tuple[SuffixIndex, tuple[Speaker, ...], int]:
         """See `build_voices`."""
         parts = [part for part in parts if isinstance(part, Segment) or not part.synonyms]
         # Of a message that is in two exports, keep the copy that names its writer, or else the newer.
@@ -125,7 +125,7 @@ class Builder:
 
 def _build(
     lines: list[Line], names: list[str | None], aliases: Mapping[str, str]
-) -> tuple[Markov, tuple[Speaker, ...], int]:
+) -> tuple[SuffixIndex, tuple[Speaker, ...], int]:
     """Every stored model is built here, so that none holds what few people said: see `redaction`."""
     texts, authors = [line.text for line in lines], [line.author for line in lines]
     messages = message_numbers(lines) if any(authors) else None
@@ -133,10 +133,10 @@ def _build(
     return model if messages is None else with_authors(model, authors), speakers, words
 
 
-def sift_all(lines: list[Line], revisions: Iterable[Revision]) -> tuple[list[Line], Counter[str]]:
+def filter_all(lines: list[Line], removals: Iterable[Removal]) -> tuple[list[Line], Counter[str]]:
     changed: Counter[str] = Counter()
-    for revision in revisions:
-        if (kept := revision.sift(lines)) != lines:
-            changed[revision.id] = max(1, len(lines) - len(kept))
+    for removal in removals:
+        if (kept := removal.filter(lines)) != lines:
+            changed[removal.id] = max(1, len(lines) - len(kept))
         lines = kept
     return lines, changed

@@ -28,10 +28,12 @@ def forget(job: Forget, context: Context) -> Done:
             return replace(corpus, sources=(), channels=())
         gone = _source(corpus, job.source)
         if isinstance(gone, Channel):
-            return corpus.with_channel(gone.room.id, None)
+            return corpus.with_channel(gone.info.id, None)
         digests = {gone.file_digest, gone.lines_digest}
-        left = with_sources(corpus, {one: None for one in corpus.kept if digests & {one.file_digest, one.lines_digest}})
-        if not left.exists and len(corpus.kept) > 1 and not job.sure:
+        left = with_sources(
+            corpus, {one: None for one in corpus.all_sources if digests & {one.file_digest, one.lines_digest}}
+        )
+        if not left.exists and len(corpus.all_sources) > 1 and not job.sure:
             raise Refusal(
                 f"That is the last source of {corpus.name}, so its earlier versions go too. Add --yes to confirm."
             )
@@ -39,7 +41,7 @@ def forget(job: Forget, context: Context) -> Done:
 
     corpus, remark = _edit(job, context, change)
     if not corpus.exists:
-        return Done(f"I have forgotten {corpus.name}.", gone=True)
+        return Done(f"I have forgotten {corpus.name}.", corpus_deleted=True)
     return Done(f"I have forgotten that source. {corpus.name} now has {counted(corpus.all_lines, 'line')}.{remark}")
 
 
@@ -61,7 +63,7 @@ def rollback(job: Rollback, context: Context) -> Done:
 
     corpus, remark = _edit(job, context, change)
     if not corpus.exists:
-        return Done(f"I have undone the training that made {corpus.name}, so it is gone.", gone=True)
+        return Done(f"I have undone the training that made {corpus.name}, so it is gone.", corpus_deleted=True)
     size = f"{counted(len(corpus.sources), 'source')} and {counted(corpus.all_lines, 'line')}"
     return Done(f"{corpus.name} is back to its previous version, with {size}.{remark}")
 
@@ -73,7 +75,7 @@ def alias(job: Alias, context: Context) -> Done:
 
     def change(corpus: Corpus) -> Corpus:
         nonlocal new
-        if not corpus.heard_in(job.place.channels):
+        if not corpus.heard_in(job.origin.channels):
             raise Refusal(f"Send that in the channel that {corpus.name} was uploaded to.")
         old, names = name_key(job.old), {name_key(speaker.name): speaker.name for speaker in corpus.speakers}
         if old == name_key(new) and old in corpus.aliases and old not in names:  # undoes an alias
@@ -121,7 +123,7 @@ def _edit(job: Change[Done], context: Context, change: Callable[[Corpus], Corpus
 def _source(corpus: Corpus, typed: str) -> Source | Channel:
     """By its name, its number in `!sources`, or its name without the ending."""
     named: list[tuple[str, Source | Channel]] = [(source.name, source) for source in corpus.sources]
-    named += [(f"#{channel.room.name}", channel) for channel in corpus.channels]
+    named += [(f"#{channel.info.name}", channel) for channel in corpus.channels]
     for matches in (
         [source for name, source in named if name.casefold() == typed.casefold()],
         [source for number, (_, source) in enumerate(named, 1) if str(number) == typed],

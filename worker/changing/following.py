@@ -14,33 +14,33 @@ from worker.context import Context
 
 
 def learn(job: Learn, context: Context) -> Learning:
-    room, began = job.room, False
-    name = _corpus_for(job, context.shop.store.catalog(job.place.space))
+    info, began = job.info, False
+    name = _corpus_for(job, context.runtime.store.catalog(job.origin.space))
 
     def change(catalog: Catalog) -> Corpus:
         nonlocal began
-        corpus = catalog.get(name) or Corpus(name, trained=time.time(), maker=job.place.user)
-        channel = corpus.channel(room.id)
+        corpus = catalog.get(name) or Corpus(name, trained=time.time(), maker=job.origin.user)
+        channel = corpus.channel(info.id)
         if not channel:
-            if catalog.learning(room.id):
+            if catalog.learning(info.id):
                 raise Refusal("That channel has just been given another corpus. Send that again.")
-            if corpus.private or (room.private and corpus.exists):
+            if corpus.private or (info.private and corpus.exists):
                 raise Refusal(f"A private channel never shares a corpus, and {name} is in use. Name a new one.")
         began = job.following and not (channel and channel.following)
         channel = replace(
-            channel or Channel(room, time.time()), following=job.following, reading=job.reading, full=False
+            channel or Channel(info, time.time()), following=job.following, reading=job.reading, full=False
         )
-        return corpus.with_channel(room.id, channel)
+        return corpus.with_channel(info.id, channel)
 
     with Publisher(context) as publisher:
         return Learning(publisher.publish(name, change).name, began)
 
 
 def _corpus_for(job: Learn, catalog: Catalog) -> str:
-    if not (found := catalog.learning(job.room.id)):
+    if not (found := catalog.learning(job.info.id)):
         if not job.following:
             raise Refusal("I am not learning from that channel. !learn lists those that I am.")
-        return corpus_name(job.corpus) if job.corpus else catalog.free_name(job.room.name)
+        return corpus_name(job.corpus) if job.corpus else catalog.free_name(job.info.name)
     name = found[0].name
     if job.corpus and name_key(job.corpus) != name_key(name):
         raise Refusal("That channel already has a corpus. Leave the name out, or use !rename or !forget first.")

@@ -2,10 +2,10 @@
 
 from core.corpora.catalog import Corpus
 from core.errors import Refusal
-from core.jobs import Place
+from core.jobs import Origin
 
 
-def check_may_remove(asker: Place, old: Corpus, new: Corpus) -> None:
+def check_may_remove(asker: Origin, old: Corpus, new: Corpus) -> None:
     """Refuse a change from `old` to `new` that loses somebody else's text, whichever command asks for it."""
     if asker.admin or (asker.user and asker.user == old.maker):
         return

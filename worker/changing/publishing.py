@@ -8,7 +8,7 @@ from core.errors import Refusal
 from core.jobs import CANCELLED, Progress
 from core.jobs.changes import Rename
 from core.limits import MB
-from core.store.chores import Chores
+from core.store.chores import EventQueue
 from core.store.store import Outcome
 from core.text.names import name_key
 from worker.changing.building import Builder
@@ -27,8 +27,8 @@ class _Applied(Exception):
 
 class Publisher(Builder):
     def __init__(self, context: Context) -> None:
-        super().__init__(context.shop.store)
-        self.context, self.space = context, context.order.job.place.space
+        super().__init__(context.runtime.store)
+        self.context, self.space = context, context.envelope.job.origin.space
         self.remark = ""  # on what became of the RNN
         self.again = False  # an earlier run of this job made the change
         upgrade(self.store, self.space)
@@ -45,28 +45,28 @@ class Publisher(Builder):
             old, size, held = catalog.get(name), catalog.size, _held(catalog)
             new = change(catalog)
             if old:
-                check_may_remove(self.context.order.job.place, old, new)
+                check_may_remove(self.context.envelope.job.origin, old, new)
             new = self._built(old, new, rebuild)
             self._check_still_due(catalog)
             self._swap(catalog, name, old, new)
             if catalog.size > size:
-                self.check_room(catalog.size)
+                self.check_quota(catalog.size)
             if not forgets:
-                return Outcome(scrub=bool(old and (old.kept - new.kept or not new.exists)))
-            Chores(self.store).blank_requests(self.space)
+                return Outcome(rewrite_aof=bool(old and (old.all_sources - new.all_sources or not new.exists)))
+            EventQueue(self.store).blank_requests(self.space)
             digests, channels = (tuple(before - after) for before, after in zip(held, _held(catalog), strict=True))
-            return Outcome(erasures=[Forgotten(digests, channels, None if new.exists else name)], scrub=True)
+            return Outcome(erasures=[Forgotten(digests, channels, None if new.exists else name)], rewrite_aof=True)
 
         try:
             self.store.update(self.space, commit)
         except _Applied:  # its report was lost, so the job goes on to make another
-            job, self.again = self.context.order.job, True
+            job, self.again = self.context.envelope.job, True
             name = corpus_name(job.new) if isinstance(job, Rename) else name
             return self.store.catalog(self.space).get(name) or Corpus(name)
         return new
 
-    def check_room(self, size: int) -> None:
-        limit = self.context.shop.setup.limits.max_space_mb
+    def check_quota(self, size: int) -> None:
+        limit = self.context.runtime.setup.limits.max_space_mb
         if size > limit * MB:
             raise Refusal(
                 f"That would take this server past its {limit:,} MB of text. "
@@ -83,22 +83,24 @@ class Publisher(Builder):
     def _swap(self, catalog: Catalog, name: str, old: Corpus | None, new: Corpus) -> None:
         if catalog.get(new.name) not in (None, old):
             raise Refusal(f"There is already a corpus called {new.name}. Choose another name.")
-        had_rnn, key = name_key(name) in catalog.rnns, name_key(new.name)
+        had_model, key = name_key(name) in catalog.trained_models, name_key(new.name)
         catalog.put(name, new)
-        if had_rnn and new.exists and key not in catalog.rnns:
-            self.remark = _RNN_GONE + (" A new one is queued: see !jobs" if key in catalog.lessons else "")
-        catalog.applied = [*catalog.applied, self.context.order.id][-_REMEMBERED_JOBS:]
+        if had_model and new.exists and key not in catalog.trained_models:
+            self.remark = _RNN_GONE + (" A new one is queued: see !jobs" if key in catalog.trainings else "")
+        catalog.applied = [*catalog.applied, self.context.envelope.id][-_REMEMBERED_JOBS:]
 
     def _check_still_due(self, catalog: Catalog) -> None:
-        id = self.context.order.id
+        id = self.context.envelope.id
         if id in catalog.applied:
             raise _Applied
         if self.store.cancelled(id):
             raise Refusal(CANCELLED)
-        if not self.store.wanted(id):
+        if not self.store.is_pending(id):
             raise Unwanted
 
 
 def _held(catalog: Catalog) -> tuple[set[str], set[str]]:
     """The digests of its files, and the ids of its channels."""
-    return {source.file_digest for corpus in catalog.corpora.values() for source in corpus.kept}, catalog.channel_ids
+    return {
+        source.file_digest for corpus in catalog.corpora.values() for source in corpus.all_sources
+    }, catalog.channel_ids

@@ -12,12 +12,12 @@ def repair(job: Repair, context: Context) -> Done:
     def change(catalog: Catalog) -> None:
         for key, corpus in catalog.corpora.items():
             catalog.corpora[key] = builder.remodelled(corpus, lambda blob: blob == job.model)
-            if (lesson := catalog.lessons.get(key)) and job.model in (lesson.model, lesson.checkpoint):
-                catalog.restart_lesson(key)
-            if (rnn := catalog.rnns.get(key)) and job.model in (rnn.weights, rnn.picture):
-                catalog.retire_rnn(key)
+            if (training := catalog.trainings.get(key)) and job.model in (training.model, training.checkpoint):
+                catalog.restart_training(key)
+            if (rnn := catalog.trained_models.get(key)) and job.model in (rnn.weights, rnn.picture):
+                catalog.retire_model(key)
 
-    upgrade(context.shop.store, job.place.space)
-    with Builder(context.shop.store, shrinks=True) as builder:
-        context.shop.store.update(job.place.space, change)
+    upgrade(context.runtime.store, job.origin.space)
+    with Builder(context.runtime.store, shrinks=True) as builder:
+        context.runtime.store.update(job.origin.space, change)
     return Done("")

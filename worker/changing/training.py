@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from core.corpora.catalog import SHARED, Catalog, Corpus, Source, Version, corpus_name
-from core.corpora.events import Withheld
+from core.corpora.events import Exclusions
 from core.corpora.speakers import likely_aliases, voices_of
 from core.errors import Refusal
 from core.jobs import Progress
@@ -20,24 +20,24 @@ from core.text.names import did_you_mean
 from worker.changing.publishing import Publisher
 from worker.context import Context
 from worker.performing.listing import summary
-from worker.teaching.lessons import enrol
+from worker.teaching.lessons import queue_training
 
 _HISTORY = 5  # how many times `!rollback` can go back
 
 
 def train(job: Train, context: Context) -> Trained:
     with Publisher(context) as publisher:
-        training = _Training(job, publisher)
+        train_job = _TrainJob(job, publisher)
         for number, upload in enumerate(job.uploads):
             context.send(Progress(f"Reading {upload.name}", 0.2 + 0.5 * number / len(job.uploads)))
-            training.read(upload)
-        if job.uploads and not training.sources:
-            raise Refusal(" ".join(training.problems[:3]))
-        corpus = publisher.publish(training.name, training.change, rebuild=not (job.uploads or job.rnn))
-    report = training.report(corpus)
+            train_job.read(upload)
+        if job.uploads and not train_job.sources:
+            raise Refusal(" ".join(train_job.problems[:3]))
+        corpus = publisher.publish(train_job.name, train_job.change, rebuild=not (job.uploads or job.rnn))
+    report = train_job.report(corpus)
     if job.rnn:
         try:
-            report.lesson = enrol(job, corpus, context)
+            report.training = queue_training(job, corpus, context)
         except Refusal as refusal:
             if not job.uploads:
                 raise
@@ -50,7 +50,7 @@ def warm_up() -> None:
     build_voices(["Hee haw."], ["Donkey"], {})
 
 
-class _Training:
+class _TrainJob:
     def __init__(self, job: Train, publisher: Publisher) -> None:
         self.job, self.publisher = job, publisher
         self.name = corpus_name(job.corpus)
@@ -58,7 +58,7 @@ class _Training:
         self.problems: list[str] = []
         self.anonymous = False
         self.before = Corpus(self.name)
-        self.withheld = self._withheld(publisher.store.catalog(job.place.space))
+        self.exclusions = self._exclusions(publisher.store.catalog(job.origin.space))
 
     def read(self, upload: Upload) -> None:
         data = self.publisher.store.read(upload.blob)
@@ -77,11 +77,11 @@ class _Training:
             self.anonymous |= any(line.author and not voice for line, voice in named)
 
     def _reading(self, name: str, data: bytes) -> Reading:
-        limits = self.publisher.context.shop.setup.limits
+        limits = self.publisher.context.runtime.setup.limits
         reading = (
             read_synonyms(name, data, limits) if self.job.synonyms else read_file(name, data, self.job.options, limits)
         )
-        kept = self.withheld.sift(reading.lines)
+        kept = self.exclusions.filter(reading.lines)
         if not kept:
             raise Refusal(f"All of {name} is by members who opted out, or was purged, so I learned nothing from it.")
         if len(kept) < len(reading.lines):
@@ -91,25 +91,25 @@ class _Training:
 
     def _store(self, name: str, file_digest: str, reading: Reading) -> Source:
         chat = any(line.author for line in reading.lines)
-        if chat and self.job.place.space == SHARED:
+        if chat and self.job.origin.space == SHARED:
             raise Refusal(
                 f"{name} holds real people's messages, so it cannot go to every server. Train it in one space."
             )
         formats = ", ".join(label for label, _ in reading.formats.most_common(3))
-        people, user = chat and self.job.people, self.job.place.user
+        people, user = chat and self.job.people, self.job.origin.user
         like = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user)
         source = self.publisher.source(like, reading.lines, at_hand=True)
-        self.publisher.check_room(source.size)
+        self.publisher.check_quota(source.size)
         return source
 
-    def _withheld(self, catalog: Catalog) -> Withheld:
-        return Withheld.by(self.publisher.store.choices(self.job.place.space), catalog.purges)
+    def _exclusions(self, catalog: Catalog) -> Exclusions:
+        return Exclusions.by(self.publisher.store.consents(self.job.origin.space), catalog.purges)
 
     def _admitted(self, catalog: Catalog) -> list[Source]:
         """The new sources, less the lines of anyone who has said no while they were being read."""
-        late = [] if (now := self._withheld(catalog)) == self.withheld else [now]
-        sifted = (self.publisher.sifted(source, late if source.chat else [])[0] for source, _ in self.sources)
-        return list(filter(None, sifted))
+        late = [] if (now := self._exclusions(catalog)) == self.exclusions else [now]
+        filtered = (self.publisher.filtered(source, late if source.chat else [])[0] for source, _ in self.sources)
+        return list(filter(None, filtered))
 
     def change(self, catalog: Catalog) -> Corpus:
         if not self.sources:
@@ -120,7 +120,7 @@ class _Training:
                 raise Refusal(f"No file came with that, and there is no corpus called {self.name} to rebuild. {hint}")
             self.before = catalog.require(self.name)
             return self.before
-        old = self.before = catalog.get(self.name) or Corpus(self.name, maker=self.job.place.user)
+        old = self.before = catalog.get(self.name) or Corpus(self.name, maker=self.job.origin.user)
         sources = [] if self.job.replace else list(old.sources)
         if old.private:
             raise Refusal(f"A private channel never shares a corpus, and {old.name} is in use. Name a new one.")
@@ -134,20 +134,20 @@ class _Training:
         new = replace(old, sources=tuple(sources), trained=time.time(), history=history)
         if not any(source.chat and source not in old.sources for source in sources):
             return new
-        here = self.job.place.channels
-        if any(source.chat for source in old.kept) and old.home not in (None, *here):
+        here = self.job.origin.channels
+        if any(source.chat for source in old.all_sources) and old.home not in (None, *here):
             raise Refusal(f"{old.name} holds a chat export from another channel. Upload there, or name a new corpus.")
         # Sharing was a decision about the earlier messages, not these.
         return replace(new, home=old.home if old.home in here else here[0], open=False)
 
     def report(self, corpus: Corpus) -> Trained:
-        heard = corpus.heard_in(self.job.place.channels)
+        heard = corpus.heard_in(self.job.origin.channels)
         files = [
             FileReport(source.name, source.format, source.lines, skipped, bool(_twin(source, self.before.sources)))
             for source, skipped in self.sources
         ]
         return Trained(
-            corpus=summary(corpus if heard else replace(corpus, speakers=()), shared=self.job.place.space == SHARED),
+            corpus=summary(corpus if heard else replace(corpus, speakers=()), shared=self.job.origin.space == SHARED),
             changed=corpus != self.before,
             files=files,
             problems=self.problems,

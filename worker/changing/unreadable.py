@@ -26,9 +26,9 @@ def drop_unreadable(builder: Builder, space: str) -> None:
 
     def change(catalog: Catalog) -> Outcome:
         for key, corpus in list(catalog.corpora.items()):
-            if not (corpus.chat or any(source.chat for source in corpus.kept)):
+            if not (corpus.chat or any(source.chat for source in corpus.all_sources)):
                 continue
-            blobs = [source.blob for source in corpus.kept] + [segment.blob for segment in corpus.segments]
+            blobs = [source.blob for source in corpus.all_sources] + [segment.blob for segment in corpus.segments]
             if not (lost := {blob for blob in blobs if not readable(blob)}):
                 continue
             log.warning("Some lines in %s are damaged or missing, and go so that the rest can be looked after.", space)
@@ -36,13 +36,13 @@ def drop_unreadable(builder: Builder, space: str) -> None:
                 replace(channel, segments=tuple(one for one in channel.segments if one.blob not in lost))
                 for channel in corpus.channels
             )
-            gone = (one for one in corpus.kept if one.blob in lost)
+            gone = (one for one in corpus.all_sources if one.blob in lost)
             left = with_sources(replace(corpus, channels=channels), dict.fromkeys(gone))
             catalog.put(corpus.name, left if left.sources == corpus.sources else builder.modelled(left))
-            if key in catalog.lessons:
-                catalog.restart_lesson(key)
-            if key in catalog.rnns:
-                catalog.retire_rnn(key)
-        return Outcome(scrub=True)
+            if key in catalog.trainings:
+                catalog.restart_training(key)
+            if key in catalog.trained_models:
+                catalog.retire_model(key)
+        return Outcome(rewrite_aof=True)
 
     builder.store.update(space, change)

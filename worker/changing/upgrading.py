@@ -5,7 +5,7 @@ import contextlib
 from msgspec.structs import replace
 
 from core.corpora.catalog import VERSION, Catalog, Corpus, Source
-from core.corpora.events import Purged, Withheld
+from core.corpora.events import Exclusions, Purged
 from core.readers.stored_chats import as_chat
 from core.store.blobs import Missing
 from core.store.codec import Damaged
@@ -13,7 +13,7 @@ from core.store.snapshot import Snapshot
 from core.store.store import Outcome, Store
 from worker.changing.building import Builder
 from worker.changing.unreadable import drop_unreadable
-from worker.community.forgetting import revise, with_sources
+from worker.community.forgetting import remove_lines, with_sources
 
 
 def upgrade(store: Store, space: str) -> None:
@@ -27,15 +27,15 @@ def upgrade(store: Store, space: str) -> None:
         outdated = catalog.blobs
         for corpus in list(catalog.corpora.values()):
             catalog.put(corpus.name, _with_chats_protected(corpus, builder))
-        ledger = Snapshot(store, space).holdings().ledger
+        ledger = Snapshot(store, space).space_data().ledger
         catalog.purges = tuple(erasure for erasure in ledger if isinstance(erasure, Purged))
         if catalog.purges:
-            revise(catalog, [Withheld.by({}, catalog.purges)], builder)
+            remove_lines(catalog, [Exclusions.by({}, catalog.purges)], builder)
         for key, corpus in catalog.corpora.items():
             if corpus.chat:
                 catalog.corpora[key] = builder.remodelled(corpus, outdated.__contains__)
         catalog.version = VERSION
-        return Outcome(scrub=catalog.blobs != outdated)
+        return Outcome(rewrite_aof=catalog.blobs != outdated)
 
     with Builder(store, shrinks=True) as builder:
         try:
@@ -47,7 +47,7 @@ def upgrade(store: Store, space: str) -> None:
 
 def _with_chats_protected(corpus: Corpus, builder: Builder) -> Corpus:
     chats: dict[Source, Source] = {}
-    for source in corpus.kept:
+    for source in corpus.all_sources:
         with contextlib.suppress(Damaged, Missing):
             if not (source.chat or source.synonyms) and (lines := as_chat(builder.lines(source.blob), source.format)):
                 chats[source] = builder.source(replace(source, chat=True), lines)

@@ -18,8 +18,8 @@ _LARGEST_PLAIN = 2 * MB
 
 
 def export(job: Export, context: Context) -> Exported:
-    builder, found = Builder(context.shop.store), {}
-    for blob in _chat_blobs(context.shop.store.catalog(job.place.space)):
+    builder, found = Builder(context.runtime.store), {}
+    for blob in _chat_blobs(context.runtime.store.catalog(job.origin.space)):
         for line in builder.lines(blob):
             if member_of(line.author) == job.member:
                 found[line.time or 0, line.message or "", line.text] = line  # two exports may overlap
@@ -34,7 +34,7 @@ def export(job: Export, context: Context) -> Exported:
 
 def _chat_blobs(catalog: Catalog) -> Iterator[str]:
     for corpus in catalog.corpora.values():
-        yield from (source.blob for source in corpus.kept if source.chat)
+        yield from (source.blob for source in corpus.all_sources if source.chat)
         yield from (segment.blob for segment in corpus.segments)
 
 

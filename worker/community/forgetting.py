@@ -8,27 +8,29 @@ from msgspec.structs import replace
 
 from core.corpora.catalog import Catalog, Corpus, Source, Version
 from core.corpora.channels import Channel
-from core.corpora.events import Forgotten, Purged, Revision
+from core.corpora.events import Forgotten, Purged, Removal
 from core.text.names import name_key
 from worker.changing.building import Builder
 
 RETRAIN_SECONDS = 24 * 3600  # the longest that an RNN outlives a deleted message
 
 
-def revise(catalog: Catalog, revisions: Sequence[Revision], builder: Builder) -> Counter[str]:
+def remove_lines(catalog: Catalog, removals: Sequence[Removal], builder: Builder) -> Counter[str]:
     """Return how many lines each revision changed."""
     changed: Counter[str] = Counter()
-    catalog.purges += tuple(one for one in revisions if isinstance(one, Purged) and one not in catalog.purges)
-    for corpus in [corpus for corpus in catalog.corpora.values() if corpus.chat or any(s.chat for s in corpus.kept)]:
-        everywhere = [revision for revision in revisions if revision.scope.channel is None]
-        sifted = {}
-        for source in (source for source in corpus.kept if source.chat):
-            sifted[source], counts = builder.sifted(source, everywhere)
+    catalog.purges += tuple(one for one in removals if isinstance(one, Purged) and one not in catalog.purges)
+    for corpus in [
+        corpus for corpus in catalog.corpora.values() if corpus.chat or any(s.chat for s in corpus.all_sources)
+    ]:
+        everywhere = [removal for removal in removals if removal.scope.channel is None]
+        filtered = {}
+        for source in (source for source in corpus.all_sources if source.chat):
+            filtered[source], counts = builder.filtered(source, everywhere)
             changed += counts
-        new = with_sources(corpus, sifted)
+        new = with_sources(corpus, filtered)
         catalog.put(corpus.name, builder.modelled(new) if new.sources != corpus.sources else new)
         for channel in corpus.channels:
-            changed += _revise_channel(catalog, name_key(corpus.name), channel, revisions, builder)
+            changed += _remove_from_channel(catalog, name_key(corpus.name), channel, removals, builder)
     return changed
 
 
@@ -37,7 +39,7 @@ def forget(catalog: Catalog, event: Forgotten, builder: Builder) -> bool:
     before = catalog.blobs
     for corpus in list(catalog.corpora.values()):
         whole = name_key(corpus.name) == name_key(event.corpus or "")
-        gone = {one for one in corpus.kept if one.chat and (whole or one.file_digest in event.digests)}
+        gone = {one for one in corpus.all_sources if one.chat and (whole or one.file_digest in event.digests)}
         new = with_sources(corpus, dict.fromkeys(gone))
         for channel in event.channels:
             new = new.with_channel(channel, None)
@@ -59,32 +61,32 @@ def with_sources(corpus: Corpus, changes: Mapping[Source, Source | None]) -> Cor
     return replace(corpus, sources=sources, history=tuple(history))
 
 
-def _revise_channel(
-    catalog: Catalog, key: str, channel: Channel, revisions: Sequence[Revision], builder: Builder
+def _remove_from_channel(
+    catalog: Catalog, key: str, channel: Channel, removals: Sequence[Removal], builder: Builder
 ) -> Counter[str]:
     segments, changed = [], Counter[str]()
     for segment in channel.segments:
-        reaching = [one for one in revisions if one.scope.reaches(channel.room.id, segment.first, segment.last)]
-        left, counts = builder.sifted(segment, reaching)
+        reaching = [one for one in removals if one.scope.reaches(channel.info.id, segment.first, segment.last)]
+        left, counts = builder.filtered(segment, reaching)
         segments += [left] if left else []
         changed += counts
     catalog.corpora[key] = catalog.corpora[key].with_channel(
-        channel.room.id, replace(channel, segments=tuple(segments))
+        channel.info.id, replace(channel, segments=tuple(segments))
     )
-    for revision in revisions:
-        if revision.id in changed:
-            _unteach(catalog, key, channel, revision)
+    for removal in removals:
+        if removal.id in changed:
+            _unteach(catalog, key, channel, removal)
     return changed
 
 
-def _unteach(catalog: Catalog, key: str, channel: Channel, revision: Revision) -> None:
+def _unteach(catalog: Catalog, key: str, channel: Channel, removal: Removal) -> None:
     def saw(seen: tuple[str, ...], until: float | None) -> bool:
-        return channel.fingerprint in seen and (until is None or revision.scope.since <= until)
+        return channel.fingerprint in seen and (until is None or removal.scope.since <= until)
 
-    if (lesson := catalog.lessons.get(key)) and saw(lesson.seen, lesson.until):
-        catalog.restart_lesson(key)
-    if (rnn := catalog.rnns.get(key)) and saw(rnn.seen, rnn.until):
-        if revision.urgent:
-            catalog.retire_rnn(key)
+    if (training := catalog.trainings.get(key)) and saw(training.seen, training.until):
+        catalog.restart_training(key)
+    if (rnn := catalog.trained_models.get(key)) and saw(rnn.seen, rnn.until):
+        if removal.urgent:
+            catalog.retire_model(key)
         else:
-            catalog.rnns[key] = replace(rnn, due=rnn.due or time.time() + RETRAIN_SECONDS)
+            catalog.trained_models[key] = replace(rnn, due=rnn.due or time.time() + RETRAIN_SECONDS)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from core.corpora.events import AnyEvent, Heard, Mark
+from core.corpora.events import AnyEvent, Barrier, MessagesAdded
 from core.store.chores import STUBBORN_SECONDS, Tries
 
 _SUSPECT = 2  # failed tries, after which an event goes alone
@@ -23,8 +23,8 @@ class Batch:
 def triage(waiting: list[AnyEvent | None], tries: Mapping[str, Tries]) -> Batch:
     batch = Batch()
     for event in waiting:
-        count, last = tries.get(event.id, Tries()) if event and not isinstance(event, Mark) else Tries()
-        if not event or (count >= _HOPELESS and isinstance(event, Heard)):
+        count, last = tries.get(event.id, Tries()) if event and not isinstance(event, Barrier) else Tries()
+        if not event or (count >= _HOPELESS and isinstance(event, MessagesAdded)):
             batch.dropped += 1
         elif count >= _HOPELESS and time.time() - last < STUBBORN_SECONDS:
             batch.deferred.append(event)

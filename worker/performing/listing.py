@@ -38,42 +38,44 @@ def summary(corpus: Corpus, *, shared: bool = False, default: bool = False, ever
 
 
 def list_voices(job: ListVoices, context: Context) -> Corpora:
-    stage = context.shop.stage(job.place)
-    wholes = [stage.named(job.corpus.rstrip("/") + "/")] if job.corpus else [v for v in stage if v.speaker is None]
-    default = stage.default.corpus if stage.has_default else None
+    resolver = context.runtime.resolver(job.origin)
+    wholes = (
+        [resolver.named(job.corpus.rstrip("/") + "/")] if job.corpus else [v for v in resolver if v.speaker is None]
+    )
+    default = resolver.default.corpus if resolver.has_default else None
     return Corpora(
         [summary(v.corpus, shared=v.shared, default=v.corpus is default, everyone=bool(job.corpus)) for v in wholes]
     )
 
 
 def find_voice(job: FindVoice, context: Context) -> Found:
-    stage = context.shop.stage(job.place)
-    voice = stage.named(job.name)
-    return Found(voice.name, voice.path, stage.handle(voice))
+    resolver = context.runtime.resolver(job.origin)
+    voice = resolver.named(job.name)
+    return Found(voice.name, voice.path, resolver.handle(voice))
 
 
 def find_cast(job: FindCast, context: Context) -> Cast:
-    return Cast([voice.path for voice in context.shop.stage(job.place).several(job.text)])
+    return Cast([voice.path for voice in context.runtime.resolver(job.origin).several(job.text)])
 
 
 def suggest(job: Suggest, context: Context) -> Names:
-    stage, typed = context.shop.stage(job.place), name_key(job.typed)
+    resolver, typed = context.runtime.resolver(job.origin), name_key(job.typed)
     if job.corpora:
-        names = [voice.name for voice in stage if voice.speaker is None and not voice.shared]
+        names = [voice.name for voice in resolver if voice.speaker is None and not voice.shared]
         return Names([name for name in names if typed in name_key(name)][:_SUGGESTIONS])
-    matching = [voice for voice in stage if typed in name_key(voice.path if "/" in job.typed else voice.name)]
+    matching = [voice for voice in resolver if typed in name_key(voice.path if "/" in job.typed else voice.name)]
     matching.sort(key=lambda voice: not name_key(voice.name).startswith(typed))
-    return Names([stage.handle(voice) for voice in matching[:_SUGGESTIONS]])
+    return Names([resolver.handle(voice) for voice in matching[:_SUGGESTIONS]])
 
 
 def list_sources(job: ListSources, context: Context) -> Sources:
-    corpus = context.shop.store.catalog(job.place.space).require(job.corpus)
+    corpus = context.runtime.store.catalog(job.origin.space).require(job.corpus)
     files = [(source.name, source.format, source.lines) for source in corpus.sources]
-    return Sources(corpus.name, files + [(f"#{one.room.name}", "channel", one.lines) for one in corpus.channels])
+    return Sources(corpus.name, files + [(f"#{one.info.name}", "channel", one.lines) for one in corpus.channels])
 
 
 def list_channels(job: ListChannels, context: Context) -> Channels:
     """A private channel is listed only in itself."""
-    corpora = context.shop.stage(job.place).own.corpora
-    visible = (corpus for corpus in corpora if not corpus.private or corpus.heard_in(job.place.channels))
+    corpora = context.runtime.resolver(job.origin).own.corpora
+    visible = (corpus for corpus in corpora if not corpus.private or corpus.heard_in(job.origin.channels))
     return Channels([(corpus.name, channel) for corpus in visible for channel in corpus.channels])

@@ -5,14 +5,14 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from core.corpora.catalog import SHARED
-from core.corpora.voices import Stage, Voice
+from core.corpora.voices import Voice, VoiceResolver
 from core.errors import Refusal
 from core.markov.authors import has_authors, imitation, lines_by
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.store.blobs import Missing
 from core.store.codec import Damaged
 from core.text.tokens import WORD, tokenize, traits
-from worker.context import UnfitModel, Workshop
+from worker.context import RebuildNeeded, Runtime
 
 if TYPE_CHECKING:
     from core.rnn.speech import RnnSpeech
@@ -22,16 +22,18 @@ _WORDS_SOUGHT = 4  # a longer text has enough words that any model knows
 
 
 class Loader:
-    def __init__(self, shop: Workshop, space: str) -> None:
-        self.shop, self.space = shop, space
+    def __init__(self, runtime: Runtime, space: str) -> None:
+        self.runtime, self.space = runtime, space
 
-    def choose(self, voice: Voice, stage: Stage, words: str, chance: float | None) -> tuple[Markov, int | None, str]:
+    def choose(
+        self, voice: Voice, resolver: VoiceResolver, words: str, chance: float | None
+    ) -> tuple[SuffixIndex, int | None, str]:
         """Return a model, the voice's number in it, and its blob.
 
         It is the largest, or with a `chance` from 0 to 1, any in proportion to its size; unless it lacks the words.
         """
         if voice.member:
-            return self._imitation(voice, voice.member.id, stage, chance or 0)
+            return self._imitation(voice, voice.member.id, resolver, chance or 0)
         if voice.speaker is not None:
             return self.model(voice, voice.corpus.model), voice.speaker, voice.corpus.model
         if not (models := voice.corpus.models):
@@ -42,10 +44,10 @@ class Loader:
             blob = self._knowing(voice, blob, [token for token in tokenize(words) if traits(token) & WORD])
         return self.model(voice, blob), None, blob
 
-    def model(self, voice: Voice, blob: str) -> Markov:
-        return self.shop.cache.get((blob,), lambda: Markov.from_bytes(self.read(voice, blob)))
+    def model(self, voice: Voice, blob: str) -> SuffixIndex:
+        return self.runtime.cache.get((blob,), lambda: SuffixIndex.from_bytes(self.read(voice, blob)))
 
-    def rnn(self, voice: Voice, model: Markov, blob: str) -> RnnSpeech:
+    def rnn(self, voice: Voice, model: SuffixIndex, blob: str) -> RnnSpeech:
         from core.rnn.hardware import find_hardware
         from core.rnn.speech import RnnSpeech
 
@@ -54,19 +56,19 @@ class Loader:
             raise Refusal(f"The RNN of {corpus.name} has just been removed.")
 
         def load() -> RnnSpeech:
-            names, hardware = [speaker.name for speaker in corpus.speakers], find_hardware(self.shop.setup.device)
+            names, hardware = [speaker.name for speaker in corpus.speakers], find_hardware(self.runtime.setup.device)
             return RnnSpeech(self.read(voice, rnn.weights), model, names, corpus.aliases, hardware)
 
-        return self.shop.cache.get((rnn.weights, blob), load)
+        return self.runtime.cache.get((rnn.weights, blob), load)
 
     def read(self, voice: Voice, blob: str) -> bytes:
         """Something that is derived from the voice's lines, and so can be made again."""
         space = SHARED if voice.shared else self.space
         try:
-            return self.shop.store.read(blob)
+            return self.runtime.store.read(blob)
         except Damaged, Missing:
-            if blob in self.shop.store.catalog(space).blobs:
-                raise UnfitModel(space, blob) from None
+            if blob in self.runtime.store.catalog(space).blobs:
+                raise RebuildNeeded(space, blob) from None
             raise
 
     def _knowing(self, voice: Voice, blob: str, tokens: list[str]) -> str:
@@ -76,23 +78,25 @@ class Loader:
         newest = [channel.segments[-1].model for channel in voice.corpus.channels if channel.segments]
         known: dict[str, int] = {}
         for other in dict.fromkeys([blob, *newest, *(one for one, _ in voice.corpus.models)]):
-            self.shop.cache.release()
+            self.runtime.cache.release()
             model = self.model(voice, other)
             known[other] = sum(model.frequency(token) > 0 for token in tokens)
             if known[other] == len(tokens):
                 break
         return max(known, key=known.__getitem__)
 
-    def _imitation(self, voice: Voice, member: str, stage: Stage, chance: float) -> tuple[Markov, int, str]:
+    def _imitation(
+        self, voice: Voice, member: str, resolver: VoiceResolver, chance: float
+    ) -> tuple[SuffixIndex, int, str]:
         counts = []
-        for blob in (blob for corpus in stage.chats for blob, _ in corpus.models):
-            self.shop.cache.release()
+        for blob in (blob for corpus in resolver.chats for blob, _ in corpus.models):
+            self.runtime.cache.release()
             if has_authors(model := self.model(voice, blob)):
                 counts.append((blob, int(lines_by(model, member).sum())))
         if not (most := max((count for _, count in counts), default=0)):
             raise Refusal(f"I have no messages by {voice.path} that may be heard here.")
         blob = _weighted([(blob, count) for blob, count in counts if 10 * count >= most], chance)
-        return self.shop.cache.get((blob, member), lambda: imitation(self.model(voice, blob), member)), 0, blob
+        return self.runtime.cache.get((blob, member), lambda: imitation(self.model(voice, blob), member)), 0, blob
 
 
 def _weighted(blobs: list[tuple[str, int]], chance: float) -> str:

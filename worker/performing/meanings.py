@@ -14,7 +14,7 @@ from core.tools.spelling import Speller
 from core.tools.vectors import Vectors, WordVectors, joined, unit
 from core.tools.vocabulary import NO_FAMILY
 from core.tools.words import is_emoji, showable
-from worker.performing.roles import Role, performing
+from worker.performing.roles import LoadedVoice, with_loaded_voice
 
 if TYPE_CHECKING:
     from core.rnn.speech import RnnSpeech
@@ -25,12 +25,14 @@ _MAPPED = 24  # neighbours in all; more would not be legible on a phone
 _LONGEST = 30  # characters of a neighbour, so that the reply fits in a message
 
 
-@performing
-def similar(job: Similar, role: Role) -> Neighbours:
-    censor, model = job.place.censor, role.model
-    tokens = _tokens(role.words, censor)
-    counted, vectors = vectors_of(role)
-    around = role.kept(("neighbourhood", role.speaker), lambda: Neighbourhood(model, role.speaker, counted.vocabulary))
+@with_loaded_voice
+def similar(job: Similar, loaded: LoadedVoice) -> Neighbours:
+    censor, model = job.origin.censor, loaded.model
+    tokens = _tokens(loaded.words, censor)
+    counted, vectors = vectors_of(loaded)
+    around = loaded.cached(
+        ("neighbourhood", loaded.speaker), lambda: Neighbourhood(model, loaded.speaker, counted.vocabulary)
+    )
     most = min(18, _MAPPED // len(tokens)) if job.draw else _LISTED
     known = {word: family for word in tokens if (family := around.family_of(word)) != NO_FAMILY}
     nearest = dict(zip(known, around.nearest(list(known.values()), vectors), strict=True))
@@ -44,15 +46,15 @@ def similar(job: Similar, role: Role) -> Neighbours:
         elif uses := model.frequency(word):
             rows.append(Nearest(word, uses, []))
         else:
-            spellings = role.kept("speller", lambda: Speller(model)).near(word)
+            spellings = loaded.cached("speller", lambda: Speller(model)).near(word)
             rows.append(Nearest(word, 0, [other for other in spellings if _shown(other, word, censor)]))
     first = "" if job.voice or not job.text else job.text.split()[0]
     no_voice = first == tokens[0] and not rows[0].uses and len(rows) > 1
     # Whoever types "king queen" may not know that there is a speaker called King.
-    taken = first.islower() and first not in tokens and role.speaker is not None and model.frequency(first)
+    taken = first.islower() and first not in tokens and loaded.speaker is not None and model.frequency(first)
     return Neighbours(
         rows=rows,
-        meant=role.stage.spelled_like(tokens[0]) if no_voice else None,
+        meant=loaded.resolver.spelled_like(tokens[0]) if no_voice else None,
         taken=first if taken else None,
         picture=_map(groups, vectors) if job.draw and groups else b"",
     )
@@ -71,10 +73,12 @@ def _tokens(text: str, censor: Censor) -> list[str]:
     return tokens
 
 
-def vectors_of(role: Role) -> tuple[WordVectors, Vectors]:
+def vectors_of(loaded: LoadedVoice) -> tuple[WordVectors, Vectors]:
     """The count vectors, and the best that the role has, by family."""
-    counted = role.kept("vectors", lambda: WordVectors(role.model))
-    return counted, role.kept("joined", partial(_with_embeddings, role.rnn, counted)) if role.rnn else counted.by_family
+    counted = loaded.cached("vectors", lambda: WordVectors(loaded.model))
+    return counted, loaded.cached(
+        "joined", partial(_with_embeddings, loaded.rnn, counted)
+    ) if loaded.rnn else counted.by_family
 
 
 def _with_embeddings(rnn: RnnSpeech, counted: WordVectors) -> Vectors:

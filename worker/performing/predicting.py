@@ -17,7 +17,7 @@ from core.tools.guessing import blank_words, next_words
 from core.tools.passage import Passage
 from core.tools.scoring import Scorer
 from core.tools.words import showable, written
-from worker.performing.roles import Role, performing
+from worker.performing.roles import LoadedVoice, with_loaded_voice
 from worker.performing.scoring import scorer_of, spellings, typed, voice_meant
 
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ _LONGEST = 40  # characters of a word
 _END = "(end)"
 
 
-@performing
-def predict(job: Predict, role: Role) -> Predicted:
-    censor, scorer = job.place.censor, scorer_of(role)
-    passage = Passage(_TYPED_BLANK.sub(f" {_BLANK} ", plain(typed(job, role))), scorer.grammar)
+@with_loaded_voice
+def predict(job: Predict, loaded: LoadedVoice) -> Predicted:
+    censor, scorer = job.origin.censor, scorer_of(loaded)
+    passage = Passage(_TYPED_BLANK.sub(f" {_BLANK} ", plain(typed(job, loaded))), scorer.grammar)
     blanks, unknown = [at for at, token in enumerate(passage.tokens) if token == _BLANK], passage.unknown()
     if len(blanks) > _MOST_BLANKS:
         raise Refusal(f"I fill {_MOST_BLANKS} blanks at most. Send the text in parts.")
@@ -51,8 +51,8 @@ def predict(job: Predict, role: Role) -> Predicted:
 
             picture = draw_tree(said, branches(scorer, passage.words, said, censor))
     if not all(guesses):
-        raise Refusal(f"{role.voice.name} knows no word to offer. An admin can add text with !train.")
-    return Predicted(guesses, spellings(job, role, unknown), voice_meant(job, role, unknown), picture)
+        raise Refusal(f"{loaded.voice.name} knows no word to offer. An admin can add text with !train.")
+    return Predicted(guesses, spellings(job, loaded, unknown), voice_meant(job, loaded, unknown), picture)
 
 
 def _fill(scorer: Scorer, passage: Passage, blanks: list[int], censor: Censor) -> list[list[Guess]]:

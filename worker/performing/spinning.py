@@ -9,7 +9,7 @@ from core.jobs.rewording import LONGEST_SPIN, Spin, Spun
 from core.limits import Limits
 from core.readers.allowance import Allowance, OverLimit, TooSlow
 from core.readers.containers.documents import text_of
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.containers.unpacking import unpack
 from core.readers.unreadable import Unreadable
 from core.text.plain import without_controls
@@ -17,24 +17,26 @@ from core.tools.scoring import Window
 from core.tools.spinner import Spinner, quota
 from core.tools.thesaurus import Synonyms, Thesaurus
 from worker.performing.meanings import vectors_of
-from worker.performing.roles import Role, performing
+from worker.performing.roles import LoadedVoice, with_loaded_voice
 from worker.performing.scoring import MOST_UNKNOWN, scorer_of, spellings, typed, voice_meant
 
 _ONE_ARTICLE = Limits(max_unpacked_mb=5, max_archive_files=500)
 _TOO_LONG = f"I spin {LONGEST_SPIN:,} characters at most. Send the text in parts."
 
 
-@performing
-def spin(job: Spin, role: Role) -> Spun:
-    text = without_controls(_read(*job.file) if job.file else typed(job, role) or job.replied)
+@with_loaded_voice
+def spin(job: Spin, loaded: LoadedVoice) -> Spun:
+    text = without_controls(_read(*job.file) if job.file else typed(job, loaded) or job.replied)
     if not text.strip():
-        raise Refusal(f"I need a text: typed, attached or replied to. Try: !spin {role.voice.path} It was a long road.")
+        raise Refusal(
+            f"I need a text: typed, attached or replied to. Try: !spin {loaded.voice.path} It was a long road."
+        )
     if len(text) > LONGEST_SPIN:
         raise Refusal(_TOO_LONG)
-    scorer, (counted, vectors) = scorer_of(role), vectors_of(role)
-    thesaurus = role.kept("thesaurus", lambda: Thesaurus(scorer.grammar, counted, vectors))
-    synonyms = role.kept("synonyms", lambda: Synonyms(role.synonyms()))
-    spinner = Spinner(scorer, thesaurus, synonyms, job.place.censor, np.random.default_rng(job.seed % 2**64))
+    scorer, (counted, vectors) = scorer_of(loaded), vectors_of(loaded)
+    thesaurus = loaded.cached("thesaurus", lambda: Thesaurus(scorer.grammar, counted, vectors))
+    synonyms = loaded.cached("synonyms", lambda: Synonyms(loaded.synonyms()))
+    spinner = Spinner(scorer, thesaurus, synonyms, job.origin.censor, np.random.default_rng(job.seed % 2**64))
     draft = spinner.spin(text, job.rate, Window(*job.window or ()))
     unknown, words = draft.passage.unknown(), len(draft.places)
     few = unknown if len(unknown) <= MOST_UNKNOWN else []  # any article has many, and they are no slips
@@ -43,15 +45,15 @@ def spin(job: Spin, role: Role) -> Spun:
         words=words,
         changed=len(draft.changes),
         wanted=quota(job.rate, words),
-        unknown={word: near for word, near in spellings(job, role, few).items() if near},
-        meant=voice_meant(job, role, unknown),
+        unknown={word: near for word, near in spellings(job, loaded, few).items() if near},
+        meant=voice_meant(job, loaded, unknown),
     )
 
 
 def _read(name: str, data: bytes) -> str:
     allowance = Allowance(name, _ONE_ARTICLE)
     try:
-        files = list(unpack(File(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
+        files = list(unpack(UploadEntry(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
         if len(files) != 1:
             raise Unreadable("is an archive; send one text by itself.")
         if not (text := text_of(files[0], allowance)).strip():

@@ -8,7 +8,7 @@ from celery.worker import state
 
 SAVING_SECONDS = 20
 unsaved = threading.Lock()  # held while there is learning to lose
-_excuses: list[Callable[[], None]] = []
+_callbacks: list[Callable[[], None]] = []
 
 
 def told_to_stop() -> bool:
@@ -17,18 +17,18 @@ def told_to_stop() -> bool:
 
 
 @contextlib.contextmanager
-def excused(excuse: Callable[[], None]) -> Iterator[None]:
+def on_stop(callback: Callable[[], None]) -> Iterator[None]:
     """A stop does not wait for what is done in here, but calls `excuse`, so that it is not taken for a crash."""
-    _excuses.append(excuse)
+    _callbacks.append(callback)
     try:
         yield
     finally:
-        _excuses.remove(excuse)
+        _callbacks.remove(callback)
 
 
-def let_lesson_save() -> None:
+def let_training_save() -> None:
     state.should_stop = 0
-    for excuse in list(_excuses):
+    for callback in list(_callbacks):
         with contextlib.suppress(Exception):  # the process must end all the same
-            excuse()
+            callback()
     unsaved.acquire(timeout=SAVING_SECONDS)

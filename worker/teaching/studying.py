@@ -9,25 +9,25 @@ from itertools import accumulate
 from msgspec.structs import replace
 from redis import RedisError
 
-from core.corpora.catalog import Catalog, Lesson, Rnn
+from core.corpora.catalog import Catalog, TrainedModel, Training
 from core.errors import Refusal, apology
 from core.jobs import Done
-from core.jobs.lessons import Device, FindDevice, Status, Study
+from core.jobs.lessons import Device, FindDevice, RunTraining, TrainingStatus
 from core.logs import log_bug
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.rnn.hardware import find_hardware
 from core.rnn.recipe import default_seconds
 from core.rnn.texts import Text, hold_out
 from core.rnn.trainer import Trainer
 from core.store.blobs import Missing
 from core.store.codec import Damaged
-from core.store.timetable import Timetable
+from core.store.timetable import TrainingQueue
 from core.text.numbers import span
 from core.tools.pictures.curve import draw_curve
 from worker.changing.building import Builder
-from worker.context import Context, Workshop
+from worker.context import Context, Runtime
 from worker.teaching.gpu_failure import exit_if_gpu_failed
-from worker.teaching.stopping import excused, told_to_stop, unsaved
+from worker.teaching.stopping import on_stop, told_to_stop, unsaved
 
 log = logging.getLogger(__name__)
 _STEP_SECONDS = 0.5  # between looks at whether to stop
@@ -43,26 +43,34 @@ class _Withdrawn(Exception):
 
 
 def find_device(job: FindDevice, context: Context) -> Device:
-    hardware = find_hardware(context.shop.setup.device)
+    hardware = find_hardware(context.runtime.setup.device)
     if problem := hardware.gpu_problem:
         raise Refusal(f"The RNN uses the CPU, because {problem} To choose the CPU, set BRAY_DEVICE=cpu.")
     return Device(hardware.name)
 
 
-def study(job: Study, context: Context) -> Done:
-    rota = Timetable(context.shop.store)
-    with rota.turn() as space:
+def run_training(job: RunTraining, context: Context) -> Done:
+    scheduler = TrainingQueue(context.runtime.store)
+    with scheduler.lock() as space:
         if space:
-            rota.send_back(space, _RETRY_SECONDS)  # in case its catalog cannot be read, or this kills the worker
-            if lessons := context.shop.store.catalog(space).lessons.values():
-                _Turn(context.shop, rota, space, min(lessons, key=lambda lesson: lesson.began)).take()
-                rota.send_back(space)
+            scheduler.send_back(space, _RETRY_SECONDS)  # in case its catalog cannot be read, or this kills the worker
+            if trainings := context.runtime.store.catalog(space).trainings.values():
+                _TrainingRun(
+                    context.runtime, scheduler, space, min(trainings, key=lambda training: training.began)
+                ).take()
+                scheduler.send_back(space)
     return Done("")
 
 
-class _Turn:
-    def __init__(self, shop: Workshop, rota: Timetable, space: str, lesson: Lesson) -> None:
-        self.shop, self.store, self.rota, self.space, self.lesson = shop, shop.store, rota, space, lesson
+class _TrainingRun:
+    def __init__(self, runtime: Runtime, scheduler: TrainingQueue, space: str, training: Training) -> None:
+        self.runtime, self.store, self.scheduler, self.space, self.training = (
+            runtime,
+            runtime.store,
+            scheduler,
+            space,
+            training,
+        )
         self._revision: bytes | None = None
 
     def take(self) -> None:
@@ -76,38 +84,38 @@ class _Turn:
             except Refusal as refusal:
                 self._give_up(str(refusal))
             except Exception as error:
-                log_bug(log, self.lesson.id, error)
+                log_bug(log, self.training.id, error)
                 exit_if_gpu_failed(error)
-                self._give_up(apology(self.lesson.id))
+                self._give_up(apology(self.training.id))
         except _Withdrawn, RedisError:
             pass  # whatever is still to do is in the store, for the next turn
 
     def _train(self) -> None:
-        if self.lesson.attempts >= _MOST_ATTEMPTS:
+        if self.training.attempts >= _MOST_ATTEMPTS:
             raise Refusal(
                 "The RNN worker stopped each time it took this on, perhaps out of memory or on a failing GPU. "
                 "Try a smaller corpus."
             )
-        self._save(replace(self.lesson, attempts=self.lesson.attempts + 1))
-        self.rota.report(self.lesson.id, Status("Preparing the RNN"))
+        self._save(replace(self.training, attempts=self.training.attempts + 1))
+        self.scheduler.report(self.training.id, TrainingStatus("Preparing the RNN"))
         began = time.monotonic()
-        with excused(lambda: self._save(replace(self.lesson, attempts=self.lesson.attempts - 1))):
+        with on_stop(lambda: self._save(replace(self.training, attempts=self.training.attempts - 1))):
             trainer = self._trainer()
         with unsaved:
-            self._teach(trainer, max(_TURN_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4))
+            self._run_steps(trainer, max(_TURN_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4))
 
-    def _teach(self, trainer: Trainer, pause: float) -> None:
+    def _run_steps(self, trainer: Trainer, pause: float) -> None:
         """Until it is finished, or another space's turn. `pause` is the time between checkpoints."""
         saved = time.monotonic()
         while not trainer.finished:
             self._check_still_mine()
-            self.rota.report(self.lesson.id, _status(trainer))
+            self.scheduler.report(self.training.id, _status(trainer))
             trainer.run(_STEP_SECONDS)
             if (time.monotonic() - saved > pause or told_to_stop()) and not trainer.finished:
                 began = time.monotonic()
-                if (self._checkpoint(trainer) and self.rota.waiting()) or told_to_stop():
-                    self._save(replace(self.lesson, attempts=0))
-                    self.rota.report(self.lesson.id, Status("Waiting for its next turn", trainer.done))
+                if (self._checkpoint(trainer) and self.scheduler.waiting()) or told_to_stop():
+                    self._save(replace(self.training, attempts=0))
+                    self.scheduler.report(self.training.id, TrainingStatus("Waiting for its next turn", trainer.done))
                     return
                 saved, pause = time.monotonic(), max(pause, _OVERHEAD * (time.monotonic() - began))
         self._publish(trainer)
@@ -115,13 +123,13 @@ class _Turn:
     def _checkpoint(self, trainer: Trainer) -> bool:
         """False if Redis has no room for it. The finished RNN is far smaller, and may fit."""
         with contextlib.suppress(Refusal), Builder(self.store) as builder:
-            self._save(replace(self.lesson, checkpoint=builder.stage(trainer.checkpoint()), attempts=1))
+            self._save(replace(self.training, checkpoint=builder.stage(trainer.checkpoint()), attempts=1))
             return True
         return False
 
     def _gather(self) -> None:
         """Make one model of a corpus that has several: its sources, and the newest lines of its channels."""
-        catalog, seen = self.store.catalog(self.space), self.lesson.seen
+        catalog, seen = self.store.catalog(self.space), self.training.seen
         corpus = catalog.corpora[self._key_in(catalog)]
         sources = [source for source in corpus.sources if source.fingerprint in seen]
         segments = [one for channel in corpus.channels if channel.fingerprint in seen for one in channel.segments]
@@ -131,16 +139,16 @@ class _Turn:
             model, speakers, _ = builder.model(corpus, [*sources, *segments])
             names, until = tuple(speaker.name for speaker in speakers), segments[0].last if segments else 0
             blob = builder.stage(model.to_bytes())
-            self._save(replace(self.lesson, model=blob, speakers=names, until=until, checkpoint=None))
+            self._save(replace(self.training, model=blob, speakers=names, until=until, checkpoint=None))
 
     def _trainer(self) -> Trainer:
-        if not (model := self._intact(self.lesson.model)):
+        if not (model := self._intact(self.training.model)):
             self._gather()
-            model = self.store.read(self.lesson.model)
-        lesson, hardware = self.lesson, find_hardware(self.shop.setup.device)
-        learned, held = hold_out(Markov.from_bytes(model))
-        seconds = 60 * lesson.minutes if lesson.minutes else default_seconds(hardware)
-        return Trainer(learned, Text.of(held), seconds, hardware, self._intact(lesson.checkpoint))
+            model = self.store.read(self.training.model)
+        training, hardware = self.training, find_hardware(self.runtime.setup.device)
+        learned, held = hold_out(SuffixIndex.from_bytes(model))
+        seconds = 60 * training.minutes if training.minutes else default_seconds(hardware)
+        return Trainer(learned, Text.of(held), seconds, hardware, self._intact(training.checkpoint))
 
     def _intact(self, blob: str | None) -> bytes | None:
         """The lines are enough to begin again."""
@@ -150,50 +158,53 @@ class _Turn:
             return None
 
     def _publish(self, trainer: Trainer) -> None:
-        books, lesson = trainer.books, self.lesson
-        assert books.best
-        figures = (books.best, trainer.n_gram_perplexity, books.seconds, trainer.hardware.name)
+        progress, training = trainer.progress, self.training
+        assert progress.best
+        figures = (progress.best, trainer.n_gram_perplexity, progress.seconds, trainer.hardware.name)
         with Builder(self.store) as builder:
-            weights = builder.stage(trainer.result(list(lesson.speakers)))
-            picture = builder.stage(draw_curve(books.curve, trainer.n_gram_perplexity))
-            self._save(None, Rnn(lesson.id, weights, picture, lesson.seen, *figures, lesson.minutes, lesson.until))
+            weights = builder.stage(trainer.result(list(training.speakers)))
+            picture = builder.stage(draw_curve(progress.curve, trainer.n_gram_perplexity))
+            self._save(
+                None,
+                TrainedModel(training.id, weights, picture, training.seen, *figures, training.minutes, training.until),
+            )
 
     def _give_up(self, why: str) -> None:
         self._check_still_mine()
-        self.rota.report(self.lesson.id, Status(why, failed=True))
+        self.scheduler.report(self.training.id, TrainingStatus(why, failed=True))
         self._save(None)
 
-    def _save(self, lesson: Lesson | None, rnn: Rnn | None = None) -> None:
+    def _save(self, training: Training | None, rnn: TrainedModel | None = None) -> None:
         """Only if the lesson is as this worker left it, so that text removed meanwhile is never published."""
 
         def change(catalog: Catalog) -> None:
             key = self._key_in(catalog)
-            del catalog.lessons[key]
-            if lesson:
-                catalog.lessons[key] = lesson
+            del catalog.trainings[key]
+            if training:
+                catalog.trainings[key] = training
             if rnn:
-                catalog.rnns[key] = rnn
+                catalog.trained_models[key] = rnn
 
         self.store.update(self.space, change)
-        self.lesson = lesson or self.lesson
+        self.training = training or self.training
 
     def _check_still_mine(self) -> None:
-        if not self.rota.holds(self.space):
+        if not self.scheduler.holds(self.space):
             raise _Withdrawn
         if (revision := self.store.revisions(self.space)[0]) != self._revision:
             self._key_in(self.store.catalog(self.space))
             self._revision = revision
 
     def _key_in(self, catalog: Catalog) -> str:
-        for key, lesson in catalog.lessons.items():
-            if lesson == self.lesson:
+        for key, training in catalog.trainings.items():
+            if training == self.training:
                 return key
         raise _Withdrawn
 
 
-def _status(trainer: Trainer) -> Status:
+def _status(trainer: Trainer) -> TrainingStatus:
     step = f"Training the RNN on {trainer.hardware.name}"
-    if curve := trainer.books.curve:
+    if curve := trainer.progress.curve:
         step += f", about {span(trainer.seconds_left)} left. "
         step += f"Perplexity: {curve[-1].train:.0f} train, {curve[-1].alone:.0f} validation"
-    return Status(step, trainer.done)
+    return TrainingStatus(step, trainer.done)

@@ -11,7 +11,7 @@ from bot.platforms.discord import account, history, incoming, outgoing, trouble
 from bot.platforms.discord.audience import is_private
 from bot.platforms.discord.dialect import DIALECT
 from bot.platforms.discord.permissions import Host, lacking, obstacle, to_read
-from core.corpora.channels import Room
+from core.corpora.channels import ChannelInfo
 from core.errors import Refusal
 
 _UNKNOWN_CHANNEL = 10003
@@ -23,26 +23,26 @@ _WITHOUT_CONTENT = (
 )
 
 
-class DiscordArchive:
+class DiscordChannels:
     dialect = DIALECT
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         # What the REST API said of each channel, by space: since the last `doubt`, and before it.
-        self._answers: defaultdict[str, dict[str, Room | None]] = defaultdict(dict)
-        self._earlier: dict[str, dict[str, Room | None]] = {}
+        self._answers: defaultdict[str, dict[str, ChannelInfo | None]] = defaultdict(dict)
+        self._earlier: dict[str, dict[str, ChannelInfo | None]] = {}
 
     def doubt(self, space: str) -> None:
         """Ask Discord about each channel once more. discord.py's cache misses what happened during an outage."""
         self._earlier[space] = self._answers.pop(space, {})
 
-    async def room(self, space: str, channel: str) -> Room | None:
+    async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
         """Public only if both the cache and the REST API say so."""
-        unknown, cached = Room(channel, channel, private=True), self._cached(space, channel)
+        unknown, cached = ChannelInfo(channel, channel, private=True), self._cached(space, channel)
         if not (self._guild(space) and incoming.is_id(channel)):
             return unknown
         if cached and not cached.permissions_for(cached.guild.me).view_channel:
-            return unknown if cached.name == _OBFUSCATED else Room(channel, cached.name, private=True)
+            return unknown if cached.name == _OBFUSCATED else ChannelInfo(channel, cached.name, private=True)
         answers = self._answers[space]
         if channel not in answers:
             try:
@@ -52,7 +52,7 @@ class DiscordArchive:
         if (answer := answers[channel]) is None:
             return None
         cached = self._cached(space, channel)  # it may have changed meanwhile
-        return Room(channel, answer.name, answer.private or not cached or _room(cached).private)
+        return ChannelInfo(channel, answer.name, answer.private or not cached or _room(cached).private)
 
     async def check(self, space: str, channel: str) -> None:
         host = self._readable(space, channel)
@@ -87,8 +87,8 @@ class DiscordArchive:
                 f"Discord stopped giving me the history of #{host.name}. I keep my place, and will try again soon."
             ) from None
 
-    async def _ask(self, space: str, channel: str) -> Room | None:
-        unknown = Room(channel, channel, private=True)
+    async def _ask(self, space: str, channel: str) -> ChannelInfo | None:
+        unknown = ChannelInfo(channel, channel, private=True)
         try:
             found = await account.fetch_channel(self._client, int(channel))
         except discord.Forbidden, discord.InvalidData:
@@ -127,5 +127,5 @@ class DiscordArchive:
         return found if isinstance(found, Host) or (isinstance(found, discord.Thread) and found.parent) else None
 
 
-def _room(channel: Host | discord.Thread) -> Room:
-    return Room(str(channel.id), channel.name, is_private(channel))
+def _room(channel: Host | discord.Thread) -> ChannelInfo:
+    return ChannelInfo(str(channel.id), channel.name, is_private(channel))

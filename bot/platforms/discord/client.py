@@ -40,7 +40,7 @@ class Client(discord.AutoShardedClient):
         self._servers = Servers(self, router, self._follower)
 
     async def serve(self) -> None:
-        async with self._router.listener.attached(incoming.PLATFORM, self._follower.archive):
+        async with self._router.listener.attached(incoming.PLATFORM, self._follower.channel_source):
             rounds = asyncio.create_task(self._servers.keep_up())
             try:
                 await self.connect()

@@ -8,9 +8,9 @@ from functools import partial
 
 import discord
 
-from bot.learning.archive import Said
+from bot.learning.archive import ChannelMessage
 from bot.platforms.discord import account, incoming
-from bot.platforms.discord.archive import DiscordArchive
+from bot.platforms.discord.archive import DiscordChannels
 from bot.platforms.discord.background import Background, insist
 from bot.routing.router import Router
 
@@ -21,7 +21,7 @@ class Follower:
     """Each method returns at once, and takes a place in its server's queue."""
 
     def __init__(self, client: discord.Client, router: Router) -> None:
-        self.archive = DiscordArchive(client)
+        self.channel_source = DiscordChannels(client)
         self.background = Background("to follow a Discord channel")
         self._client, self._listener, self._services = client, router.listener, router.services
         # Otherwise a message could overtake its own edit, or word that its channel is now private.
@@ -32,7 +32,7 @@ class Follower:
         if self._services.settings.learn_from_chat and len(self.background.tasks) < _MOST_WAITING:
             said = incoming.said(message, self._client)
             if said and said.text and message.guild and not message.guild.unavailable:
-                self._queue(message.guild.id, partial(self._hear, message.guild.id, message.channel.id, said))
+                self._queue(message.guild.id, partial(self._add_messages, message.guild.id, message.channel.id, said))
 
     def edit(self, message: discord.Message) -> None:
         # A link's preview, a pin and a new thread also update a message, but set no time of editing.
@@ -60,12 +60,12 @@ class Follower:
 
         self.background.start(in_turn())
 
-    async def _hear(self, guild: int, channel: int, said: Said) -> None:
+    async def _add_messages(self, guild: int, channel: int, said: ChannelMessage) -> None:
         with suppress(*account.UNREACHABLE):
             if holder := await self._holder(guild, channel):
                 await self._listener.hear(incoming.space(guild), holder, _placed(said, channel, holder))
 
-    async def _edit(self, guild: int, channel: int, said: Said) -> None:
+    async def _edit(self, guild: int, channel: int, said: ChannelMessage) -> None:
         for holder in await self._suspects(guild, channel):
             await self._listener.edit(incoming.space(guild), holder, _placed(said, channel, holder))
 
@@ -78,7 +78,7 @@ class Follower:
             self._reviews.pop(guild, None)
             # In an outage every channel would pass for private, and be taken out of any corpus that it shares.
             if (found := self._client.get_guild(guild)) and not found.unavailable:
-                self.archive.doubt(incoming.space(guild))
+                self.channel_source.doubt(incoming.space(guild))
                 await self._listener.review(incoming.space(guild))
 
     async def _holder(self, guild: int, channel: int) -> str | None:
@@ -95,8 +95,8 @@ class Follower:
         try:
             return [holder] if (holder := await self._holder(guild, channel)) else []
         except account.UNREACHABLE:
-            return [known.room.id for known in await self._services.desk.registry.channels(incoming.space(guild))]
+            return [known.info.id for known in await self._services.store.registry.channels(incoming.space(guild))]
 
 
-def _placed(said: Said, channel: int, holder: str) -> Said:
+def _placed(said: ChannelMessage, channel: int, holder: str) -> ChannelMessage:
     return said if holder == str(channel) else said._replace(thread=str(channel))

@@ -10,8 +10,8 @@ import discord
 from discord.abc import Snowflake
 
 from bot.commands import COMMANDS
-from bot.learning.archive import Said
-from bot.messages import MENTION, Earlier, Message
+from bot.learning.archive import ChannelMessage
+from bot.messages import MENTION, Message, RepliedTo
 from bot.platforms.discord import account, dialect, outgoing
 from bot.platforms.discord.attachments import attachment
 
@@ -44,13 +44,15 @@ def is_personal(message: discord.Message) -> bool:
     return message.type in _WRITTEN and not (message.author.bot or message.webhook_id)
 
 
-def said(message: discord.Message, client: discord.Client, thread: int = 0) -> Said | None:
+def said(message: discord.Message, client: discord.Client, thread: int = 0) -> ChannelMessage | None:
     """One that is addressed to Bray has no text."""
     if not is_personal(message):
         return None
     words = _words(message, client)
     text = "" if words.addressed else words.text
-    return Said(str(message.id), str(message.author.id), text, written(message.id), str(thread) if thread else None)
+    return ChannelMessage(
+        str(message.id), str(message.author.id), text, written(message.id), str(thread) if thread else None
+    )
 
 
 def from_message(message: discord.Message, channel: Snowflake, client: discord.Client) -> Message:
@@ -111,7 +113,7 @@ def _is_brays(message: discord.Message, client: discord.Client) -> bool:
 
 async def _earlier(
     reply: discord.Message, reference: discord.MessageReference, client: discord.Client
-) -> Earlier | None:
+) -> RepliedTo | None:
     found = reference.resolved
     if found is None and reference.message_id:
         try:
@@ -122,10 +124,10 @@ async def _earlier(
         return None
     if not _is_brays(found, client):
         named = Message("", "", "", "", names=_names(found.content, _people(found), reply.author))
-        return Earlier(named.readable(dialect.displayed(found.content)))
+        return RepliedTo(named.readable(dialect.displayed(found.content)))
     label, body = dialect.taken_apart(found.content)
     name = None if found.author == client.user else found.author.name
-    return Earlier(body, label or name, outgoing.button_value(found, outgoing.AGAIN))
+    return RepliedTo(body, label or name, outgoing.button_value(found, outgoing.AGAIN))
 
 
 def _origin(guild_id: int | None, channel: Snowflake, author: Person) -> Message:

@@ -57,7 +57,7 @@ class Servers:
     async def _call_roll(self) -> None:
         async with self._register:
             spaces = [incoming.space(guild.id) for guild in self._client.guilds]  # those in an outage too
-            await insist(partial(self._router.presence.roll_call, incoming.PLATFORM, spaces))
+            await insist(partial(self._router.presence.sync_spaces, incoming.PLATFORM, spaces))
 
     async def _note(self, guild: int, *, present: bool) -> None:
         presence = self._router.presence

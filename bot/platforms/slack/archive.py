@@ -8,30 +8,30 @@ from bot.learning.archive import Page
 from bot.messages import Post
 from bot.platforms.slack import history
 from bot.platforms.slack.client import SlackClient
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.markup import DIALECT, content
-from bot.platforms.slack.rooms import Rooms
-from bot.platforms.slack.speech import Speech
-from core.corpora.channels import Room
+from bot.platforms.slack.rooms import ChannelInfoCache
+from bot.platforms.slack.speech import MessageFilter
+from core.corpora.channels import ChannelInfo
 from core.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 
-class SlackArchive:
+class SlackChannels:
     dialect = DIALECT
 
-    def __init__(self, client: SlackClient, directory: Directory, speech: Speech) -> None:
-        self._client, self._directory, self._speech = client, directory, speech
-        self.rooms = Rooms(client)
+    def __init__(self, client: SlackClient, lookup: SlackLookup, message_filter: MessageFilter) -> None:
+        self._client, self._lookup, self._message_filter = client, lookup, message_filter
+        self.infos = ChannelInfoCache(client)
 
-    async def room(self, space: str, channel: str) -> Room | None:
-        return await self.rooms.room(channel)
+    async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
+        return await self.infos.channel_info(channel)
 
     async def check(self, space: str, channel: str) -> None:
         async with self._explained(channel):
-            found = await self.rooms.look_up(channel)
+            found = await self.infos.look_up(channel)
             if found.get("is_im") or found.get("is_mpim"):
                 raise Refusal("I learn nothing in direct messages. Name a channel.")
             if found.get("is_archived"):
@@ -47,7 +47,7 @@ class SlackArchive:
     async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         async with self._explained(channel):
             async for messages, after in history.pages(self._client, channel, before, bookmark):
-                yield Page([said for one in messages if (said := await self._speech.said(one))], after)
+                yield Page([said for one in messages if (said := await self._message_filter.said(one))], after)
         yield Page((), None)
 
     @asynccontextmanager
@@ -55,6 +55,6 @@ class SlackArchive:
         try:
             yield
         except SlackError as error:
-            name = await self._directory.name(f"#{channel}")
+            name = await self._lookup.name(f"#{channel}")
             log.warning("Slack refused a call to learn #%s: %s", name or channel, error)
             raise Refusal(error.explain(f"#{name}" if name else "that channel")) from None

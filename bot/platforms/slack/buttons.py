@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.messages import Post
-from bot.platforms.slack.chat import Place, SlackChat
+from bot.platforms.slack.chat import ReplyTarget, SlackChat
 from bot.platforms.slack.client import Json, SlackClient
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.markup import REMOVE, button_value, content, label
 
@@ -14,8 +14,8 @@ from bot.platforms.slack.markup import REMOVE, button_value, content, label
 class PressedChat(SlackChat):
     """A new line replaces the pressed one, and a refusal is for the presser alone."""
 
-    def __init__(self, client: SlackClient, directory: Directory, place: Place, pressed: Json) -> None:
-        super().__init__(client, directory, place)
+    def __init__(self, client: SlackClient, lookup: SlackLookup, place: ReplyTarget, pressed: Json) -> None:
+        super().__init__(client, lookup, place)
         self._pressed = pressed  # empty for a private message
         self.owner, *self._old_files = (button_value(pressed, REMOVE) or "").split() or [""]
 

@@ -8,7 +8,7 @@ from typing import Any
 from bot.gate import prepare
 from bot.messages import Post, Reply
 from bot.platforms.slack.client import SlackClient
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.markup import DIALECT, content, label
 from bot.platforms.slack.scopes import CUSTOMIZE
@@ -23,7 +23,7 @@ _NO_DIRECT_MESSAGE = (
 
 
 @dataclass(frozen=True)
-class Place:
+class ReplyTarget:
     channel: str
     user: str
     direct: bool
@@ -34,9 +34,9 @@ class Place:
 class SlackChat:
     dialect = DIALECT
 
-    def __init__(self, client: SlackClient, directory: Directory, place: Place) -> None:
+    def __init__(self, client: SlackClient, lookup: SlackLookup, place: ReplyTarget) -> None:
         self._client = client
-        self._directory = directory
+        self._lookup = lookup
         self._place = place
         self._progress: str | None = None  # the timestamp, which is Slack's id for a message
         self._whispered_progress = False
@@ -44,7 +44,7 @@ class SlackChat:
 
     async def is_admin(self) -> bool:
         try:
-            return await self._directory.is_admin(self._place.user)
+            return await self._lookup.is_admin(self._place.user)
         except SlackError as error:
             raise Refusal(await self._explain(error)) from None
 
@@ -167,7 +167,7 @@ class SlackChat:
 
     async def _explain(self, error: SlackError) -> str:
         channel = self._place.channel
-        name = "" if self._place.direct else await self._directory.name(f"#{channel}")
+        name = "" if self._place.direct else await self._lookup.name(f"#{channel}")
         log.warning("Slack refused a call for %s: %s", f"#{name}" if name else channel, error)
         return error.explain(f"#{name}" if name else "this conversation")
 

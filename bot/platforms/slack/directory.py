@@ -13,7 +13,7 @@ _KEEP_SECONDS = 3600
 _MOST_MENTIONS = 20  # looked up for one message
 
 
-class Directory:
+class SlackLookup:
     def __init__(self, client: SlackClient, team: str) -> None:
         self._client = client
         self._team = team

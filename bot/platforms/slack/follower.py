@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from redis import RedisError
 
-from bot.learning.archive import Said
+from bot.learning.archive import ChannelMessage
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
-from bot.platforms.slack.rooms import Rooms
-from bot.platforms.slack.speech import Speech
+from bot.platforms.slack.rooms import ChannelInfoCache
+from bot.platforms.slack.speech import MessageFilter
 from bot.routing.router import Router
 
 REVIEW_SECONDS = 600
@@ -22,9 +22,11 @@ _NOTICES = ("channel_convert_to_private", "channel_convert_to_public", "channel_
 
 
 class Follower:
-    def __init__(self, router: Router, client: SlackClient, space: str, rooms: Rooms, speech: Speech) -> None:
+    def __init__(
+        self, router: Router, client: SlackClient, space: str, infos: ChannelInfoCache, message_filter: MessageFilter
+    ) -> None:
         self._router, self._listener, self._client = router, router.listener, client
-        self._space, self._rooms, self._speech = space, rooms, speech
+        self._space, self._infos, self._message_filter = space, infos, message_filter
         self._in_order = asyncio.Lock()  # each event has its own task, and an edit must not overtake its message
         self._due = time.monotonic() + REVIEW_SECONDS
 
@@ -34,8 +36,8 @@ class Follower:
             return
         async with self._in_order:
             if event.get("subtype") in _NOTICES:
-                self._rooms.doubt(channel)
-            news = self._rooms.notice(channel, private=kind == "group", shared=event["is_ext_shared_channel"])
+                self._infos.doubt(channel)
+            news = self._infos.notice(channel, private=kind == "group", shared=event["is_ext_shared_channel"])
             if news or event.get("subtype") in _NOTICES:
                 await self._review()
             match event.get("subtype"):
@@ -44,30 +46,30 @@ class Follower:
                 case "message_changed":
                     await self._change(channel, event)
                 case _:
-                    await self._hear(channel, event)
+                    await self._add_messages(channel, event)
 
     async def on_change(self, event: Json) -> None:
         """Bray has joined or left a channel, or it is shared or shared no more."""
         async with self._in_order:
-            self._rooms.doubt(event["channel"])
+            self._infos.doubt(event["channel"])
             await self._review()
 
     async def on_deleted(self, event: Json) -> None:
         async with self._in_order:
-            self._rooms.delete(event["channel"])
+            self._infos.delete(event["channel"])
             await self._review()
 
     async def catch_up(self) -> None:
         """Events may have been lost."""
         async with self._in_order:
             self._due = time.monotonic() + REVIEW_SECONDS
-            self._rooms.doubt()
+            self._infos.doubt()
             await self._review(arriving=True)
 
     async def patrol(self) -> None:
         while True:
             await asyncio.sleep(RETRY_SECONDS)
-            if self._rooms.unsure or time.monotonic() >= self._due:
+            if self._infos.unsure or time.monotonic() >= self._due:
                 with suppress(SlackError):
                     await self._client.auth_test()  # in an outage every channel would look private
                     await self.catch_up()
@@ -80,13 +82,13 @@ class Follower:
         except RedisError:
             self._due = 0
 
-    async def _hear(self, channel: str, message: Json) -> None:
-        if not (self._router.services.settings.learn_from_chat and self._speech.is_from_a_person(message)):
+    async def _add_messages(self, channel: str, message: Json) -> None:
+        if not (self._router.services.settings.learn_from_chat and self._message_filter.is_from_a_person(message)):
             return
         with suppress(RedisError, SlackError):  # one message less is no harm
-            known = await self._router.services.desk.registry.channel(self._space, channel)
+            known = await self._router.services.store.registry.channel(self._space, channel)
             wanted = known and known.following
-            if wanted and (said := await self._speech.said(message)) and await self._is_new(channel, message):
+            if wanted and (said := await self._message_filter.said(message)) and await self._is_new(channel, message):
                 await self._listener.hear(self._space, channel, said)
 
     async def _change(self, channel: str, event: Json) -> None:
@@ -94,15 +96,15 @@ class Follower:
         message, before = event["message"], event.get("previous_message", {})
         if message.get("subtype") == "tombstone":  # a thread's first message was deleted. Its replies stay
             await self._delete(channel, message["ts"], before)
-        elif self._speech.is_from_a_person(message) and message.get("text") != before.get("text"):
-            said = Said(message["ts"], message["user"], "", float(message["ts"]))
+        elif self._message_filter.is_from_a_person(message) and message.get("text") != before.get("text"):
+            said = ChannelMessage(message["ts"], message["user"], "", float(message["ts"]))
             with suppress(SlackError):
-                said = await self._speech.said(message) or said
+                said = await self._message_filter.said(message) or said
             if await self._is_new(channel, event):  # a retry would undo a later edit
                 await self._listener.edit(self._space, channel, said)
 
     async def _delete(self, channel: str, ts: str, message: Json) -> None:
-        if not message or self._speech.is_from_a_person(message):
+        if not message or self._message_filter.is_from_a_person(message):
             await self._listener.delete(self._space, channel, {ts: float(ts)})
 
     async def _is_new(self, channel: str, event: Json) -> bool:

@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import partial
 
 from bot.messages import Message
-from bot.platforms.slack.archive import SlackArchive
+from bot.platforms.slack.archive import SlackChannels
 from bot.platforms.slack.buttons import PressedChat
-from bot.platforms.slack.chat import Place, SlackChat
+from bot.platforms.slack.chat import ReplyTarget, SlackChat
 from bot.platforms.slack.client import BOT_TOKEN, Identity, Json, Removed, SlackClient
-from bot.platforms.slack.directory import Directory, display_name
+from bot.platforms.slack.directory import SlackLookup, display_name
 from bot.platforms.slack.downloads import attachment
 from bot.platforms.slack.follower import CHANGED, DELETED, Follower
 from bot.platforms.slack.markup import AGAIN, DIALECT, as_typed
-from bot.platforms.slack.speech import Speech
+from bot.platforms.slack.speech import MessageFilter
 from bot.platforms.slack.threads import Threads
 from bot.routing.requests import CHATTER, Request
 from bot.routing.router import Router
@@ -33,11 +33,13 @@ class Inbox:
         self._router = router
         self._client = client
         self._identity = identity
-        self._directory = Directory(client, identity.team)
-        self._speech = Speech(identity, self._directory)
-        self._threads = Threads(client, identity, self._directory)
-        self.archive = SlackArchive(client, self._directory, self._speech)
-        self.follower = follower = Follower(router, client, identity.space, self.archive.rooms, self._speech)
+        self._lookup = SlackLookup(client, identity.team)
+        self._message_filter = MessageFilter(identity, self._lookup)
+        self._threads = Threads(client, identity, self._lookup)
+        self.channel_source = SlackChannels(client, self._lookup, self._message_filter)
+        self.follower = follower = Follower(
+            router, client, identity.space, self.channel_source.infos, self._message_filter
+        )
         # Each handler has a task of its own, so learning never holds up an answer.
         self.events: dict[str, Sequence[Callable[[Json], Coroutine[None, None, None]]]] = {
             "message": [self._on_message, follower.on_message],
@@ -51,8 +53,8 @@ class Inbox:
 
     async def on_command(self, command: Json) -> None:
         channel = command["channel_id"]
-        direct = await self._directory.is_direct(channel, command.get("channel_name", ""))
-        place = Place(channel, command["user_id"], direct, response_url=command["response_url"])
+        direct = await self._lookup.is_direct(channel, command.get("channel_name", ""))
+        place = ReplyTarget(channel, command["user_id"], direct, response_url=command["response_url"])
         text, mentions = as_typed(command.get("text", ""))
         if _SLASH_TRAIN.match(text):
             await self._chat(place).tell(_HOW_TO_TRAIN)
@@ -62,11 +64,11 @@ class Inbox:
 
     async def on_press(self, press: Json) -> None:
         channel, pressed = press["channel"]["id"], press.get("message", {})
-        direct = await self._directory.is_direct(channel, press["channel"].get("name", ""))
+        direct = await self._lookup.is_direct(channel, press["channel"].get("name", ""))
         thread = press["container"].get("thread_ts")
-        place = Place(channel, press["user"]["id"], direct, thread, press.get("response_url"))
+        place = ReplyTarget(channel, press["user"]["id"], direct, thread, press.get("response_url"))
         message = await self._named(self._message(place, "", addressed=True), {})
-        chat, action = PressedChat(self._client, self._directory, place, pressed), press["actions"][0]
+        chat, action = PressedChat(self._client, self._lookup, place, pressed), press["actions"][0]
         if action["action_id"] == AGAIN:
             await self._router.on_again(action["value"], message, chat)
             return
@@ -78,17 +80,17 @@ class Inbox:
             await (chat.send(objection) if objection else chat.remove())
 
     async def _on_message(self, event: Json) -> None:
-        if not self._speech.is_from_a_person(event) or "edited" in event:
+        if not self._message_filter.is_from_a_person(event) or "edited" in event:
             return
         channel, kind = event["channel"], event.get("channel_type")  # an app_mention has no kind
         # A retry, and the app_mention that accompanies a message, have the same timestamp.
         if not await self._router.first_sight(f"{self._identity.space}:{channel}:{event['ts']}"):
             return
-        direct = kind in ("im", "mpim") if kind else await self._directory.is_direct(channel)
-        place = Place(channel, event["user"], direct, event.get("thread_ts"))
-        raw, mentioned = self._speech.without_bray(event)
+        direct = kind in ("im", "mpim") if kind else await self._lookup.is_direct(channel)
+        place = ReplyTarget(channel, event["user"], direct, event.get("thread_ts"))
+        raw, mentioned = self._message_filter.without_bray(event)
         text, mentions = as_typed(raw)
-        addressed = self._speech.is_addressed(event)
+        addressed = self._message_filter.is_addressed(event)
         message = replace(self._message(place, text, addressed=addressed), called=mentioned and not addressed)
         request = await self._router.concerns(message)
         if place.thread:
@@ -118,9 +120,9 @@ class Inbox:
 
     async def _on_join(self, event: Json) -> None:
         channel = event["channel"]
-        if event["user"] != self._identity.user or await self._directory.is_direct(channel):
+        if event["user"] != self._identity.user or await self._lookup.is_direct(channel):
             return
-        chat = self._chat(Place(channel, event.get("inviter") or event["user"], False))
+        chat = self._chat(ReplyTarget(channel, event.get("inviter") or event["user"], False))
         await self._router.greet(self._identity.space, DIALECT, chat.send)
         await self.follower.on_change(event)
 
@@ -128,15 +130,17 @@ class Inbox:
         if event["type"] == "app_uninstalled" or self._identity.user in event.get("tokens", {}).get("bot", ()):
             self._client.reject(BOT_TOKEN.refusal(f"was withdrawn by Slack ({event['type']})", Removed))
 
-    def _message(self, place: Place, text: str, *, addressed: bool) -> Message:
+    def _message(self, place: ReplyTarget, text: str, *, addressed: bool) -> Message:
         space = "slack:direct" if place.direct else self._identity.space
         return Message(space, place.channel, place.user, "", text, direct=place.direct, addressed=addressed)
 
     async def _named(self, message: Message, mentions: dict[str, str]) -> Message:
-        name = message.user_name or await self._directory.name(f"@{message.user}") or "a member"
-        names = await self._directory.names(mentions, message.channel, message.user)
-        outsiders = message.outsiders or (not message.direct and await self.archive.rooms.is_shared(message.channel))
+        name = message.user_name or await self._lookup.name(f"@{message.user}") or "a member"
+        names = await self._lookup.names(mentions, message.channel, message.user)
+        outsiders = message.outsiders or (
+            not message.direct and await self.channel_source.infos.is_shared(message.channel)
+        )
         return replace(message, user_name=name, names=names, outsiders=outsiders)
 
-    def _chat(self, place: Place) -> SlackChat:
-        return SlackChat(self._client, self._directory, place)
+    def _chat(self, place: ReplyTarget) -> SlackChat:
+        return SlackChat(self._client, self._lookup, place)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bot.messages import Dialect, Earlier
+from bot.messages import Dialect, RepliedTo
 
 AGAIN, REMOVE = "again", "remove"
 
@@ -83,7 +83,7 @@ def button_value(message: Mapping[str, Any], action: str) -> str | None:
     return next((part["value"] for part in _parts(message) if part.get("action_id") == action), None)
 
 
-def line_in(message: Mapping[str, Any]) -> Earlier:
+def line_in(message: Mapping[str, Any]) -> RepliedTo:
     """Read back a post that `content` made. Its label is bold, and its note italic."""
     texts = {"": "", "bold": "", "italic": ""}
     for part in _parts(message):
@@ -91,7 +91,7 @@ def line_in(message: Mapping[str, Any]) -> Earlier:
         if part["type"] in ("text", "emoji"):
             texts[style] += part.get("text") or f":{part['name']}:"
     voice = texts["bold"].removesuffix(":") or message.get("username")
-    return Earlier(texts[""].replace("\u200b", "").strip(), voice, button_value(message, AGAIN))
+    return RepliedTo(texts[""].replace("\u200b", "").strip(), voice, button_value(message, AGAIN))
 
 
 def _parts(holder: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:

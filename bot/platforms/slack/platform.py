@@ -52,7 +52,7 @@ class SlackPlatform:
                 work.start(inbox.follower.catch_up(), "hello")
 
         app = bolt_app(inbox, work)
-        async with self._router.listener.attached("slack", inbox.archive):
+        async with self._router.listener.attached("slack", inbox.channel_source):
             handler = AsyncSocketModeHandler(app, client.app_token, web_client=client, ping_interval=PING_SECONDS)
             self._socket = socket = handler.client
             socket.wss_uri = url
@@ -70,7 +70,7 @@ class SlackPlatform:
         presence = self._router.presence
         for _ in range(_REDIS_TRIES):
             with suppress(RedisError):
-                await (presence.leave(identity.space) if identity else presence.roll_call("slack", ()))
+                await (presence.leave(identity.space) if identity else presence.sync_spaces("slack", ()))
                 return
             await asyncio.sleep(PING_SECONDS)
         log.warning("Redis is out of reach, so Bray's removal from Slack will be recorded at its next start.")

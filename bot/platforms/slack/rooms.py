@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
-from core.corpora.channels import Room
+from core.corpora.channels import ChannelInfo
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,14 @@ class _Known:
     current: bool = True
 
 
-class Rooms:
+class ChannelInfoCache:
     def __init__(self, client: SlackClient) -> None:
         self._client = client
         self._known: dict[str, _Known] = {}
         self._deleted: set[str] = set()
         self.unsure = False  # Slack has failed to answer since the last `doubt` of them all
 
-    async def room(self, channel: str) -> Room | None:
+    async def channel_info(self, channel: str) -> ChannelInfo | None:
         if channel in self._deleted:
             return None
         known = self._known.get(channel) or _Known(channel, current=False)
@@ -34,11 +34,11 @@ class Rooms:
                 self._known[channel] = _Known(known.name, current=error.lasting)
                 self.unsure |= not error.lasting
             known = self._known[channel]
-        return Room(channel, known.name, known.private or known.shared)
+        return ChannelInfo(channel, known.name, known.private or known.shared)
 
     async def is_shared(self, channel: str) -> bool:
         """Or may be."""
-        return not await self.room(channel) or self._known[channel].shared
+        return not await self.channel_info(channel) or self._known[channel].shared
 
     async def look_up(self, channel: str) -> Json:
         """Ask Slack now."""

@@ -2,17 +2,17 @@
 
 import re
 
-from bot.learning.archive import Said
+from bot.learning.archive import ChannelMessage
 from bot.platforms.slack.client import Identity, Json
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.markup import as_typed
 
 _SPOKEN = (None, "file_share", "me_message", "thread_broadcast")  # other subtypes are edits, joins and the like
 
 
-class Speech:
-    def __init__(self, identity: Identity, directory: Directory) -> None:
-        self._identity, self._directory = identity, directory
+class MessageFilter:
+    def __init__(self, identity: Identity, lookup: SlackLookup) -> None:
+        self._identity, self._lookup = identity, lookup
         self._bray = re.compile(rf"\s?<@{identity.user}(?:\|[^>]*)?>(?:[:,](?!\S))?")
 
     def is_from_a_person(self, message: Json) -> bool:
@@ -28,14 +28,14 @@ class Speech:
         text, mentions = self._bray.subn("", message.get("text", ""))
         return (text.lstrip() if mentions else text), bool(mentions)
 
-    async def said(self, message: Json) -> Said | None:
+    async def said(self, message: Json) -> ChannelMessage | None:
         """None for what is never learned. Raises a SlackError if Slack will not say whose it is."""
         if not self.is_from_a_person(message) or self.is_addressed(message) or not await self._is_ours(message):
             return None
         text, _ = as_typed(message.get("text", ""))
-        return Said(message["ts"], message["user"], text, float(message["ts"]), message.get("thread_ts"))
+        return ChannelMessage(message["ts"], message["user"], text, float(message["ts"]), message.get("thread_ts"))
 
     async def _is_ours(self, message: Json) -> bool:
         """This workspace's announcement cannot speak for the members of another, in a channel that they share."""
         team = message.get("user_team") or message.get("team")  # an upload's message has neither
-        return team == self._identity.team if team else await self._directory.is_member(message["user"])
+        return team == self._identity.team if team else await self._lookup.is_member(message["user"])

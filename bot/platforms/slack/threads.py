@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from bot.messages import MENTION, Earlier
+from bot.messages import MENTION, RepliedTo
 from bot.platforms.slack.client import Identity, Json, SlackClient
-from bot.platforms.slack.directory import Directory
+from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.markup import as_typed, line_in
 
@@ -12,11 +12,11 @@ _CAPACITY = 4096
 
 
 class Threads:
-    def __init__(self, client: SlackClient, identity: Identity, directory: Directory) -> None:
-        self._client, self._identity, self._directory = client, identity, directory
+    def __init__(self, client: SlackClient, identity: Identity, lookup: SlackLookup) -> None:
+        self._client, self._identity, self._lookup = client, identity, lookup
         self._others: dict[tuple[str, str], None] = {}  # threads known to be under no line, oldest first
 
-    async def line_above(self, event: Json) -> Earlier | None:
+    async def line_above(self, event: Json) -> RepliedTo | None:
         """Only what a voice said: talk under Bray's help, or under its announcement, is not meant for it."""
         key = (event["channel"], event["thread_ts"])
         author = event.get("parent_user_id")  # a post under a character's name has none
@@ -30,19 +30,19 @@ class Threads:
                 del self._others[next(iter(self._others))]
         return None
 
-    async def first(self, channel: str, thread: str) -> Earlier | None:
+    async def first(self, channel: str, thread: str) -> RepliedTo | None:
         with suppress(SlackError):
             return await self._fetch(channel, thread)
         return None
 
-    async def _fetch(self, channel: str, thread: str) -> Earlier | None:
+    async def _fetch(self, channel: str, thread: str) -> RepliedTo | None:
         answer = await self._client.conversations_history(channel=channel, latest=thread, inclusive=True, limit=1)
         found = [one for one in answer["messages"] if one["ts"] == thread and one.get("subtype") != "tombstone"]
         return await self._read(channel, found[0]) if found else None
 
-    async def _read(self, channel: str, message: Json) -> Earlier:
+    async def _read(self, channel: str, message: Json) -> RepliedTo:
         if message.get("bot_id") == self._identity.bot:
             return line_in(message)
         text, mentions = as_typed(message.get("text", ""))
-        names = await self._directory.names(mentions, channel)
-        return Earlier(MENTION.sub(lambda match: match[1][0] + names.get(match[2], "someone"), text))
+        names = await self._lookup.names(mentions, channel)
+        return RepliedTo(MENTION.sub(lambda match: match[1][0] + names.get(match[2], "someone"), text))

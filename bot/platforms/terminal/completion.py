@@ -6,12 +6,12 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from bot.commands import COMMANDS
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 
 
 class CommandCompleter(Completer):
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
+    def __init__(self, session: TerminalSession) -> None:
+        self._session = session
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         return ()  # voices come from a worker, so everything happens in the asynchronous form
@@ -35,7 +35,7 @@ class CommandCompleter(Completer):
                 yield completion
             return
         elif len(before) == 1 and command.arguments and command.arguments[0].completes:
-            names = await self._seat.router.suggest(command.arguments[0].completes, word, self._seat.message())
+            names = await self._session.router.suggest(command.arguments[0].completes, word, self._session.message())
         else:
             names = []
         for name in names:

@@ -11,14 +11,14 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from bot.messages import Post
 from bot.platforms.terminal.completion import CommandCompleter
-from bot.platforms.terminal.seat import Seat, save_files
+from bot.platforms.terminal.seat import TerminalSession, save_files
 
 _HOLD_PROMPT_SECONDS = 2
 
 
-async def converse(seat: Seat, history: Path) -> None:
-    session = PromptSession[str](
-        history=_private_history(history), completer=CommandCompleter(seat), complete_while_typing=False
+async def converse(session: TerminalSession, history: Path) -> None:
+    prompt_session = PromptSession[str](
+        history=_private_history(history), completer=CommandCompleter(session), complete_while_typing=False
     )
     running: dict[asyncio.Task[None], str] = {}  # with each one's progress
 
@@ -28,20 +28,20 @@ async def converse(seat: Seat, history: Path) -> None:
 
         def on_progress(text: str) -> None:
             running[task] = text
-            session.app.invalidate()
+            prompt_session.app.invalidate()
 
         on_progress("")
         try:
-            _show(await seat.say(line, on_progress))
+            _show(await session.say(line, on_progress))
         finally:
             del running[task]
-            session.app.invalidate()
+            prompt_session.app.invalidate()
 
     print("Bray is listening. Try !speak Donkey, or !help. Tab completes, and Ctrl-D leaves.")
     with patch_stdout(), contextlib.suppress(EOFError, KeyboardInterrupt):
         try:
             while True:
-                line = await session.prompt_async(
+                line = await prompt_session.prompt_async(
                     "> ", rprompt=lambda: "  ".join(running.values()), handle_sigint=False
                 )
                 if line.strip():

@@ -8,15 +8,15 @@ import time
 from collections.abc import AsyncIterator
 
 from bot.messages import Post
-from bot.platforms.terminal.seat import Seat, save_files
+from bot.platforms.terminal.seat import TerminalSession, save_files
 
 
-async def converse(seat: Seat, as_json: bool) -> None:
+async def converse(session: TerminalSession, as_json: bool) -> None:
     async for line in _input_lines():
         if not line.strip():
             continue
         began = time.perf_counter()
-        post = await seat.say(line)
+        post = await session.say(line)
         if as_json:
             print(json.dumps(_record(post, time.perf_counter() - began), ensure_ascii=False), flush=True)
         elif post:

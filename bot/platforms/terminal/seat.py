@@ -12,16 +12,16 @@ from pathlib import Path
 
 from redis import RedisError
 
-from bot.dispatch.settling import settle
-from bot.learning.archive import Said
-from bot.learning.no_archive import NoArchive
+from bot.dispatch.settling import wait_for_event
+from bot.learning.archive import ChannelMessage
+from bot.learning.no_archive import TerminalChannels
 from bot.messages import Dialect, Message, Post
 from bot.platforms.terminal.files import open_path
 from bot.routing.requests import ANSWER
 from bot.routing.router import Router
 from core.errors import Refusal
 
-DIALECT = NoArchive.dialect
+DIALECT = TerminalChannels.dialect
 
 
 @dataclass
@@ -45,7 +45,7 @@ class TerminalChat:
 
 
 @dataclass(frozen=True)
-class Seat:
+class TerminalSession:
     router: Router
     space: str = "local"
     channel: str = "terminal"
@@ -68,11 +68,11 @@ class Seat:
             await self.router.on_message(message, chat, request)
         if request and request.command is ANSWER and services.settings.learn_from_chat:
             await self.router.listener.hear(
-                self.space, self.channel, Said(secrets.token_hex(6), self.user, text, time.time())
+                self.space, self.channel, ChannelMessage(secrets.token_hex(6), self.user, text, time.time())
             )
             with contextlib.suppress(Refusal, RedisError):
-                if await services.desk.registry.backlog(self.space):
-                    await settle(services, self.space)  # so that the next line can count on it
+                if await services.store.registry.backlog(self.space):
+                    await wait_for_event(services, self.space)  # so that the next line can count on it
         return chat.answer
 
 

@@ -5,7 +5,7 @@ import unicodedata
 
 import filetype  # type: ignore[import-untyped]
 
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.unreadable import NOT_TEXT, OTHER_DOCUMENT, PASSWORD, SPREADSHEET, Media, Unreadable
 
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
@@ -15,7 +15,7 @@ _CONTROLS_IN_TEXT = frozenset("\t\n\v\f\r\x02\x03\x0f\x1b\x1d\x1f")  # with IRC'
 _SAMPLE = 8192
 
 
-def refuse_binary(file: File) -> None:
+def refuse_binary(file: UploadEntry) -> None:
     head = file.head()
     if head.startswith(_OLD_OFFICE):
         raise Unreadable(_old_office_cause(file.read()))

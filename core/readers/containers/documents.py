@@ -7,7 +7,7 @@ from core.limits import MB
 from core.readers.allowance import Allowance
 from core.readers.containers import zip
 from core.readers.containers.binaries import refuse_binary, refuse_noise
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.decoding import decode, with_plain_line_ends
 from core.readers.formats.chats.unsupported import refuse_unsupported_chat
 from core.readers.unreadable import OTHER_DOCUMENT, SPREADSHEET, Unreadable
@@ -21,12 +21,12 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}[mK]")
 _OTHER_MARKUP = re.compile(r"\s*+(?:\{\\rtf|<\?xml|<svg\b|<tt\b|<SAMI>|%!PS)")
 
 
-def is_document(members: Mapping[str, File]) -> bool:
+def is_document(members: Mapping[str, UploadEntry]) -> bool:
     """Whether a zip is one document, as an office file is, and no archive."""
     return any(mark in members for mark in _DOCUMENT_MARKS)
 
 
-def text_of(file: File, allowance: Allowance) -> str:
+def text_of(file: UploadEntry, allowance: Allowance) -> str:
     """With "\\n" line ends and no BOM."""
     head = file.head()
     if head.lstrip().startswith(b"%PDF-"):
@@ -42,7 +42,7 @@ def text_of(file: File, allowance: Allowance) -> str:
     return _COLOUR_CODE.sub("", with_plain_line_ends(text)).replace("\xa0", " ")
 
 
-def _zipped_text(members: Mapping[str, File], allowance: Allowance) -> str:
+def _zipped_text(members: Mapping[str, UploadEntry], allowance: Allowance) -> str:
     from core.readers.containers import docx, epub
 
     if document := docx.main_part(members):
@@ -54,7 +54,7 @@ def _zipped_text(members: Mapping[str, File], allowance: Allowance) -> str:
     raise Unreadable(SPREADSHEET if is_sheet else OTHER_DOCUMENT)
 
 
-def _plain_text(file: File, allowance: Allowance) -> str:
+def _plain_text(file: UploadEntry, allowance: Allowance) -> str:
     if file.size > MB and _HTML.match(file.opening()):
         allowance.check_markup(file.size)
     text = decode(file.read())

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from core.readers.containers import xml
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.containers.paragraphs import joined
 from core.readers.unreadable import reporting_damage
 
@@ -23,11 +23,11 @@ _MOST_BLANKS = 50  # empty paragraphs in a row that are kept: a page of them
 Look = dict[str, str]  # how a paragraph is set: {"ind.left": "1440", "jc.val": "center"}
 
 
-def main_part(members: Mapping[str, File]) -> File | None:
+def main_part(members: Mapping[str, UploadEntry]) -> UploadEntry | None:
     return next((file for name, file in members.items() if _MAIN_PART.fullmatch(name)), None)
 
 
-def text_of(document: File, members: Mapping[str, File]) -> str:
+def text_of(document: UploadEntry, members: Mapping[str, UploadEntry]) -> str:
     with reporting_damage():
         styles = _Styles()
         if sheet := members.get("word/styles.xml"):

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from core.readers.allowance import Allowance
 from core.readers.containers import html, xml
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.decoding import decode
 from core.readers.unreadable import Unreadable, reporting_damage
 
@@ -14,7 +14,7 @@ CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def text_of(members: Mapping[str, File], allowance: Allowance) -> str:
+def text_of(members: Mapping[str, UploadEntry], allowance: Allowance) -> str:
     with reporting_damage():
         chapters = [name for name in dict.fromkeys(_spine(members)) if name in members]
         if _ENCRYPTION in members:  # it may list fonts alone
@@ -25,7 +25,7 @@ def text_of(members: Mapping[str, File], allowance: Allowance) -> str:
     return "\n\n".join(html.text_of(decode(members[name].read())) for name in chapters)
 
 
-def _spine(members: Mapping[str, File]) -> Iterator[str]:
+def _spine(members: Mapping[str, UploadEntry]) -> Iterator[str]:
     (path,), *_ = xml.values_of(members[CONTAINER], "rootfile", "full-path")
     items = xml.values_of(members[path], "item", "id", "href", "properties")
     chapters = {id: href for id, href, properties in items if "nav" not in properties.split()}

@@ -11,7 +11,7 @@ HEAD_BYTES = 8192
 
 
 @dataclass(frozen=True, eq=False)
-class File:
+class UploadEntry:
     path: PurePosixPath  # starts with the upload's name: "export.zip/general/2024-01-31.json"
     size: int
     first: Callable[[int], bytes]  # this many bytes from the start; raises Unreadable

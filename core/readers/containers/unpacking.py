@@ -6,18 +6,18 @@ from functools import partial
 from core.readers.allowance import Allowance
 from core.readers.containers import gzip, zip
 from core.readers.containers.documents import is_document
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.unreadable import Unreadable
 
 _LITTER = frozenset({"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"})
 
 
-def unpack(file: File, allowance: Allowance, depth: int = 1) -> Iterator[File]:
+def unpack(file: UploadEntry, allowance: Allowance, depth: int = 1) -> Iterator[UploadEntry]:
     """The files inside an archive, at any depth. Any other file gives itself."""
     try:
         inside = _inside(file, allowance)
     except Unreadable as cause:
-        yield File(file.path, file.size, partial(_fail, str(cause)))
+        yield UploadEntry(file.path, file.size, partial(_fail, str(cause)))
         return
     if inside is None:
         yield file
@@ -27,7 +27,7 @@ def unpack(file: File, allowance: Allowance, depth: int = 1) -> Iterator[File]:
         yield from unpack(member, allowance, depth + 1)
 
 
-def _inside(file: File, allowance: Allowance) -> list[File] | None:
+def _inside(file: UploadEntry, allowance: Allowance) -> list[UploadEntry] | None:
     magic = file.first(4)
     if magic.startswith(gzip.MAGIC):
         return [gzip.member(file.path, file.read(), allowance)]

@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from core.limits import MB
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.unreadable import Unreadable
 
 _DEEPEST = 256
@@ -24,7 +24,7 @@ class Handler:
         self.path = [""]  # the names of the open elements, without their namespaces
         self._waiting = 0  # bytes since the last tag, which the parser may be holding
 
-    def parse(self, file: File) -> None:
+    def parse(self, file: UploadEntry) -> None:
         target: Any = self  # lxml's stubs ask for events in bytes too, which it never sends
         parser = etree.XMLParser(target=target, resolve_entities=False)
         for chunk in file.chunks():
@@ -56,7 +56,7 @@ class Handler:
         pass
 
 
-def values_of(file: File, element: str, *names: str) -> list[tuple[str, ...]]:
+def values_of(file: UploadEntry, element: str, *names: str) -> list[tuple[str, ...]]:
     """For each element of this name, the values of these attributes. A missing one is empty."""
     found: list[tuple[str, ...]] = []
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.unreadable import PASSWORD, Unreadable, reporting_damage
 
 MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -20,12 +20,14 @@ def count_entries(data: bytes) -> int:
     return data.count(b"PK\x01\x02")
 
 
-def members(path: PurePosixPath, data: bytes) -> dict[str, File]:
+def members(path: PurePosixPath, data: bytes) -> dict[str, UploadEntry]:
     with reporting_damage():
         archive = zipfile.ZipFile(io.BytesIO(data))
     entries = {_name(entry): entry for entry in archive.infolist()}
     return {
-        name: File(path / name, entry.file_size, partial(_first, archive, entry), partial(_chunks, archive, entry))
+        name: UploadEntry(
+            path / name, entry.file_size, partial(_first, archive, entry), partial(_chunks, archive, entry)
+        )
         for name, entry in entries.items()
         if name and not name.endswith("/")
     }

@@ -4,10 +4,10 @@ from functools import partial
 
 import msgspec
 
-from core.readers.containers.file import File
-from core.readers.exports.part import Export, Part, listed
+from core.readers.containers.file import UploadEntry
+from core.readers.exports.part import ChatExport, ExportFile, listed
 from core.readers.formats.chats import discord_package
-from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, Chat
+from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, ExportedChat
 from core.readers.formats.chats.discord_package import Owner
 from core.readers.reading import Reading
 
@@ -20,7 +20,7 @@ class _Channel(msgspec.Struct):
     type: str | int
 
 
-def find(files: list[File], reading: Reading) -> Export:
+def find(files: list[UploadEntry], reading: Reading) -> ChatExport:
     channels = {file.path.parent: file for file in files if file.path.name == "channel.json"}
     chats = [
         file
@@ -28,7 +28,7 @@ def find(files: list[File], reading: Reading) -> Export:
         if file.path.name in _MESSAGES and (file.path.parent in channels or discord_package.recognises(file.opening()))
     ]
     if not chats:
-        return Export()
+        return ChatExport()
     # The folders' names are translated, so the package is known by its shape.
     folders = {file.path.parent.parent for file in chats}
     roots = {folder.parent for folder in folders}
@@ -40,7 +40,9 @@ def find(files: list[File], reading: Reading) -> Export:
         listing = listed(channels[folder], _Channel, reading) if folder in channels else []
         privacy = _PRIVACY.get(str(listing[0].type)) if listing else UNLISTED
         owner = next((owners[above] for above in file.path.parents if above in owners), None)
-        parts[file] = Part(discord_package, partial(discord_package.read, owner=owner), Chat(str(folder), privacy))
+        parts[file] = ExportFile(
+            discord_package, partial(discord_package.read, owner=owner), ExportedChat(str(folder), privacy)
+        )
     whole = {
         *(root for root in roots if root in owners),
         *(file.path.parent for file in chats if file.path.parent in channels),
@@ -51,4 +53,4 @@ def find(files: list[File], reading: Reading) -> Export:
         for file in files
         if not whole.isdisjoint(file.path.parents) or (file.path.name == "index.json" and file.path.parent in folders)
     }
-    return Export(parts, others | set(accounts))
+    return ChatExport(parts, others | set(accounts))

@@ -3,12 +3,12 @@
 import re
 from pathlib import PurePosixPath
 
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.decoding import decode
-from core.readers.exports.part import Export, Part
+from core.readers.exports.part import ChatExport, ExportFile
 from core.readers.formats import Format, app_format
 from core.readers.formats.chats import discord_csv, discord_json, discord_text, telegram, whatsapp
-from core.readers.formats.chats.chat import DIRECT, PRIVATE, Chat
+from core.readers.formats.chats.chat import DIRECT, PRIVATE, ExportedChat
 from core.readers.reading import Reading
 from core.readers.unreadable import Unreadable
 
@@ -23,14 +23,14 @@ _PRIVATE = re.compile(r'"type":\s*"GuildPrivateThread"')
 _PART_NUMBER = re.compile(r" \[part \d+\]")
 
 
-def find(files: list[File], reading: Reading) -> Export:
-    export = Export()
+def find(files: list[UploadEntry], reading: Reading) -> ChatExport:
+    export = ChatExport()
     attached: set[PurePosixPath] = set()
     for file in files:
         opening = file.opening()
         form = app_format(opening)
         if form in _EXPORTER:
-            export.parts[file] = Part(form, form.read, _discord_chat(file.path, opening))
+            export.parts[file] = ExportFile(form, form.read, _discord_chat(file.path, opening))
             attached.add(file.path.parent / f"{_PART_NUMBER.sub('', file.path.name)}_Files")
         elif form is telegram:
             attached.update(file.path.parent / name for name in _TELEGRAM_FOLDERS)
@@ -41,14 +41,14 @@ def find(files: list[File], reading: Reading) -> Export:
     return export
 
 
-def _discord_chat(path: PurePosixPath, opening: str) -> Chat:
+def _discord_chat(path: PurePosixPath, opening: str) -> ExportedChat:
     """DiscordChatExporter's CSV says what chat it is only in its name."""
     described = f"{path.name}\n{opening}"
     privacy = DIRECT if _DIRECT.search(described) else PRIVATE if _PRIVATE.search(described) else None
-    return Chat(_PART_NUMBER.sub("", str(path)), privacy)
+    return ExportedChat(_PART_NUMBER.sub("", str(path)), privacy)
 
 
-def _sent_in_whatsapp(file: File) -> set[str]:
+def _sent_in_whatsapp(file: UploadEntry) -> set[str]:
     try:
         return whatsapp.attachments(decode(file.read()))
     except Unreadable:  # reported when the file is read

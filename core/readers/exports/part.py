@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from core.lines import Line
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.decoding import decode
 from core.readers.formats import Format
-from core.readers.formats.chats.chat import Chat
+from core.readers.formats.chats.chat import ExportedChat
 from core.readers.formats.chats.messages import typed
 from core.readers.formats.json_text import records_in
 from core.readers.reading import Reading
@@ -15,21 +15,21 @@ from core.readers.unreadable import Unreadable
 
 
 @dataclass(frozen=True)
-class Part:
+class ExportFile:
     """A file of messages, and a reader that knows what the rest of its export says."""
 
     format: Format
     read: Callable[[str, Reading], Iterator[Line]]
-    chat: Chat
+    chat: ExportedChat
 
 
 @dataclass
-class Export:
-    parts: dict[File, Part] = field(default_factory=dict)
-    others: set[File] = field(default_factory=set)  # lists of members, settings, attachments: never read as text
+class ChatExport:
+    parts: dict[UploadEntry, ExportFile] = field(default_factory=dict)
+    others: set[UploadEntry] = field(default_factory=set)  # lists of members, settings, attachments: never read as text
 
 
-def listed[T](file: File, kind: type[T], reading: Reading) -> list[T]:
+def listed[T](file: UploadEntry, kind: type[T], reading: Reading) -> list[T]:
     """The records of an export's own JSON file; none if it is damaged."""
     try:
         return list(typed(records_in(decode(file.read()), reading), kind, reading))

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from core.readers.containers.file import File
-from core.readers.exports.part import Export, Part, listed
+from core.readers.containers.file import UploadEntry
+from core.readers.exports.part import ChatExport, ExportFile, listed
 from core.readers.formats.chats import slack
-from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, Chat
+from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, ExportedChat
 from core.readers.reading import Reading
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
@@ -23,14 +23,14 @@ class _Channel(msgspec.Struct):
     is_private: bool = False
 
 
-def find(files: list[File], reading: Reading) -> Export:
+def find(files: list[UploadEntry], reading: Reading) -> ChatExport:
     days = [file for file in files if _DAY.fullmatch(file.path.name)]
     roots: set[PurePosixPath] = set()
     for day in days:
         if day.path.parent.parent not in roots and slack.recognises(day.opening()):
             roots.add(day.path.parent.parent)
     if not roots:
-        return Export()
+        return ChatExport()
     lists = [file for file in files if file.path.name in (*_USER_LISTS, _PUBLIC_LIST, _PRIVATE_LIST)]
     users = {
         user.id: user for file in lists if file.path.name in _USER_LISTS for user in listed(file, slack.User, reading)
@@ -45,15 +45,17 @@ def find(files: list[File], reading: Reading) -> Export:
     whole = {file.path.parent for file in lists}
     read = partial(slack.read, users=users)
     parts = {
-        day: Part(slack, read, _chat(day.path.parent, public, whole)) for day in days if day.path.parent.parent in roots
+        day: ExportFile(slack, read, _chat(day.path.parent, public, whole))
+        for day in days
+        if day.path.parent.parent in roots
     }
-    return Export(parts, {file for file in files if not whole.isdisjoint(file.path.parents)})
+    return ChatExport(parts, {file for file in files if not whole.isdisjoint(file.path.parents)})
 
 
-def _chat(folder: PurePosixPath, public: set[PurePosixPath], whole: set[PurePosixPath]) -> Chat:
+def _chat(folder: PurePosixPath, public: set[PurePosixPath], whole: set[PurePosixPath]) -> ExportedChat:
     """Only the export's list shows that a channel is public: a private one's folder looks the same."""
     if folder in public:
-        return Chat(str(folder))
+        return ExportedChat(str(folder))
     if _DIRECT_FOLDER.fullmatch(folder.name):
-        return Chat(str(folder), DIRECT)
-    return Chat(str(folder), PRIVATE if folder.parent in whole else UNLISTED)
+        return ExportedChat(str(folder), DIRECT)
+    return ExportedChat(str(folder), PRIVATE if folder.parent in whole else UNLISTED)

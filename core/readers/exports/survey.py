@@ -1,18 +1,18 @@
 """Sorts an archive's files into those to read and those to leave."""
 
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.exports import discord_package, logs, slack
-from core.readers.exports.part import Part
+from core.readers.exports.part import ExportFile
 from core.readers.reading import Reading
 
 ATTACHMENTS = "attachments and other files without messages"
 
 
-def survey(files: list[File], reading: Reading) -> dict[File, Part | None]:
+def survey(files: list[UploadEntry], reading: Reading) -> dict[UploadEntry, ExportFile | None]:
     """The files that may hold lines, in order. One that belongs to no export of many files has no part."""
     if len(files) == 1:
         return {files[0]: None}
-    parts: dict[File, Part] = {}
+    parts: dict[UploadEntry, ExportFile] = {}
     loose = files
     for find in (slack.find, discord_package.find, logs.find):
         export = find(loose, reading)

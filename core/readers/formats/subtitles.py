@@ -136,8 +136,8 @@ def _passages(cues: list[Cue]) -> Iterator[Line]:
     length, speaker = 0, None
     for before, cue in pairwise(chain(cues[:1], cues)):
         is_same_voice = not cue.opens_turn and cue.speaker in (speaker, None)
-        has_room = is_punctuated or length < _LONGEST_RUN
-        if parts and not (is_same_voice and has_room and _runs_on(before, cue, is_punctuated)):
+        has_memory = is_punctuated or length < _LONGEST_RUN
+        if parts and not (is_same_voice and has_memory and _runs_on(before, cue, is_punctuated)):
             yield Line(join_rows(parts), speaker)
             parts, length = [], 0
         if parts:

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from core.corpora.catalog import Catalog
 from core.errors import Refusal
 from core.store import blobs, keys
-from core.store.backups.backup_file import Part, Writer, write_frame
+from core.store.backups.backup_file import BackupSpace, Writer, write_frame
 from core.store.codec import Damaged
 from core.store.snapshot import Snapshot
 from core.store.store import Store
@@ -27,7 +27,7 @@ def back_up(store: Store, space: str, writer: Writer, scratch: IO[bytes]) -> int
     """Return how many damaged models and records were left out."""
     scratch.seek(0)
     snapshot, copies = _gather(store, space, scratch)
-    writer.record(Part(snapshot.holdings(), {blob: copy.chunks for blob, copy in copies.items()}))
+    writer.record(BackupSpace(snapshot.space_data(), {blob: copy.chunks for blob, copy in copies.items()}))
     for _, start, end in copies.values():
         scratch.seek(start)
         for place in range(start, end, blobs.CHUNK):
@@ -67,6 +67,6 @@ def _copy(store: Store, blob: str, scratch: IO[bytes]) -> _Copy:
 def _lines(catalog: Catalog) -> set[str]:
     """The blobs that cannot be made again from others."""
     corpora = catalog.corpora.values()
-    return {one.blob for corpus in corpora for one in corpus.kept} | {
+    return {one.blob for corpus in corpora for one in corpus.all_sources} | {
         one.blob for corpus in corpora for one in corpus.segments
     }

@@ -1,7 +1,7 @@
 """A backup as a file: `MAGIC`, frames, and a SHA-256 of both.
 
 A frame is a length and a value that the codec wrote, so it has the store's format and its encryption. First comes a
-`Heading`. Then each space has a `Part`, followed by the chunks of its blobs.
+`Heading`. Then each space has a `BackupSpace`, followed by the chunks of its blobs.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from core.errors import Refusal
 from core.store.codec import Codec, Damaged
-from core.store.snapshot import Holdings
+from core.store.snapshot import SpaceData
 
 MAGIC = b"Bray backup\n"
 _LENGTH = struct.Struct(">I")
@@ -30,12 +30,12 @@ class Heading(Struct):
     made: float
 
 
-class Part(Struct):
-    holdings: Holdings
+class BackupSpace(Struct):
+    space_data: SpaceData
     blobs: dict[str, int]  # how many chunks each has, in the order in which they follow; none if it was damaged
 
 
-class Spoiled(Refusal):
+class DamagedBackup(Refusal):
     def __init__(self) -> None:
         super().__init__("That backup is damaged or cut short, and I have changed nothing. Use another copy.")
 
@@ -61,7 +61,7 @@ class Writer:
         self._digest.update(data)
         self.size += len(data)
 
-    def record(self, value: Heading | Part) -> None:
+    def record(self, value: Heading | BackupSpace) -> None:
         write_frame(self, self._codec.encode(msgspec.json.encode(value), compress=True))
 
     def finish(self) -> None:
@@ -81,43 +81,43 @@ class Reader:
         while block := file.read(max(0, min(_BLOCK, self._end - file.tell()))):
             digest.update(block)
         if file.read() != digest.digest():
-            raise Spoiled
+            raise DamagedBackup
         file.seek(len(MAGIC))
         self.heading = self._record(Heading)
         self._first = file.tell()
 
-    def verified(self) -> Iterator[tuple[Holdings, range]]:
+    def verified(self) -> Iterator[tuple[SpaceData, range]]:
         """Decode everything. Each space comes with the bytes of the file that it takes up."""
         self._file.seek(self._first)
         while (start := self._file.tell()) < self._end:
             part = self.part(start)
-            if set(part.blobs) != (part.holdings.catalog.blobs if part.holdings.catalog else set()):
-                raise Spoiled
+            if set(part.blobs) != (part.space_data.catalog.blobs if part.space_data.catalog else set()):
+                raise DamagedBackup
             for _ in range(sum(part.blobs.values())):
                 self.chunk()
-            yield part.holdings, range(start, self._file.tell())
+            yield part.space_data, range(start, self._file.tell())
 
-    def part(self, start: int) -> Part:
+    def part(self, start: int) -> BackupSpace:
         self._file.seek(start)
-        return self._record(Part)
+        return self._record(BackupSpace)
 
     def chunk(self) -> bytes:
         """The next one, as this store would have written it."""
         try:
             return self._codec.recode(self._frame())
         except Damaged:
-            raise Spoiled from None
+            raise DamagedBackup from None
 
     def _record[T](self, kind: type[T]) -> T:
         try:
             return self._codec.load(self._frame(), kind)
         except (Damaged, msgspec.DecodeError):
-            raise Spoiled from None
+            raise DamagedBackup from None
 
     def _frame(self) -> bytes:
         return self._read(_LENGTH.unpack(self._read(_LENGTH.size))[0])
 
     def _read(self, size: int) -> bytes:
         if self._file.tell() + size > self._end or len(data := self._file.read(size)) < size:
-            raise Spoiled
+            raise DamagedBackup
         return data

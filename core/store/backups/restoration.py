@@ -13,11 +13,11 @@ from core.errors import Refusal
 from core.limits import MB
 from core.store import blobs, keys
 from core.store.backups.backup_file import Reader
-from core.store.census import tally
+from core.store.census import usage_of
 from core.store.orphans import all_blobs, free_orphans
 from core.store.registry import AUDIT_DAYS
-from core.store.scrubbing import ask_for_scrub
-from core.store.snapshot import Holdings, Snapshot
+from core.store.scrubbing import request_aof_rewrite
+from core.store.snapshot import Snapshot, SpaceData
 from core.store.store import Outcome, Store
 
 _PREFIX = "restored-"  # of its blobs' ids, so that those of a restore that was killed can be found
@@ -37,23 +37,23 @@ class Restoration:
     def clear_away(self) -> None:
         """Free what this or any other restore has staged in vain. It may hold text that was erased."""
         self._store.discard(all_blobs(self._store, _PREFIX))
-        ask_for_scrub(self._redis)
+        request_aof_rewrite(self._redis)
 
-    def check_room(self, sizes: Mapping[str, int]) -> None:
+    def check_memory(self, sizes: Mapping[str, int]) -> None:
         """Each space is staged beside what it replaces, which is freed before the next."""
         grown = most = 0
         for space, size in sizes.items():
             grown += int(size * blobs.OVERHEAD)
             most = max(most, grown)
-            grown -= tally(self._store, space).size
-        if not blobs.has_room(self._redis.info("memory"), most):
+            grown -= usage_of(self._store, space).size
+        if not blobs.has_memory(self._redis.info("memory"), most):
             raise Refusal(
                 f"Redis has no room for the {most / MB:,.1f} MB that this needs, and I have changed nothing. "
                 "Raise its maxmemory."
             )
 
     def stage(self, reader: Reader, start: int, staged: list[str]) -> Iterator[None]:
-        """Stage a space's blobs and lastly its `Holdings`, adding each to `staged`. It yields after every chunk.
+        """Stage a space's blobs and lastly its `SpaceData`, adding each to `staged`. It yields after every chunk.
 
         The blobs get new ids, so that neither a live blob nor a worker's cached model is ever mistaken for one.
         """
@@ -62,19 +62,19 @@ class Restoration:
         for blob, count in part.blobs.items():
             # What was damaged is damaged again, and is rebuilt from its lines when it is first used.
             yield from self._append(ids[blob], (reader.chunk() for _ in range(count)) if count else [b""], staged)
-        catalog = msgspec.convert(_renamed(msgspec.to_builtins(part.holdings.catalog), ids), Catalog | None)
-        record = msgspec.json.encode(replace(part.holdings, catalog=catalog))
+        catalog = msgspec.convert(_renamed(msgspec.to_builtins(part.space_data.catalog), ids), Catalog | None)
+        record = msgspec.json.encode(replace(part.space_data, catalog=catalog))
         chunks = (codec.encode(record[at : at + blobs.CHUNK], True) for at in range(0, len(record), blobs.CHUNK))
         yield from self._append(_PREFIX + secrets.token_hex(12), chunks, staged)
 
-    def commit(self, space: str, change: Callable[[Holdings], Holdings]) -> None:
+    def commit(self, space: str, change: Callable[[SpaceData], SpaceData]) -> None:
         """Make the space what `change` makes of it, in one step. It is asked again if, say, the ledger has grown.
 
         Events that wait stay as they are. The ledger only grows.
         """
 
         def attempt(catalog: Catalog) -> Outcome:
-            present = Snapshot(self._store, space).holdings()
+            present = Snapshot(self._store, space).space_data()
             new = change(present)
             for field in catalog.__struct_fields__:
                 setattr(catalog, field, getattr(new.catalog or Catalog(), field))
@@ -87,13 +87,13 @@ class Restoration:
         if damaged:
             free_orphans(self._store)
 
-    def _write(self, pipe: Any, present: Holdings, new: Holdings) -> None:
+    def _write(self, pipe: Any, present: SpaceData, new: SpaceData) -> None:
         space, dump = new.space, self._store.codec.dump
         pipe.unlink(keys.config(space), keys.members(space))
         if new.configured or new.config != Config():
             pipe.set(keys.config(space), dump(new.config))
-        for member, choice in new.choices.items():
-            pipe.hset(keys.members(space), member, dump(choice))
+        for member, consent in new.consents.items():
+            pipe.hset(keys.members(space), member, dump(consent))
         if entries := set(new.audit) - set(present.audit):
             pipe.zadd(keys.audit(space), {dump(entry): entry.time for entry in entries})
             pipe.expireat(keys.audit(space), int(max(entry.time for entry in new.audit)) + AUDIT_DAYS * 24 * 3600)
@@ -106,7 +106,7 @@ class Restoration:
         if new.starters:
             pipe.set(keys.SEEDS, new.starters)
         if new.leaving or (new.catalog and new.catalog.channel_ids):  # a worker finds out what falls due, and when
-            pipe.zadd(keys.CHORES, {space: 0})
+            pipe.zadd(keys.EVENT_QUEUE, {space: 0})
         pipe.sadd(self._done, space).expire(self._done, blobs.STAGED_SECONDS)
 
     def _append(self, blob: str, chunks: Iterable[bytes], staged: list[str]) -> Iterator[None]:

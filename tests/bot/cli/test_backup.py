@@ -12,8 +12,8 @@ from bot.cli.restore import restore
 from bot.cli.spaces import spaces
 from bot.processes.local_redis import local_redis
 from core.corpora.catalog import Corpus, Source
-from core.corpora.channels import Channel, Room
-from core.corpora.members import Choice
+from core.corpora.channels import Channel, ChannelInfo
+from core.corpora.members import Consent
 from core.errors import Refusal
 from core.settings import Settings
 from core.store import keys
@@ -41,7 +41,7 @@ def url(host, monkeypatch):
 def store(url):
     store = Store(url)
     source = Source("a.txt", "prose", "", "", store.stage(b"zqxjkv"), 1, 6)
-    channel = Channel(Room("1", "lobby\x1b[2J\nshared: 9 corpora", False), 0)
+    channel = Channel(ChannelInfo("1", "lobby\x1b[2J\nshared: 9 corpora", False), 0)
     corpus = Corpus("farm", (source,), channels=(channel,), words=1234)
     store.update("discord:1", lambda catalog: catalog.put("farm", corpus))
     return store
@@ -56,9 +56,9 @@ def test_a_backup_in_format_2_restores_whole(host, url):
     done = subprocess.run([BRAY, "restore", "-"], input=SAVED.read_bytes(), env=host.env | env, capture_output=True)
     assert (done.returncode, b"Restored 1 space" in done.stdout) == (0, True), done.stderr
 
-    held = Snapshot(Store(url, KEY), "village:1").holdings()
+    held = Snapshot(Store(url, KEY), "village:1").space_data()
     assert (held.config.blocked, held.config.voice, held.met, held.greeted) == (("parsnip",), "farm/Mole", True, True)
-    assert (held.choices["ann"].voice, held.choices["bob"]) == (True, Choice(learned=False, handle="bob"))
+    assert (held.choices["ann"].voice, held.choices["bob"]) == (True, Consent(learned=False, handle="bob"))
     assert held.choices["cal"].erased
     assert [type(erasure).__name__ for erasure in held.ledger] == ["Erased", "Purged", "Deleted", "Deleted"]
     assert in_memory(url, "the last fiddle waited", KEY)

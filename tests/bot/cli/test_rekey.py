@@ -17,7 +17,7 @@ from core.errors import Refusal
 from core.settings import Settings
 from core.store import keys
 from core.store.codec import FORMAT, Codec, Damaged, Locked
-from core.store.desk import Desk
+from core.store.desk import AsyncStore
 from core.store.key_check import KeyChangeUnfinished
 from core.store.opening import open_store
 from core.store.rekeying import change_key
@@ -84,7 +84,7 @@ def test_the_key_changes_under_a_frozen_bray_and_an_older_backup_still_restores(
         one.send_signal(signal.SIGSTOP)
     try:
         redis = Store(url).redis
-        redis.delete(*redis.keys(keys.ALL_PULSES))  # as if they had been frozen for a while
+        redis.delete(*redis.keys(keys.ALL_HEARTBEATS))  # as if they had been frozen for a while
         assert "encrypted everything with the new key" in host.run("rekey", **BOTH).stdout
         print("!block turnip", file=process.stdin, flush=True)
     finally:
@@ -110,7 +110,7 @@ def test_the_key_changes_under_a_frozen_bray_and_an_older_backup_still_restores(
 )
 def test_a_wrong_key_or_an_argument_changes_nothing(host, url, command, env, says):
     redis = fill(url)
-    before = {key: redis.dump(key) for key in redis.keys(keys.EVERYTHING) if key != keys.SCRUBS.encode()}
+    before = {key: redis.dump(key) for key in redis.keys(keys.EVERYTHING) if key != keys.AOF_REWRITES.encode()}
     refused = host.run(*command, **env)
     assert (bool(refused.returncode), says in refused.stderr, "a-secret" in refused.stderr) == (True, True, False)
     assert {key: redis.dump(key) for key in before} == before
@@ -118,8 +118,8 @@ def test_a_wrong_key_or_an_argument_changes_nothing(host, url, command, env, say
 
 def test_a_running_bray_stops_the_change(url, monkeypatch):
     redis = fill(url)
-    redis.set(keys.pulse("bot"), 1)
-    monkeypatch.setattr("core.store.rekeying.PULSE_SECONDS", -1)
+    redis.set(keys.heartbeat("bot"), 1)
+    monkeypatch.setattr("core.store.rekeying.HEARTBEAT_SECONDS", -1)
     with pytest.raises(Refusal, match="Bray is running"):
         change_key(redis, NEW_KEY, OLD_KEY)
     assert opening(url, OLD_KEY) == "opens"
@@ -182,15 +182,15 @@ def test_a_real_kill_half_way_loses_nothing(host, url, victim):
 
 
 async def test_connections_with_the_old_key_cannot_write_afterwards(url):
-    redis, store, desk = fill(url), Store(url, OLD_KEY), Desk(url, OLD_KEY)
-    assert store.redis.ping() and await desk.redis.ping()
+    redis, store, store = fill(url), Store(url, OLD_KEY), AsyncStore(url, OLD_KEY)
+    assert store.redis.ping() and await store.redis.ping()
     await asyncio.to_thread(change_key, redis, NEW_KEY, OLD_KEY)
     for _ in range(2):
         with pytest.raises(Locked):
             store.stage(b"late")
         with pytest.raises(Locked):
-            await desk.configure("late", lambda config: config)
-    await desk.aclose()
+            await store.configure("late", lambda config: config)
+    await store.aclose()
     assert (redis.keys(keys.blob("*")), redis.exists(keys.config("late"))) == ([keys.blob("b").encode()], 0)
 
 

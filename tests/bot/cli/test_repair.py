@@ -9,7 +9,7 @@ from bot.processes.local_redis import local_redis, repair_redis
 from bot.processes.redis_files import DamagedFile, damaged_copies
 from core.config import Config
 from core.store import keys
-from core.store.scrubbing import ask_for_scrub, scrub_if_due
+from core.store.scrubbing import request_aof_rewrite, rewrite_aof_if_due
 from core.store.store import Store
 from tests.support.traces import append_only_files
 
@@ -61,8 +61,8 @@ def whole(tmp_path_factory):
     """A Redis folder with one key in its base file, and two in its incremental file."""
     with local_redis(data := tmp_path_factory.mktemp("whole")) as url, Store(url).redis as redis:
         redis.set("base", "in the base file")
-        ask_for_scrub(redis, 0)
-        assert scrub_if_due(redis)
+        request_aof_rewrite(redis, 0)
+        assert rewrite_aof_if_due(redis)
         redis.set("early", 1)
         redis.sadd("last", 1)
     return data / "redis"

@@ -1,6 +1,6 @@
 """A chat export holds real people."""
 
-from bot.platforms.terminal.seat import Seat
+from bot.platforms.terminal.seat import TerminalSession
 from tests.support import samples
 
 FRIENDS = {"chat.txt": samples.whatsapp()}
@@ -32,7 +32,7 @@ async def test_nothing_of_it_shows_in_another_channel(terminal, router):
         post = await terminal.post(text)
         assert not any(secret in post.text for secret in ("Bob", "Ann", "kazoo"))
     for channel, found in (("general", []), ("mods", ["Bob"])):
-        assert await router.suggest("voice", "bob", Seat(router, terminal.space, channel).message()) == found
+        assert await router.suggest("voice", "bob", TerminalSession(router, terminal.space, channel).message()) == found
 
 
 async def test_adding_one_confines_a_corpus_and_sharing_covers_only_what_was_there(terminal):

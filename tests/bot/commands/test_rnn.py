@@ -71,7 +71,7 @@ async def test_markov_speaks_meanwhile_and_a_stopped_training_publishes_nothing(
     assert (await terminal.post(stop)).ok
     assert ["cancelled" in post.body for post in await asyncio.gather(training, again)] == [True, True]
     catalog = Store(stack.url).catalog(terminal.space)
-    assert (catalog.lessons, catalog.rnns) == ({}, {})
+    assert (catalog.trainings, catalog.trained_models) == ({}, {})
 
 
 async def test_a_cancelled_upload_changes_nothing(terminal):
@@ -89,11 +89,11 @@ async def test_spaces_take_turns_and_a_killed_worker_resumes_from_its_checkpoint
     long = asyncio.create_task(terminal.post("!train farm --engine rnn --minutes 0.6", files=LONG))
     await until(terminal, "!jobs", "Training the RNN")
     assert "RNN: trained" in (await other.post(QUICK, files=PLAY)).body
-    assert store.catalog(terminal.space).lessons["farm"].checkpoint
+    assert store.catalog(terminal.space).trainings["farm"].checkpoint
     await until(terminal, "!jobs", r"Training the RNN on .* left. Perplexity: \d+ train, \d+ validation")
     (worker,) = [child for child in psutil.Process().children() if child.cmdline()[-1:] == [RNN_TRAIN]]
     worker.kill()
-    await asyncio.to_thread(wait_for, lambda: store.catalog(terminal.space).lessons["farm"].attempts == 2)
+    await asyncio.to_thread(wait_for, lambda: store.catalog(terminal.space).trainings["farm"].attempts == 2)
     resumed = await until(terminal, "!jobs", "Training the RNN on .*")
     assert "Perplexity" in resumed[0]
     assert "RNN: trained" in (await long).body
@@ -108,9 +108,9 @@ async def test_with_the_rnn_machine_asleep_markov_answers_and_training_waits(hos
             terminal = TerminalDriver(Router(services), settings)
             terminal.space = "local"
             while (
-                await services.desk.alive(RNN_TRAIN)
-                or await services.desk.alive("rnn-speak")
-                or not await services.desk.alive("build")
+                await services.store.alive(RNN_TRAIN)
+                or await services.store.alive("rnn-speak")
+                or not await services.store.alive("build")
             ):
                 await asyncio.sleep(0.1)
             assert "No RNN worker answered" in (await terminal.post("!speak Mole --engine rnn")).note

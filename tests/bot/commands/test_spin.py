@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.messages import Earlier
-from bot.platforms.terminal.seat import Seat, TerminalChat
+from bot.messages import RepliedTo
+from bot.platforms.terminal.seat import TerminalChat, TerminalSession
 from tests.support import news
 from tests.support.discord_driver import DiscordDriver
 from tests.support.slack_driver import SlackDriver
@@ -43,10 +43,10 @@ async def test_a_list_of_synonyms_is_used_until_it_is_forgotten(chat):
 
 async def test_a_reply_spins_the_message_that_it_answers(chat):
     async def replied():
-        return Earlier("Its profits rose.")
+        return RepliedTo("Its profits rose.")
 
     for command, spun in ("!spin news --rate 1", "Its earnings grew."), ("!spin Its earnings", "Its profits"):
-        answer, message = TerminalChat(False, print), Seat(chat.router, chat.space).message(command)
+        answer, message = TerminalChat(False, print), TerminalSession(chat.router, chat.space).message(command)
         await chat.router.on_message(replace(message, replied=replied), answer)
         assert answer.answer.body == spun
 

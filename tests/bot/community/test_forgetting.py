@@ -47,19 +47,19 @@ async def test_an_rnn_goes_at_once_for_an_erasure_and_within_a_day_for_one_delet
     assert "RNN" in (await village.post("!train general --minutes 0.01")).body
     newer = await village.write("The network never saw this.")
     await village.listener.delete(village.space, "general", {newer.id: newer.time})
-    assert (await village.settled()).rnns["general"].due is None
+    assert (await village.settled()).trained_models["general"].due is None
     await village.listener.delete(village.space, "general", {said[0].id: said[0].time})
-    first = (await village.settled()).rnns["general"]
+    first = (await village.settled()).trained_models["general"]
     assert first.due == pytest.approx(time.time() + 24 * 3600, abs=60)
 
     await village.post("!privacy erase", user="bob")
     assert in_memory(stack.url, word) == []
-    second = await asyncio.to_thread(wait_for, lambda: catalog().rnns.get("general"))
+    second = await asyncio.to_thread(wait_for, lambda: catalog().trained_models.get("general"))
     assert (second.id != first.id, second.due) == (True, None)
     await assert_gone(stack, word)
 
-    village.store.update(village.space, lambda catalog: catalog.rnns.update(general=replace(second, due=1)))
-    assert (await village.settled()).rnns.get("general") != second
+    village.store.update(village.space, lambda catalog: catalog.trained_models.update(general=replace(second, due=1)))
+    assert (await village.settled()).trained_models.get("general") != second
 
 
 async def test_a_training_under_way_starts_again_without_erased_text(village, stack, word):
@@ -80,14 +80,14 @@ async def test_a_space_that_removed_bray_is_wiped_after_the_grace_unless_it_retu
     redis, space = learning.store.redis, learning.space
     await learning.write(f"My {word}.")
     await learning.post("!block turnip")
-    await router.presence.roll_call("village", [space])
-    await router.presence.roll_call("village", [])
+    await router.presence.sync_spaces("village", [space])
+    await router.presence.sync_spaces("village", [])
     assert float(redis.get(keys.leaving(space))) == pytest.approx(time.time() + 7 * 24 * 3600, abs=60)
     assert (await learning.settled()).corpora
     await router.presence.arrive(space)
     assert not redis.exists(keys.leaving(space))
 
-    await router.services.desk.registry.leave(space, time.time())
+    await router.services.store.registry.leave(space, time.time())
     await asyncio.to_thread(wait_for, lambda: not redis.exists(keys.catalog(space)))
     await assert_gone(stack, word)
     assert {keys.kind(key.decode()) for key in redis.scan_iter(f"*{space}*")} <= {"ledger", "jobs", "turn"}

@@ -78,7 +78,7 @@ async def test_a_deleted_thread_or_channel_is_unlearned(learning):
     await learning.write("In a thread.", thread="t1")
     await learning.listener.delete_thread(learning.space, "general", "t1")
     assert await lines(learning) == 60
-    del learning.rooms["general"]
+    del learning.infos["general"]
     await learning.listener.review(learning.space)
     assert (await learning.settled()).corpora == {}
 
@@ -131,7 +131,7 @@ async def test_a_channel_that_turns_private_leaves_its_corpus_and_one_that_opens
     await learning.post("!learn on #garden general")
     assert not (await learning.post(f"!speak general {word}")).note
     for private in (True, False):
-        learning.rooms["garden"] = replace(learning.rooms["garden"], private=private)
+        learning.infos["garden"] = replace(learning.infos["garden"], private=private)
         await learning.listener.review(learning.space)
         await learning.settled()
         assert "is new to" in (await learning.post(f"!speak general {word}")).note
@@ -145,7 +145,7 @@ async def test_messages_past_the_retention_go(learning, stack, word):
     await learning.post("!config retention 2")
     assert await lines(learning) == 60
     assert in_memory(stack.url, word) == []
-    assert learning.store.redis.zscore(keys.CHORES, learning.space) > time.time()
+    assert learning.store.redis.zscore(keys.EVENT_QUEUE, learning.space) > time.time()
 
 
 async def test_files_and_channels_can_share_a_corpus(learning):

@@ -6,13 +6,13 @@ import time
 import pytest
 
 from core.config import Config
-from core.corpora.channels import Room
+from core.corpora.channels import ChannelInfo
 from core.corpora.events import Erased
-from core.corpora.members import Choice
+from core.corpora.members import Consent
 from core.errors import Refusal
 from core.store import blobs, keys
 from core.store.backups.restoration import Restoration
-from core.store.chores import Chores
+from core.store.chores import EventQueue
 from tests.support import samples
 from tests.support.backups import backed_up, lose, restored
 from tests.support.traces import assert_gone, in_memory
@@ -43,7 +43,7 @@ async def test_a_new_host_gets_all_that_lasts_and_the_same_seed_gives_the_same_l
     assert "RNN" in (await learning.post("!train farm --minutes 0.01", files={"a.txt": samples.PLAY})).body
     for text in ("!block turnip", "!privacy optout", "!purge @raider"):
         await learning.post(text)
-    await router.services.desk.first_meeting(space)
+    await router.services.store.first_meeting(space)
     await router.presence.arrive(space)
     await router.presence.leave(space)
     await learning.write("This still waits for a worker.", user="bob")
@@ -56,7 +56,7 @@ async def test_a_new_host_gets_all_that_lasts_and_the_same_seed_gives_the_same_l
     assert "A new host cannot know" in await restored(router, backup, force=False)
     assert "purge @raider" in (await learning.post("!audit")).body
     assert await everything() == before
-    assert space in await router.services.desk.registry.met()
+    assert space in await router.services.store.registry.met()
     assert unowned(learning) == []
 
 
@@ -112,7 +112,7 @@ async def test_every_kind_of_later_erasure_holds(learning, router, stack, word, 
         "retention": lambda: learning.post("!config retention 2"),
     }[how]()
     await learning.settled()
-    with Chores(learning.store).turn(learning.space):  # the restore waits for it
+    with EventQueue(learning.store).lock(learning.space):  # the restore waits for it
         restore = asyncio.create_task(restored(router, backup))
         await asyncio.sleep(0.05)
     await restore
@@ -130,10 +130,10 @@ async def test_a_forgotten_chat_stays_forgotten_a_script_comes_back_and_a_wiped_
     assert (await village.post(f"!forget {forgotten}")).ok
     village.store.redis.unlink(keys.audit(village.space))  # so that the backup's entries are wanted
     await restored(router, backup)
-    assert [source.name for source in catalog(village).require("farm").kept] == ["b.txt"]
+    assert [source.name for source in catalog(village).require("farm").all_sources] == ["b.txt"]
     assert in_memory(stack.url, word) == []
 
-    Chores(village.store).wipe(village.space)
+    EventQueue(village.store).wipe(village.space)
     assert "wiped since" in await restored(router, backup)
     assert (catalog(village).corpora, unowned(village), in_memory(stack.url, word)) == ({}, [], [])
 
@@ -142,17 +142,17 @@ async def test_an_rnn_that_saw_a_message_since_deleted_is_not_restored(village, 
     said = village.remember("general", "kazoo banjo tuba", 90)
     await village.post("!learn on")
     assert "RNN" in (await village.post("!train general --minutes 0.01")).body
-    backup, saved = save(village), catalog(village).rnns["general"]
+    backup, saved = save(village), catalog(village).trained_models["general"]
     await village.listener.delete(village.space, "general", {said[0].id: said[0].time})
     assert "will be trained again" in await restored(router, backup)
-    assert saved.id not in [rnn.id for rnn in catalog(village).rnns.values()]
+    assert saved.id not in [rnn.id for rnn in catalog(village).trained_models.values()]
     await village.post("!cancel")
 
 
 async def test_an_erasure_that_still_waited_in_the_backup_is_carried_out_on_a_new_host(learning, router, stack, word):
     await learning.write(f"My {word}.", user="bob")
     await learning.settled()
-    await router.services.desk.registry.record(learning.space, Erased("bob"))
+    await router.services.store.registry.record(learning.space, Erased("bob"))
     backup = save(learning)
     lose(learning.store, learning.space)
     await restored(router, backup)
@@ -186,7 +186,7 @@ async def test_nothing_becomes_public_followed_or_shared_again(village, router):
     await village.post("!share friends")
     await village.post("!privacy voice on")
     backup = save(village)
-    village.rooms["garden"] = Room("garden", "garden", private=True)
+    village.infos["garden"] = ChannelInfo("garden", "garden", private=True)
     await village.listener.review(village.space)
     for text in ("!learn off", "!unshare friends", "!privacy voice off", "!privacy optout"):
         assert (await village.post(text)).ok
@@ -194,9 +194,9 @@ async def test_nothing_becomes_public_followed_or_shared_again(village, router):
 
     assert "Learning stays off in 1 channel" in await restored(router, backup)
     town, garden, friends = map(catalog(village).require, ("town", "garden", "friends"))
-    assert [(one.room.id, one.following) for one in town.channels] == [("general", False)]
+    assert [(one.info.id, one.following) for one in town.channels] == [("general", False)]
     assert (garden.heard_in(("general",)), garden.channels[0].following, friends.open) == (False, True, False)
-    assert village.store.choices(village.space)["ann"] == Choice(learned=False, handle="ann")
+    assert village.store.consents(village.space)["ann"] == Consent(learned=False, handle="ann")
 
 
 async def test_later_restrictions_hold_and_a_new_host_gets_the_backups_settings(village, router):
@@ -244,11 +244,11 @@ async def test_people_whose_voices_were_withdrawn_stay_anonymous(village, router
 
 async def test_a_choice_made_on_a_new_host_does_not_undo_an_opt_out_in_the_backup(village, router):
     await village.post("!privacy erase")
-    backup, erased = save(village), village.store.choices(village.space)
+    backup, erased = save(village), village.store.consents(village.space)
     lose(village.store, village.space)
     await village.post("!privacy voice off")
     await restored(router, backup, force=False)
-    assert village.store.choices(village.space) == erased
+    assert village.store.consents(village.space) == erased
 
 
 async def test_a_restore_that_was_killed_leaves_whole_spaces_and_the_same_command_finishes_it(
@@ -320,6 +320,6 @@ async def test_a_damaged_model_is_rebuilt_and_a_damaged_catalog_can_be_restored_
 
 async def test_a_wipe_frees_the_text_of_a_catalog_that_can_no_longer_name_it(village, stack, word):
     await village.post("!train farm", files={"a.txt": samples.script(Yak=word, Emu="b")})
-    village.store.redis.mset({keys.catalog(village.space): b"damaged", keys.spare(village.space): b"damaged"})
-    Chores(village.store).wipe(village.space)
+    village.store.redis.mset({keys.catalog(village.space): b"damaged", keys.catalog_copy(village.space): b"damaged"})
+    EventQueue(village.store).wipe(village.space)
     assert in_memory(stack.url, word) == []

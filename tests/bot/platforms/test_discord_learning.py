@@ -6,10 +6,10 @@ import time
 import pytest
 from redis import RedisError
 
-from bot.dispatch.settling import settle
-from bot.learning.archive import Said
+from bot.dispatch.settling import wait_for_event
+from bot.learning.archive import ChannelMessage
 from bot.platforms.discord import background, history, servers
-from core.corpora.channels import Room
+from core.corpora.channels import ChannelInfo
 from core.errors import Refusal
 from core.store.store import Store
 from tests.support import samples
@@ -24,7 +24,7 @@ CHANNEL, MESSAGES = "GET /channels/{channel}", "GET /channels/{channel}/messages
 @pytest.fixture
 async def bray(router, settings):
     async with DiscordDriver(router, settings) as driver:
-        driver.archive = router.services.archive(driver.space)
+        driver.channel_source = router.services.channel_source(driver.space)
         yield driver
 
 
@@ -33,21 +33,21 @@ def learned(bray, router, stack):
     """The learned channels, by name."""
 
     async def channels():
-        await settle(router.services, bray.space)
+        await wait_for_event(router.services, bray.space)
         corpora = Store(stack.url).catalog(bray.space).corpora.values()
-        found = {one.room.id: one for corpus in corpora for one in corpus.channels}
+        found = {one.info.id: one for corpus in corpora for one in corpus.channels}
         names = {channel.id: name for name, channel in bray.world.channels.items()}
         return {names.get(id, id): one for id, one in found.items()}
 
     return channels
 
 
-async def room(bray, name):
-    return await bray.archive.room(bray.space, bray.world.channels[name].id)
+async def channel_info(bray, name):
+    return await bray.channel_source.channel_info(bray.space, bray.world.channels[name].id)
 
 
 def pages(bray, name="general", bookmark="", before=None):
-    return bray.archive.history(bray.space, bray.world.channels[name].id, before or time.time() + 1, bookmark)
+    return bray.channel_source.history(bray.space, bray.world.channels[name].id, before or time.time() + 1, bookmark)
 
 
 def texts(some):
@@ -81,8 +81,8 @@ async def test_a_channel_is_private_if_any_person_may_be_kept_from_reading_it(br
         channel = bray.world.channels[name]
         channel.denied.clear()
         await bray.dealt_with(bray.discord.deny(who, channel, permission))
-        assert (await room(bray, name)).private == private, (name, who.name, permission)
-    assert [(await room(bray, name)).private for name in ("thread", "huddle", "post")] == [False, True, True]
+        assert (await channel_info(bray, name)).private == private, (name, who.name, permission)
+    assert [(await channel_info(bray, name)).private for name in ("thread", "huddle", "post")] == [False, True, True]
     assert bray.discord.wire.rejections == []
 
 
@@ -91,7 +91,7 @@ async def test_where_only_a_verified_role_sees_anything_every_channel_is_private
     everyone = bray.world.roles["@everyone"]
     bray.world.roles["trainers"].permissions, everyone.permissions = everyone.permissions, 0
     await bray.dealt_with(bray.discord.role_changed(everyone))
-    assert (await learned())["general"].room.private
+    assert (await learned())["general"].info.private
 
 
 async def test_an_age_restricted_channels_voice_is_neither_heard_nor_offered_elsewhere(bray, word):
@@ -112,7 +112,7 @@ async def test_a_channel_out_of_reach_is_private_and_only_a_deleted_one_is_forgo
     bray.remember(f"Mind the {word}.", channel="mods")
     await bray.say("!learn on", channel="mods")
     await bray.dealt_with(bray.discord.deny(bray.world.bray, mods, "view_channel"))
-    assert (await learned())["mods"].room == Room(mods.id, mods.id, private=True)
+    assert (await learned())["mods"].info == ChannelInfo(mods.id, mods.id, private=True)
     bray.discord.wire.fail(CHANNEL, 503)
     await bray.dealt_with(bray.discord.deny(bray.world.bray, mods))
     assert ((await learned())["mods"].lines, bray.discord.wire.rejections) == (1, [503])
@@ -124,10 +124,10 @@ async def test_an_outage_makes_nothing_private_and_hides_no_deletion(bray, learn
     for channel in ("general", "mods"):
         await bray.say("!learn on", channel=channel)
     await bray.dealt_with(bray.discord.set_available(False))
-    assert [one.room.private for one in (await learned()).values()] == [False, False]
+    assert [one.info.private for one in (await learned()).values()] == [False, False]
     del bray.world.channels["mods"]
     await bray.dealt_with(bray.discord.set_available(True))
-    assert {name: one.room.private for name, one in (await learned()).items()} == {"general": False}
+    assert {name: one.info.private for name, one in (await learned()).items()} == {"general": False}
 
 
 async def test_a_change_that_had_no_event_is_found_by_the_next_round(bray, learned, monkeypatch):
@@ -136,10 +136,10 @@ async def test_a_change_that_had_no_event_is_found_by_the_next_round(bray, learn
     await bray.restart()
     bray.world.channels["general"].nsfw = True
     async with asyncio.timeout(30):
-        while not (await learned())["general"].room.private:
+        while not (await learned())["general"].info.private:
             await asyncio.sleep(0.02)
     await bray.write("The cache still calls it public.")
-    assert (await learned())["general"].room.private
+    assert (await learned())["general"].info.private
 
 
 async def test_a_change_of_audience_outwaits_an_outage_of_redis(bray, learned, router, monkeypatch):
@@ -154,7 +154,7 @@ async def test_a_change_of_audience_outwaits_an_outage_of_redis(bray, learned, r
     monkeypatch.setattr(background, "_RETRY_SECONDS", 0)
     monkeypatch.setattr(router.listener, "review", flaky)
     await bray.set_private("general")
-    assert (failures, (await learned())["general"].room.private) == ([], True)
+    assert (failures, (await learned())["general"].info.private) == ([], True)
 
 
 async def test_forums_and_voice_chats_are_learned_and_private_threads_never(bray, learned):
@@ -213,7 +213,10 @@ async def test_the_listener_is_told_in_order_and_no_answer_waits_for_it(bray, ro
     free.set()
     await bray.idle()
     written = pytest.approx(((int(id) >> 22) + 1420070400000) / 1000, abs=1e-3)
-    assert told == [Said(id, ann.id, "!speak Donkey", written), Said(id, ann.id, "Changed.", written)]
+    assert told == [
+        ChannelMessage(id, ann.id, "!speak Donkey", written),
+        ChannelMessage(id, ann.id, "Changed.", written),
+    ]
 
 
 async def test_history_resumes_from_every_bookmark_while_threads_come_and_go(bray, monkeypatch):

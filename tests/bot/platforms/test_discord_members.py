@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.messages import Earlier, File, Reply
+from bot.messages import File, RepliedTo, Reply
 from tests.support import samples
 from tests.support.discord_driver import DiscordDriver, until
 from tests.support.scripts import script
@@ -44,7 +44,7 @@ async def test_a_reply_to_bray_gives_the_line_as_it_was_written(bray, heard, mon
     script(monkeypatch, "speak", Reply(line, voice=voice, note="A remark.", again="token"))
     await bray.say("!speak")
     await bray.reply("!speak")
-    assert (heard[-1].called, await heard[-1].replied()) == (True, Earlier(line, voice, "token"))
+    assert (heard[-1].called, await heard[-1].replied()) == (True, RepliedTo(line, voice, "token"))
 
 
 async def test_a_reply_to_somebody_else_gives_their_text_and_calls_nobody(bray, heard):
@@ -55,7 +55,7 @@ async def test_a_reply_to_somebody_else_gives_their_text_and_calls_nobody(bray, 
         assert await bray.reply("Is it?", to=earlier) is None
     unresolved = {"type": 19, "message_reference": {"message_id": theirs["id"], "channel_id": general.id}}
     await bray.dealt_with(bray.discord.message(bray.world.users["ann"], general, "Is it?", **unresolved))
-    assert [await message.replied() for message in heard] == [Earlier("Tell @bob it is very 2*3 snake_case")] * 3
+    assert [await message.replied() for message in heard] == [RepliedTo("Tell @bob it is very 2*3 snake_case")] * 3
     await bray.delete(theirs["id"])
     assert await heard[-1].replied() is None
 

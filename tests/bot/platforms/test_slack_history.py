@@ -22,7 +22,9 @@ async def slack(router, settings):
 @pytest.fixture
 def read(slack, router):
     def pages(bookmark="", before=None):
-        return router.services.archive(slack.space).history(slack.space, "CGENERAL", before or time.time(), bookmark)
+        return router.services.channel_source(slack.space).history(
+            slack.space, "CGENERAL", before or time.time(), bookmark
+        )
 
     return pages
 
@@ -93,7 +95,7 @@ async def test_what_is_lacking_is_named_and_nothing_is_learned(slack, router, sp
     slack.remember("Hello.", channel="mods")
     spoil(slack.workspace)
     assert re.search(complaint, (await slack.say(f"!learn on {slack.mention('#mods')}")).text)
-    channels = await router.services.desk.registry.channels(slack.space)
+    channels = await router.services.store.registry.channels(slack.space)
     assert not any(channel.following or channel.lines for channel in channels)
 
 

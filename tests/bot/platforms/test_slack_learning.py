@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.dispatch.settling import settle
+from bot.dispatch.settling import wait_for_event
 from core.store.store import Store
 from tests.support import samples, slack_payloads
 from tests.support.slack_driver import SlackDriver
@@ -23,7 +23,7 @@ def mods(slack, router, stack):
     """The channel as it is stored, once all is carried out."""
 
     async def stored():
-        await settle(router.services, slack.space)
+        await wait_for_event(router.services, slack.space)
         found = Store(stack.url).catalog(slack.space).learning("CMODS")
         return found and found[1]
 
@@ -91,23 +91,23 @@ async def test_any_message_tells_at_once_that_its_channel_is_no_longer_public(sl
     slack.workspace.shared |= {"CMODS"} if change == "shared" else set()
     slack.server.calls.clear()
     await slack.write("Build 17 passed.", channel="mods", bot=True)
-    assert ((await mods()).room.private, slack.server.calls) == (True, [])
+    assert ((await mods()).info.private, slack.server.calls) == (True, [])
 
 
 async def test_a_channel_opens_up_again_but_not_on_the_word_of_a_late_event(slack, mods):
     late = slack_payloads.message_events(slack.workspace, "CMODS", "UANN", "Hello there.")
     await slack.set_private("mods")
     await slack.event(*late)
-    assert (await mods()).room.private
+    assert (await mods()).info.private
     await slack.set_private("mods", False)
-    assert not (await mods()).room.private
+    assert not (await mods()).info.private
 
 
 async def test_sharing_and_unsharing_are_followed(slack, mods):
     for event, shared in (("channel_shared", {"CMODS"}), ("channel_unshared", set())):
         slack.workspace.shared = shared
         await slack.event({"type": event, "channel": "CMODS"})
-        assert (await mods()).room.private is bool(shared)
+        assert (await mods()).info.private is bool(shared)
 
 
 @pytest.mark.parametrize("gap", [SlackDriver.outage, SlackDriver.restart])
@@ -117,7 +117,7 @@ async def test_a_channel_that_went_out_of_sight_unseen_is_private_and_not_delete
     slack.workspace.joined.remove("CMODS")
     await gap(slack)
     channel = await mods()
-    assert (channel.room.private, channel.lines) == (True, 1)
+    assert (channel.info.private, channel.lines) == (True, 1)
 
 
 async def test_a_deleted_channel_is_unlearned(slack, mods, stack, word):
@@ -133,17 +133,17 @@ async def test_a_lost_event_is_made_up_for_and_an_outage_closes_nothing(slack, m
     await slack.restart()
     slack.server.outages = 1000
     await slack.until(lambda: slack.server.outages < 998)
-    assert not (await mods()).room.private
+    assert not (await mods()).info.private
     slack.server.outages, slack.workspace.kinds["CMODS"] = 0, "group"
     async with asyncio.timeout(10):
-        while not (await mods()).room.private:
+        while not (await mods()).info.private:
             await asyncio.sleep(0.05)
 
 
 async def test_a_channel_is_private_while_slack_will_not_say(slack, router):
-    archive = router.services.archive(slack.space)
+    channel_source = router.services.channel_source(slack.space)
     slack.server.outages = 1
-    assert [(await archive.room(slack.space, "CGENERAL")).private for _ in range(2)] == [True, False]
+    assert [(await channel_source.channel_info(slack.space, "CGENERAL")).private for _ in range(2)] == [True, False]
 
 
 async def test_an_answer_does_not_wait_for_learning(slack, router, monkeypatch):

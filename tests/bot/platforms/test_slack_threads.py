@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.messages import Earlier, Reply
+from bot.messages import RepliedTo, Reply
 from tests.support.scripts import script
 from tests.support.slack_driver import SlackDriver
 
@@ -56,7 +56,7 @@ async def test_other_threads_get_no_answer_and_cost_one_call_at_most(slack):
 
 async def test_a_members_message_is_replied_to_as_it_is_displayed(slack, replied):
     first = slack.remember("Fish & chips for <@UBOB> in <#CMODS|>")
-    assert await replied(first) == Earlier("Fish & chips for @bob in #mods")
+    assert await replied(first) == RepliedTo("Fish & chips for @bob in #mods")
     await slack.delete(first)
     assert await replied(first) is None
 
@@ -66,7 +66,7 @@ async def test_a_line_is_replied_to_without_its_label_or_note(slack, replied, mo
     slack.workspace.scopes -= lacking
     script(monkeypatch, "speak", Reply("*So* :wave: & bye", voice="Old Cat", note="A note.", again="token"))
     (line,) = await slack.send("!speak")
-    assert await replied(line.ts) == Earlier("*So* :wave: & bye", "Old Cat", "token")
+    assert await replied(line.ts) == RepliedTo("*So* :wave: & bye", "Old Cat", "token")
 
 
 async def test_a_retry_draws_no_second_chance_of_chatter(slack, monkeypatch):

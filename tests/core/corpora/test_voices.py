@@ -2,7 +2,7 @@ import pytest
 
 from core.corpora.catalog import Catalog, Corpus, Source, Speaker
 from core.corpora.speakers import likely_aliases
-from core.corpora.voices import Directory, Stage
+from core.corpora.voices import CatalogVoices, VoiceResolver
 from core.errors import Refusal
 from core.text.names import name_key
 
@@ -20,7 +20,7 @@ def corpus(name, trained, speakers, chat=False, **more):
 
 
 def directory(*corpora, shared=False):
-    return Directory(Catalog({name_key(one.name): one for one in corpora}), shared)
+    return CatalogVoices(Catalog({name_key(one.name): one for one in corpora}), shared)
 
 
 OWN = directory(
@@ -32,7 +32,9 @@ SHARED = directory(corpus("bremen", 1, {"Donkey": 5000, "Cat": 1000, "Dog": 1000
 
 
 def resolve(text, channel="general", chosen=None, own=OWN):
-    voice, words = Stage(own, SHARED, (channel,), chosen).resolve(text, lambda voice, word: {"dog": 10}.get(word, 9))
+    voice, words = VoiceResolver(own, SHARED, (channel,), chosen).resolve(
+        text, lambda voice, word: {"dog": 10}.get(word, 9)
+    )
     return voice.path, words
 
 

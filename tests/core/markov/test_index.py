@@ -6,7 +6,7 @@ from core.markov.casting import build_voices
 from core.markov.compose import UNKNOWN
 from core.markov.index import DEPTH, find
 from core.markov.jit import kernel
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.tokens import tokenize
 
 WORDS = st.sampled_from(["a", "A", "b", "b,", "Mr.", "word.", "(c)", "寶玉", "é", "👩‍🚀"]) | st.text(
@@ -22,7 +22,7 @@ def rows_of(index, low, high, line):
 
 @given(LINES)
 def test_the_index_holds_exactly_the_tokenizers_tokens(lines):
-    model = Markov.from_bytes(Markov.build(lines).to_bytes())
+    model = SuffixIndex.from_bytes(SuffixIndex.build(lines).to_bytes())
     held = [model.token(number) for number in model.index.tokens[: model.size]]
     assert held == [token for line in lines for token in ("", *tokenize(line))]
 
@@ -45,7 +45,7 @@ def test_a_context_finds_all_its_occurrences_in_each_voice(lines, data):
 
 
 def test_many_distinct_words_each_get_one_number():
-    model = Markov.build([" ".join(f"w{number % 20_000}" for number in range(60_000))])
+    model = SuffixIndex.build([" ".join(f"w{number % 20_000}" for number in range(60_000))])
     assert len(model.index.word_of) == 20_001
     assert model.frequency(" W19999") == 3
     assert model.look_up(" w20000") == UNKNOWN

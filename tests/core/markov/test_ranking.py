@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from core.markov.casting import build_voices
-from core.markov.lately import prints_in, remembered
-from core.markov.model import Markov
-from core.markov.ranking import appraise
+from core.markov.lately import hashes_in, remembered
+from core.markov.model import SuffixIndex
+from core.markov.ranking import line_cost
 from core.markov.speech import Prompt, draw_line, speak
 from core.style import Style
 from tests.support.play import SOURCE, TEXTS, channel, words
@@ -16,7 +16,7 @@ from tests.support.samples import sentences
 
 def cost(model, text, speaker=None):
     tokens = np.pad(Prompt(model, text).numbers, 1)
-    return appraise(model.plain_index, *model.rows_of(speaker), 30, prints_in(b""), tokens, len(text.split()))
+    return line_cost(model.plain_index, *model.rows_of(speaker), 30, hashes_in(b""), tokens, len(text.split()))
 
 
 def runs(lines, length):
@@ -38,7 +38,7 @@ def test_ranked_lines_have_fewer_joins_and_a_member_can_ask_for_more(play):
 
 
 def test_a_question_is_not_joined_to_a_statement():
-    model = Markov.build(
+    model = SuffixIndex.build(
         ["Why did we go to the mill at night?", "Must they go to the pond by day?", "I go to the pond by day."]
     )
     assert cost(model, "Why did we go to the pond by day?") < cost(model, "Why did we go to the pond by day.") - 2
@@ -46,12 +46,14 @@ def test_a_question_is_not_joined_to_a_statement():
 
 def test_a_join_costs_less_the_more_the_pieces_share():
     ends = ["a b c d e f g.", "x b c d e y z.", "f e d c b a h.", "x c b a d y z."]
-    model = Markov.build(ends)
+    model = SuffixIndex.build(ends)
     assert cost(model, "a b c d e y z.") < cost(model, "a b c d y z e.")
 
 
 def test_a_line_does_not_end_in_a_comma_if_it_can_help_it():
-    model = Markov.build([text[:-1] + ",."[number % 2] for number, text in enumerate(sentences("oak ash elm", 80))])
+    model = SuffixIndex.build(
+        [text[:-1] + ",."[number % 2] for number, text in enumerate(sentences("oak ash elm", 80))]
+    )
     assert all(line.endswith(".") for line in channel(model, None, 20)[0])
 
 
@@ -77,31 +79,31 @@ def speakers_of(model):
 
 
 def test_a_channel_hears_no_line_twice_and_fewer_phrases_twice(play):
-    said, lately = channel(play, 0, 200)
+    said, recent = channel(play, 0, 200)
     forgetful = [speak(play, 0, Prompt(play, ""), Style(), seed).text for seed in range(200)]
     assert len(set(said)) == 200
     assert len(set(runs(said, 3))) > 1.1 * len(set(runs(forgetful, 3)))
-    assert len(lately) <= 2048
-    assert not re.search(rb"[a-z ]{8}", lately)
+    assert len(recent) <= 2048
+    assert not re.search(rb"[a-z ]{8}", recent)
 
 
 def test_the_record_holds_for_another_model(play):
     line = speak(play, None, Prompt(play, ""), Style(), 1)
-    other = Markov.build([line.text.upper(), "Aardvarks amble."])
-    lately = remembered(b"", other.plain_index, Prompt(other, line.text).numbers)
-    assert speak(play, None, Prompt(play, ""), Style(), 1, lately=lately).text != line.text
+    other = SuffixIndex.build([line.text.upper(), "Aardvarks amble."])
+    recent = remembered(b"", other.plain_index, Prompt(other, line.text).numbers)
+    assert speak(play, None, Prompt(play, ""), Style(), 1, recent=recent).text != line.text
 
 
 @pytest.mark.parametrize("lately", [b"x", bytes(4096), b"\xff" * 2048])
-def test_a_damaged_record_does_no_harm(play, lately):
-    said, after = channel(play, 0, 3, lately)
+def test_a_damaged_record_does_no_harm(play, recent):
+    said, after = channel(play, 0, 3, recent)
     assert len(set(said)) == 3
     assert len(after) == 2048
 
 
 @pytest.mark.parametrize("style", [Style(), Style(temperature=0), Style(order=1), Style(order=5, temperature=0.2)])
 def test_an_unwanted_line_is_drawn_again_even_if_most_are(style):
-    model = Markov.build(sentences("zebra " * 12 + "oak ash elm yew", 200))
+    model = SuffixIndex.build(sentences("zebra " * 12 + "oak ash elm yew", 200))
     for seed in range(3):
         line = speak(model, None, Prompt(model, ""), style, seed, unwanted=lambda text: "zebra" in text)
         assert "zebra" not in line.text

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.lines import Line
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.redaction import message_numbers
 from core.text.tokens import PLACEHOLDER
 
@@ -16,7 +16,7 @@ FILLER = {
 
 
 def index_of(lines):
-    return Markov.build([line.text for line in lines], message_numbers(lines))
+    return SuffixIndex.build([line.text for line in lines], message_numbers(lines))
 
 
 def kept(*texts, language="en"):

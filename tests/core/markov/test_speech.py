@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.speech import Prompt, draw_line, speak
 from core.style import Style
 from tests.support.play import SOURCE, SPEECHES, TEXTS, words
@@ -29,12 +29,14 @@ def test_no_line_copies_a_long_run_of_the_source(play, order, how):
 
 
 def test_other_case_and_marks_hide_no_copy():
-    model = Markov.build(["One two three, four five six seven eight.", "ONE TWO THREE FOUR; five six seven eight!"])
+    model = SuffixIndex.build(
+        ["One two three, four five six seven eight.", "ONE TWO THREE FOUR; five six seven eight!"]
+    )
     assert all(speak(model, None, Prompt(model, ""), Style(), seed).quoted for seed in range(20))
 
 
 def test_a_tiny_corpus_is_quoted_unless_that_is_forbidden():
-    model = Markov.build(["Only this one line was ever written down here."])
+    model = SuffixIndex.build(["Only this one line was ever written down here."])
     assert speak(model, None, Prompt(model, ""), Style(), 1)[:2] == (
         "Only this one line was ever written down here.",
         True,
@@ -48,7 +50,7 @@ def test_a_chat_lends_no_more_than_six_words_in_a_row(play):
 
 
 def test_the_same_seed_gives_the_same_line_and_most_others_differ(play):
-    assert lines(play) == lines(Markov.from_bytes(play.to_bytes()))
+    assert lines(play) == lines(SuffixIndex.from_bytes(play.to_bytes()))
     assert len(set(lines(play, speaker=0))) >= 50
 
 
@@ -100,7 +102,7 @@ def test_about_grows_both_ways(play):
 def forked(*openings):
     """Each opening goes on in so many ways that the copy guard never has a say in the choice among them."""
     tails = sentences("oak ash elm yew fir box", 60)
-    return Markov.build([f"{opening} so {tail}" for opening in openings for tail in tails])
+    return SuffixIndex.build([f"{opening} so {tail}" for opening in openings for tail in tails])
 
 
 @pytest.mark.parametrize(("temperature", "share"), [(0, 1), (0.5, 0.9), (1, 0.75), (10, 0.527)])
@@ -119,7 +121,9 @@ def test_a_higher_order_keeps_to_longer_contexts():
 
 @pytest.mark.parametrize("temperature", [0, 1])
 def test_no_phrase_comes_three_times_running(temperature):
-    model = Markov.build(["round and round and round and round we go.", "we go home and sleep.", "round we sleep."])
+    model = SuffixIndex.build(
+        ["round and round and round and round we go.", "we go home and sleep.", "round we sleep."]
+    )
     for line in lines(model, 50, temperature=temperature):
         assert not re.search(r"\b(.+) \1 \1\b", " ".join(words(line)))
         assert not re.search(r"\b(\w+ \w+ .+) \1\b", " ".join(words(line)))
@@ -127,7 +131,7 @@ def test_no_phrase_comes_three_times_running(temperature):
 
 def test_quotes_and_brackets_are_matched():
     texts = sentences("oak ash elm", 90)
-    model = Markov.build(
+    model = SuffixIndex.build(
         [form.format(text) for text, form in zip(texts, ['"{}"', "({})", "‘{}’", "{}", "{}"] * 18, strict=True)]
     )
     for line in lines(model):
@@ -137,7 +141,7 @@ def test_quotes_and_brackets_are_matched():
 
 
 def test_chinese_is_not_given_spaces():
-    model = Markov.build(
+    model = SuffixIndex.build(
         [f"{who}今天在{where}裡看見了{what}。" for who in "我你他" for where in "山河城" for what in "花鳥魚"][::2]
     )
     assert all(re.fullmatch(r"我今\S+。", line) for line in lines(model, 20, "我今"))
@@ -149,7 +153,7 @@ def test_chinese_is_not_given_spaces():
     st.builds(Style, st.integers(1, 5), st.sampled_from([0.0, 1.0, 3.0]), st.none() | st.integers(1, 9), st.booleans()),
 )
 def test_any_corpus_and_prompt_give_a_line(texts, prompt, style):
-    model = Markov.build(texts)
+    model = SuffixIndex.build(texts)
     said = speak(model, None, Prompt(model, prompt), style, 1).text
     assert said
     assert "".join(prompt.split()) in "".join(said.split())

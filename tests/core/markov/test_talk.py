@@ -1,10 +1,10 @@
 import pytest
 
-from core.markov.talk import Talk
+from core.markov.talk import ReplyTopic
 
 
-def topic(model, text, lately=b"", barred=lambda word: False):
-    return Talk(model, text).topic(None, lately, barred)
+def topic(model, text, recent=b"", barred=lambda word: False):
+    return ReplyTopic(model, text).topic(None, recent, barred)
 
 
 @pytest.mark.parametrize(
@@ -16,9 +16,9 @@ def test_the_topic_is_the_known_word_that_says_most(play, text, word):
 
 
 def test_a_topic_wears_out(play):
-    lately, topics = b"", []
+    recent, topics = b"", []
     for _ in range(4):
-        word, lately = topic(play, "the wheelbarrow in the ditch", lately)
+        word, recent = topic(play, "the wheelbarrow in the ditch", recent)
         topics.append(word)
     assert {"wheelbarrow", "ditch"} <= set(topics)
 
@@ -39,4 +39,4 @@ def test_a_blocked_word_is_no_topic(play):
     ],
 )
 def test_an_echo_is_told_from_an_answer(play, message, line, echo):
-    assert Talk(play, message).is_echoed_by(line) is echo
+    assert ReplyTopic(play, message).is_echoed_by(line) is echo

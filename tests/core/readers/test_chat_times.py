@@ -60,18 +60,18 @@ def test_every_reader_keeps_the_time(text):
 )
 def test_purge_by_time_allows_for_any_zone(since, until, left):
     lines = export("13/03/2026, 09:15", "20/03/2026, 09:15")
-    assert len(Purged(0, None, since and at(since), until and at(until)).sift(lines)) == left
+    assert len(Purged(0, None, since and at(since), until and at(until)).filter(lines)) == left
 
 
 def test_purge_takes_a_lone_day_in_either_order():
     january = Purged(0, None, at("2026-01-03"), at("2026-01-04"))
-    assert january.sift(export("01/03/2026, 09:15")) == []
-    assert len(january.sift(export("01/03/2026, 09:15", "02/03/2026, 09:15"))) == 2
+    assert january.filter(export("01/03/2026, 09:15")) == []
+    assert len(january.filter(export("01/03/2026, 09:15", "02/03/2026, 09:15"))) == 2
 
 
 def test_purge_takes_an_exact_time_as_it_is():
     lines = [Line("Hello.", None, "member:1", "900", at("2026-03-01 09:15"))]
-    assert Purged(0, None, at("2026-03-01 09:16")).sift(lines) == lines
+    assert Purged(0, None, at("2026-03-01 09:16")).filter(lines) == lines
 
 
 @pytest.mark.parametrize(
@@ -79,15 +79,15 @@ def test_purge_takes_an_exact_time_as_it_is():
 )
 def test_purge_finds_a_sender_by_number(typed):
     lines = [Line("Hello.", name, f"whatsapp:{name}") for name in ("Member 03313", "Member 1234a", "Ann")]
-    assert Purged(0, typed).sift(lines) == lines[1:]
+    assert Purged(0, typed).filter(lines) == lines[1:]
 
 
 def test_purge_of_a_name_holds_for_later_messages_but_that_of_a_member_does_not():
     purged = at("2026-01-01")
-    assert Purged(purged, "ann").sift(export("13/03/2026, 09:15"), before=purged) == []
+    assert Purged(purged, "ann").filter(export("13/03/2026, 09:15"), before=purged) == []
     lines = [Line("Hello.", "Ann", "discord:1", "900", purged + seconds) for seconds in (-60, 60)]
-    assert Purged(purged, "1").sift(lines, before=purged) == lines[1:]
-    assert Purged(purged, "Ann").sift(lines, before=purged) == []
+    assert Purged(purged, "1").filter(lines, before=purged) == lines[1:]
+    assert Purged(purged, "Ann").filter(lines, before=purged) == []
 
 
 def test_earliest_time_allows_for_any_zone_unless_the_time_is_exact():

@@ -7,7 +7,7 @@ import pytest
 
 from core.markov.casting import build_voices
 from core.markov.lately import remembered
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.markov.speech import Prompt
 from core.rnn.paths import surprisals
 from core.rnn.speech import RnnSpeech
@@ -82,7 +82,7 @@ def test_it_outlasts_added_text_and_renamed_speakers():
 
 @pytest.mark.parametrize("text", ['The cat met Bob, and said "the end". The end!', "他說：「花開了。」"])
 def test_words_get_their_case_and_spacing_back(text):
-    model = Markov.build([text])
+    model = SuffixIndex.build([text])
     numbers = [int(model.index.word_of[model.look_up(token)]) for token in tokenize(text)]
     assert Spelling(model).write(numbers, [], 0).strip() == text
 
@@ -109,7 +109,7 @@ def test_the_network_is_surprised_by_a_splice_that_no_n_gram_would_notice(speech
 def test_a_line_said_lately_is_not_said_again(speech):
     say = partial(speech, 0, Prompt(corpus(), ""), Style(), 1)
     line = say()
-    assert say(lately=remembered(b"", corpus().plain_index, line.tokens)).text != line.text
+    assert say(recent=remembered(b"", corpus().plain_index, line.tokens)).text != line.text
 
 
 @pytest.mark.parametrize("temperature", [0, 1])

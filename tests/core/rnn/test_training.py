@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from core.errors import Refusal
 from core.markov.casting import build_voices
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.rnn.hardware import Hardware, cpu_quota, find_hardware
 from core.rnn.learner import Learner
 from core.rnn.lexicon import CLASSES, Lexicon
@@ -24,7 +24,7 @@ def line_set(model):
 
 def test_held_out_text_is_whole_passages_with_no_line_that_was_learned():
     lines = [f"Line number w{n} here." if n % 5 else ["Yes, yes.", "YES yes!"][n % 2] for n in range(20_000)]
-    model = Markov.build(lines)
+    model = SuffixIndex.build(lines)
     learned, held = hold_out(model)
     assert learned.size + held.size == model.size
     assert not line_set(learned) & line_set(held)
@@ -38,13 +38,13 @@ def test_held_out_text_is_whole_passages_with_no_line_that_was_learned():
 
 
 def test_a_corpus_of_one_repeated_line_is_refused():
-    learned, held = hold_out(Markov.build(["The same line again."] * 1000))
+    learned, held = hold_out(SuffixIndex.build(["The same line again."] * 1000))
     with pytest.raises(Refusal, match="more varied text"):
         Trainer(learned, Text.of(held), 1, CPU)
 
 
 def test_rare_words_fold_into_classes_that_share_out_all_their_probability():
-    model = Markov.build(["the cat sang", "the Bob was singing ringing 42 ~"])
+    model = SuffixIndex.build(["the cat sang", "the Bob was singing ringing 42 ~"])
     lexicon = Lexicon.choose(model, model.word_counts(), 100)
     symbol = dict(zip(model.words(), lexicon.symbol_of.tolist(), strict=True))
     assert symbol["the"] >= CLASSES > symbol["singing"] == symbol["ringing"]
@@ -57,38 +57,38 @@ def test_rare_words_fold_into_classes_that_share_out_all_their_probability():
 @pytest.mark.parametrize("hardware", DEVICES)
 def test_the_network_learns_what_no_n_gram_can_and_the_best_weights_are_kept(hardware):
     trainer = trained(hardware)
-    best = trainer.books.best
+    best = trainer.progress.best
     assert best.mixed < 0.93 * trainer.n_gram_perplexity
-    assert best.mixed == min(point.mixed for point in trainer.books.curve)
+    assert best.mixed == min(point.mixed for point in trainer.progress.curve)
     trainer.network.load_state_dict(unpack(trainer.result([]), Weights)[1])
-    assert perplexity(trainer.exam.by_network(trainer.network.cpu(), CPU)) == pytest.approx(best.alone, rel=0.02)
+    assert perplexity(trainer.validation.by_network(trainer.network.cpu(), CPU)) == pytest.approx(best.alone, rel=0.02)
     trainer.network.to(hardware.device)
 
 
 def test_the_sampled_softmax_learns_the_same_probabilities_as_the_full_one():
     words = np.random.default_rng(0).zipf(1.3, (3000, 10)) % 2000
-    learned, held = hold_out(Markov.build([" ".join(f"w{word}" for word in line) for line in words]))
+    learned, held = hold_out(SuffixIndex.build([" ".join(f"w{word}" for word in line) for line in words]))
     scores = []
     for candidates in (0, 64):
         recipe = replace(choose_recipe(learned.size, 1, CPU), common_words=2000, epochs=2, candidates=candidates)
         trainer = Trainer(learned, Text.of(held), 1000, CPU, recipe=recipe)
         while not trainer.finished:
             trainer.run(1)
-        scores.append(trainer.books.curve[-1].alone)
+        scores.append(trainer.progress.curve[-1].alone)
     assert scores[1] == pytest.approx(scores[0], rel=0.04)
 
 
 @pytest.mark.parametrize("hardware", DEVICES)
 def test_a_checkpoint_goes_on_where_it_stopped_on_any_device(hardware):
     first = trainer_for(hardware)
-    while len(first.books.curve) < 3:
+    while len(first.progress.curve) < 3:
         first.run(0.05)
     second = trainer_for(CPU, first.checkpoint())
-    assert (second.books.curve, second.books.tokens) == (first.books.curve, first.books.tokens)
+    assert (second.progress.curve, second.progress.tokens) == (first.progress.curve, first.progress.tokens)
     assert torch.equal(second.network.embed, first.network.embed.cpu())
     while not second.finished:
         second.run(1)
-    assert second.books.best.alone < first.books.best.alone
+    assert second.progress.best.alone < first.progress.best.alone
 
 
 def test_running_out_of_memory_halves_the_batch(monkeypatch):
@@ -100,9 +100,9 @@ def test_running_out_of_memory_halves_the_batch(monkeypatch):
         learn(learner)
 
     monkeypatch.setattr(Learner, "_learn", cramped)
-    while not trainer.books.tokens:
+    while not trainer.progress.tokens:
         trainer.run(0.01)
-    assert trainer.books.recipe.batch == 4
+    assert trainer.progress.recipe.batch == 4
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])

@@ -36,7 +36,7 @@ def put(store, space, name, text):
 
 
 def verify(backup, key=None):
-    return [holdings for holdings, _ in Reader(io.BytesIO(backup), Codec(key)).verified()]
+    return [space_data for space_data, _ in Reader(io.BytesIO(backup), Codec(key)).verified()]
 
 
 def test_blobs_that_are_freed_while_it_copies_leave_no_hole_and_no_trace(store, space, monkeypatch):

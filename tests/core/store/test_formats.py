@@ -5,7 +5,7 @@ import base64
 import gzip
 import json
 
-from bot.platforms.terminal.seat import Seat, TerminalChat
+from bot.platforms.terminal.seat import TerminalChat, TerminalSession
 from core.store.store import Store
 from tests.support.archive import Village
 from tests.support.dumps import load_dump
@@ -54,8 +54,8 @@ async def test_a_store_in_format_2_opens_and_gains_todays_protections(router, se
     assert "general: 41 lines" in (await village.post("!stats general")).body  # of 44, four went and one came
 
     async def again():
-        seat = Seat(router, village.space, "general")
-        await router.on_again("c50e7a2112eb6190537ca9fb", seat.message(), chat := TerminalChat(False, print))
+        session = TerminalSession(router, village.space, "general")
+        await router.on_again("c50e7a2112eb6190537ca9fb", session.message(), chat := TerminalChat(False, print))
         return chat.answer
 
     lines = (await again()).body.splitlines()
@@ -65,7 +65,7 @@ async def test_a_store_in_format_2_opens_and_gains_todays_protections(router, se
     assert in_memory(stack.url, "dee has a zither") == in_memory(stack.url, '"text":"today the",') == []
     assert (await again()).voice == "Mole"
 
-    stack.supervisor.summon("rnn-train")
+    stack.supervisor.ensure_worker("rnn-train")
     async with asyncio.timeout(120):
         while "perplexity of" not in (await village.post("!stats pond")).body:
             await asyncio.sleep(0.2)

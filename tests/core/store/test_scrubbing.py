@@ -10,5 +10,5 @@ async def test_after_a_failure_to_write_nothing_is_acknowledged_until_the_file_i
     rewrites = redis.info()["aof_rewrites"]
     with pytest.raises(ResponseError):  # Redis counts it as it does a full disk's
         redis.eval("return redis.error_reply(ARGV[1])", 0, f"{NO_DISK} no space left")
-    await router.services.desk.durable()
+    await router.services.store.durable()
     assert redis.info()["aof_rewrites"] > rewrites

@@ -55,6 +55,6 @@ def test_a_value_from_a_newer_version_is_refused():
 
 
 def test_uploads_stop_short_of_a_full_redis():
-    blobs.check_room({"maxmemory": 0, "used_memory": 10**12}, 1)
+    blobs.check_memory({"maxmemory": 0, "used_memory": 10**12}, 1)
     with pytest.raises(Refusal, match="!forget"):
-        blobs.check_room({"maxmemory": 1000, "used_memory": 850}, 100)
+        blobs.check_memory({"maxmemory": 1000, "used_memory": 850}, 100)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.rnn.embeddings import embeddings
 from core.rnn.speech import RnnSpeech
 from core.tools import vectors
@@ -13,7 +13,7 @@ from tests.support import rnn, topics
 
 
 def nearest(lines, word, count=3):
-    model = Markov.build(lines)
+    model = SuffixIndex.build(lines)
     counted = WordVectors(model)
     around = Neighbourhood(model, None, counted.vocabulary)
     return [other for other, _ in around.nearest([around.family_of(word)], counted.by_family)[0]][:count]
@@ -53,14 +53,14 @@ def test_any_script_will_do(lines, word, wanted):
     ],
 )
 def test_inflections_are_grouped_in_the_corpuss_own_language(text, one, other, kin):
-    model = Markov.build([text])
+    model = SuffixIndex.build([text])
     around = Neighbourhood(model, None, Vocabulary(model))
     assert (around.family_of(one) == around.family_of(other)) == kin
 
 
 @pytest.mark.parametrize("lines", [["?"], ["Hee"], ["Hee haw."], ["ha ha ha"] * 20, topics.lines(20)])
 def test_vectors_are_of_length_one_or_nothing_and_always_the_same(lines):
-    first, second = (WordVectors(Markov.build(lines)).by_family for _ in range(2))
+    first, second = (WordVectors(SuffixIndex.build(lines)).by_family for _ in range(2))
     assert set(np.linalg.norm(first, axis=1).round(4)) <= {0, 1}
     assert np.array_equal(first, second)
 
@@ -87,5 +87,5 @@ def test_the_rnns_embeddings_group_words_too_and_leave_out_rare_ones():
     ],
 )
 def test_near_spellings_come_commonest_first_as_the_corpus_writes_them(typed, wanted):
-    model = Markov.build(["Cat cut cot cot, my cat and my cat in London.", "An elephant, a dog."])
+    model = SuffixIndex.build(["Cat cut cot cot, my cat and my cat in London.", "An elephant, a dog."])
     assert Speller(model).near(typed) == wanted

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.markov.model import Markov
+from core.markov.model import SuffixIndex
 from core.text.censor import Censor
 from core.tools.grammar import Grammar, NGram
 from core.tools.scoring import Window, mixed
@@ -92,7 +92,7 @@ def test_nothing_blocked_is_brought_in(window):
 
 def test_a_name_in_a_script_without_spaces_or_capitals_stays_whole():
     parts = [["寶玉", "黛玉"], "忙便就又也還", "走跑來行奔趕", "到進向往回去", ["房中。", "園中。"]]
-    model = Markov.build(["".join(line) for line in product(*parts)])
+    model = SuffixIndex.build(["".join(line) for line in product(*parts)])
     grammar = Grammar(model)
     alike = {grammar.number(old): {grammar.number(new): 1} for old, new in ("寶黛", "走跑")}
     known = SimpleNamespace(near=lambda word: alike.get(word, {}), ordinary=model.words())

@@ -12,7 +12,7 @@ UNLISTED = "chats that may be private"
 
 
 @dataclass(frozen=True)
-class Chat:
+class ExportedChat:
     id: str
     privacy: str | None = None  # DIRECT, PRIVATE or UNLISTED
 
@@ -23,7 +23,7 @@ def privacy_by_size(lines: Iterable[Line]) -> str | None:
     return None if len(people) > 2 else DIRECT
 
 
-def readable(chats: Collection[Chat], reading: Reading) -> set[Chat]:
+def readable(chats: Collection[ExportedChat], reading: Reading) -> set[ExportedChat]:
     """Whoever exports one chat has chosen it. An export of many holds private ones that nobody chose."""
     if len(chats) == 1:
         return set(chats)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from core.readers.containers.file import File
+from core.readers.containers.file import UploadEntry
 from core.readers.decoding import decode
 from core.readers.formats.chats import log
 from core.readers.formats.chats.stamps import HINT, whole_stamp
@@ -16,7 +16,7 @@ _END_TAG = re.compile(r"^\s*+<[^<>]++>\s*+<|</(?:p|div|td|li|body)>")
 _OPENING = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*+<")
 
 
-def chat_in(file: File) -> str | None:
+def chat_in(file: UploadEntry) -> str | None:
     """The page as a chat log with a row for each element, if it is one."""
     if not _OPENING.match(file.head()):
         return None

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from core.lines import Line
 from core.readers.formats.chats import log
 from core.readers.formats.chats.bots import without_bots
-from core.readers.formats.chats.chat import Chat, privacy_by_size, readable
+from core.readers.formats.chats.chat import ExportedChat, privacy_by_size, readable
 from core.readers.formats.chats.messages import spoken, without_placeholders
 from core.readers.formats.chats.records import lists_in
 from core.readers.formats.chats.senders import message_line
@@ -63,7 +63,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
                 yield line, columns.stamp(row)
 
     with_times(messages())
-    chats = {Chat(id, privacy_by_size(lines)): lines for id, lines in by_chat.items()}
+    chats = {ExportedChat(id, privacy_by_size(lines)): lines for id, lines in by_chat.items()}
     allowed = readable(chats, reading)
     lines = (line for chat, lines in chats.items() if chat in allowed for line in lines)
     return spoken(without_bots(without_placeholders(lines, reading), reading), reading)

@@ -7,7 +7,7 @@ import msgspec
 
 from core.lines import Line
 from core.readers.formats.chats.bots import without_bots
-from core.readers.formats.chats.chat import DIRECT, PRIVATE, Chat, readable
+from core.readers.formats.chats.chat import DIRECT, PRIVATE, ExportedChat, readable
 from core.readers.formats.chats.messages import BOTS, NOTICES, seconds, spoken, typed, with_written_times
 from core.readers.formats.json_text import keys_in, records_in
 from core.readers.options import ReadOptions
@@ -62,7 +62,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
     found = _chats(text, reading)
-    chats = {Chat(str(place), _privacy(chat.type)): chat for place, chat in enumerate(found)}
+    chats = {ExportedChat(str(place), _privacy(chat.type)): chat for place, chat in enumerate(found)}
     allowed = readable(chats, reading)
     records = (record for key, chat in chats.items() if key in allowed for record in chat.messages)
     lines = with_written_times(_lines(typed(records, _Message, reading), reading))
