@@ -19,7 +19,7 @@ RUN pip install -c constraints.txt . && useradd --create-home --uid 1000 bray
 USER 1000
 WORKDIR /home/bray
 # Compile the Markov engine and list the fonts now, so that no container does while somebody waits.
-RUN python -c "from worker.handlers import warm_up; warm_up('speak'); warm_up('build'); import matplotlib.font_manager"
+RUN python -c "from worker.registry import warm_up; warm_up('speak'); warm_up('build'); import matplotlib.font_manager"
 
 ENTRYPOINT ["bray"]
 CMD ["bot"]

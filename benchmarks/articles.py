@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import running_bray
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from core.limits import Limits
 from core.readers.options import ReadOptions
 from core.readers.read import read_file

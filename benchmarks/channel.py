@@ -14,10 +14,10 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, percentile, print_table
-from bot.dispatch.settling import wait_for_event
-from bot.learning.archive import ChannelMessage, Page
-from bot.learning.no_archive import TerminalChannels
-from bot.platforms.terminal.seat import TerminalSession
+from bot.dispatch.events import wait_for_event
+from bot.learning.channel_source import ChannelMessage, Page
+from bot.learning.terminal_channels import TerminalChannels
+from bot.platforms.terminal.session import TerminalSession
 from bot.routing.router import Router
 from core.limits import Limits
 from core.readers.options import ReadOptions

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from benchmarks.judge import Judge
 from benchmarks.report import duration, median_seconds, print_table
+from core.engines.markov.speech import Prompt, speak
+from core.index.recent import remembered
+from core.index.redaction import message_numbers
+from core.index.suffix_index import SuffixIndex
 from core.limits import Limits
 from core.lines import Line
-from core.markov.lately import remembered
-from core.markov.model import SuffixIndex
-from core.markov.redaction import message_numbers
-from core.markov.speech import Prompt, speak
 from core.readers.options import ReadOptions
 from core.readers.read import read_file
 from core.style import Style

@@ -12,9 +12,10 @@ from pathlib import Path
 from benchmarks.harness import running_bray
 from benchmarks.report import medians, print_table
 from bot.commands import COMMANDS
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from bot.routing.router import Router
-from core.jobs import Origin, Ping
+from core.jobs import Origin
+from core.jobs.health import Ping
 from tests.support import samples
 from tests.support.discord_driver import DiscordDriver
 from tests.support.driver import Driver

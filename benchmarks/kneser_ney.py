@@ -5,9 +5,9 @@ from pathlib import Path
 
 from benchmarks.report import print_table
 from benchmarks.tokenized import load_parts
-from core.markov.smoothing import KneserNey
-from core.rnn.mixture import perplexity
-from core.rnn.texts import Text
+from core.engines.rnn.mixture import perplexity
+from core.index.held_out import Text
+from core.index.smoothing import KneserNey
 
 
 def main(folder: Path) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, print_table
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 
 
 def enlarged(book: str, size: int = 100_000_000) -> bytes:

@@ -21,9 +21,9 @@ from benchmarks.harness import running_bray
 from benchmarks.judge import Judge
 from benchmarks.report import print_table
 from benchmarks.speakers import Classifier
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from core.jobs import Origin
-from core.jobs.speaking import Speak
+from core.jobs.speak import Speak
 from core.limits import Limits
 from core.lines import Line
 from core.readers.options import ReadOptions

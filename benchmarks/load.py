@@ -16,9 +16,10 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, percentile, print_table
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from bot.routing.router import Router
-from core.jobs import SPEAK, Origin, Ping
+from core.jobs import SPEAK, Origin
+from core.jobs.health import Ping
 from core.store.store import Store
 from tests.support.processes import BRAY
 

@@ -20,11 +20,12 @@ import markovify
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, median_seconds, medians, print_table, seconds
 from bot.cli.stack import redis_url
-from bot.platforms.terminal.seat import TerminalSession
-from core.jobs import Origin, Ping
+from bot.platforms.terminal.session import TerminalSession
+from core.engines.markov.speech import Prompt, draw_line, speak
+from core.index.suffix_index import SuffixIndex
+from core.jobs import Origin
+from core.jobs.health import Ping
 from core.limits import Limits
-from core.markov.model import SuffixIndex
-from core.markov.speech import Prompt, draw_line, speak
 from core.readers.options import ReadOptions
 from core.readers.read import read_file
 from core.store.store import Store

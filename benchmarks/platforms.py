@@ -12,7 +12,7 @@ from functools import partial
 
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, median_seconds, medians, print_table, seconds
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from tests.support.discord_driver import DiscordDriver
 from tests.support.processes import BRAY, ask
 from tests.support.slack_driver import SlackDriver

@@ -11,8 +11,9 @@ from pathlib import Path
 from benchmarks.articles import arguments, having_learned, sentences
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, medians, print_table
-from bot.platforms.terminal.seat import TerminalSession
-from core.jobs import Origin, Ping
+from bot.platforms.terminal.session import TerminalSession
+from core.jobs import Origin
+from core.jobs.health import Ping
 from core.text.tokens import WORD, tokenize, traits, words_of
 
 _TIMED = [

@@ -14,14 +14,14 @@ import torch
 from benchmarks import rnn_baselines
 from benchmarks.report import duration, median_seconds, print_table
 from benchmarks.tokenized import load_parts
-from core.markov.model import SuffixIndex
-from core.rnn.hardware import Hardware, find_hardware
-from core.rnn.mixture import Validation, perplexity
-from core.rnn.paths import draw_paths
-from core.rnn.speech import PATHS, RnnSpeech
-from core.rnn.texts import Text
-from core.rnn.trainer import Trainer
-from core.rnn.weights import Weights, unpack
+from core.engines.hardware import Hardware, find_hardware
+from core.engines.rnn.mixture import Validation, perplexity
+from core.engines.rnn.paths import draw_paths
+from core.engines.rnn.speech import PATHS, RnnSpeech
+from core.engines.rnn.trainer import Trainer
+from core.engines.rnn.weights import Weights, unpack
+from core.index.held_out import Text
+from core.index.suffix_index import SuffixIndex
 
 FILES = {"crash_course": ("train.txt", "valid.txt"), "ptb": ("ptb.train.txt", "ptb.valid.txt", "ptb.test.txt")}
 # What the baselines usually reach on the validation set. Their rate falls only when a noisy measurement happens

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from benchmarks.harness import running_bray
 from benchmarks.report import duration, medians, print_table
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from core.jobs import Origin
-from core.jobs.figures import GetStats
+from core.jobs.stats import GetStats
 
 
 async def main(paths: list[Path]) -> None:

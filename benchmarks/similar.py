@@ -15,10 +15,11 @@ import numpy as np
 from benchmarks.harness import running_bray
 from benchmarks.large import enlarged
 from benchmarks.report import duration, medians, print_table
-from bot.platforms.terminal.seat import TerminalSession
-from core.jobs import Origin, Ping
+from bot.platforms.terminal.session import TerminalSession
+from core.index.suffix_index import SuffixIndex
+from core.jobs import Origin
+from core.jobs.health import Ping
 from core.limits import Limits
-from core.markov.model import SuffixIndex
 from core.readers.options import ReadOptions
 from core.readers.read import read_file
 from core.tools.neighbours import Neighbourhood
@@ -52,11 +53,11 @@ def judged(words: list[str]) -> np.ndarray:
 
 
 def embeddings_of(model: SuffixIndex, vocabulary: Vocabulary, kept: Path, seconds: float) -> np.ndarray:
-    from core.rnn.embeddings import embeddings
-    from core.rnn.hardware import find_hardware
-    from core.rnn.speech import RnnSpeech
-    from core.rnn.texts import Text, hold_out
-    from core.rnn.trainer import Trainer
+    from core.engines.hardware import find_hardware
+    from core.engines.rnn.embeddings import embeddings
+    from core.engines.rnn.speech import RnnSpeech
+    from core.engines.rnn.trainer import Trainer
+    from core.index.held_out import Text, hold_out
 
     hardware = find_hardware()
     if not kept.exists():

@@ -8,7 +8,7 @@ from benchmarks.articles import arguments, having_learned
 from benchmarks.judge import Judge
 from benchmarks.report import print_table
 from bot.commands.spin import RATE
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 
 _BASELINE = "`--window 1,1`"
 

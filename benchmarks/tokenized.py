@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.markov.model import SuffixIndex
+from core.index.suffix_index import SuffixIndex
 
 
 def load_parts(*paths: Path) -> list[SuffixIndex]:

@@ -15,10 +15,10 @@ from bot.services import Services
 from core.corpora.catalog import SHARED
 from core.errors import Refusal
 from core.jobs import Origin
-from core.jobs.changes import Train, Upload
+from core.jobs.train import Train, Upload
 from core.settings import Settings
+from core.store.async_store import NO_DISK, AsyncStore
 from core.store.codec import Locked
-from core.store.desk import NO_DISK, AsyncStore
 from core.store.key_check import KeyChangeUnfinished
 from core.store.opening import open_store
 from core.store.store import Store

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from redis import RedisError
 
 from bot.dispatch.workers import Workers
-from bot.learning.archive import ChannelSource
-from bot.learning.no_archive import TerminalChannels
+from bot.learning.channel_source import ChannelSource
+from bot.learning.terminal_channels import TerminalChannels
 from core.errors import Refusal
 from core.jobs import RNN_TRAIN
 from core.settings import Settings
-from core.store.desk import AsyncStore
+from core.store.async_store import AsyncStore
 from core.store.records import PendingChange
 from core.text.numbers import counted
 

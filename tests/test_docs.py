@@ -8,7 +8,7 @@ from bot.cli.main import SUBCOMMANDS
 from bot.commands import COMMANDS
 from bot.commands.config import SETTINGS
 from bot.commands.help import flag, usage
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from core.settings import Settings
 from tests.support.processes import ROOT
 

@@ -28,7 +28,7 @@ def main() -> None:
 
 def _end_with_parent(pipe: int) -> None:
     """Standard input closes however `bray` ends. An unfinished job has changed nothing, and is sent again."""
-    from worker.teaching.stopping import let_training_save
+    from worker.runtime.shutdown import let_training_save
 
     os.read(pipe, 1)
     let_training_save()

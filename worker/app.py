@@ -18,12 +18,12 @@ from core.jobs import BUILD, RNN_SPEAK, SPEAK, TASK, TOOLS
 from core.store.opening import check_store
 from core.store.store import Store
 from core.worker_setup import WorkerSetup
-from worker.background import start_background
-from worker.context import Runtime
-from worker.handlers import warm_up
-from worker.job_limits import JobLimits
-from worker.pulse import Heartbeat
-from worker.status import Source, own_status, start_in_own_process
+from worker.heartbeat import Heartbeat
+from worker.pollers import start_background
+from worker.registry import warm_up
+from worker.runtime.context import Runtime
+from worker.runtime.job_limits import JobLimits
+from worker.runtime.status import Source, own_status, start_in_own_process
 from worker.tasks import run
 
 # Speaking takes less time than handing a job to a child process would, and CUDA does not survive a fork.

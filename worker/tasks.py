@@ -8,20 +8,17 @@ from redis.exceptions import ConnectionError, OutOfMemoryError, TimeoutError
 
 from core import jobs
 from core.errors import Refusal
-from core.jobs.orders import AnyResult, JobEnvelope
+from core.jobs.envelopes import AnyResult, JobEnvelope
 from core.logs import log_bug
 from core.store.blobs import FULL, Missing
-from worker.context import Context, RebuildNeeded, Runtime
-from worker.handlers import handler_for
-from worker.job_limits import JobLimits
-from worker.teaching.gpu_failure import exit_if_gpu_failed
+from worker.registry import handler_for
+from worker.runtime.context import Context, Runtime
+from worker.runtime.errors import RebuildNeeded, Unwanted
+from worker.runtime.gpu_failure import exit_if_gpu_failed
+from worker.runtime.job_limits import JobLimits
 
 log = logging.getLogger(__name__)
 _FRESH_SECONDS = 1  # so young an order is run without asking
-
-
-class Unwanted(Exception):
-    """Whoever asked for a change has gone since it was begun."""
 
 
 def run(runtime: Runtime, encoded: bytes, limits: JobLimits | None = None) -> None:

@@ -8,7 +8,7 @@ from benchmarks.faults import texts
 from benchmarks.faults.damage import corrupt, lose, spoil
 from benchmarks.faults.rig import PATIENCE, SPACE, send
 from core.store import keys
-from core.store.chores import EventQueue, Tries
+from core.store.events import EventQueue, Tries
 from core.store.store import UNSERVED_SECONDS
 from tests.support.processes import running, wait_for
 from tests.support.traces import in_memory, new_word

@@ -9,8 +9,8 @@ import msgspec
 
 from benchmarks.faults.rig import PATIENCE, SPACE
 from core.corpora.catalog import SHARED
+from core.index.suffix_index import SuffixIndex
 from core.lines import Line
-from core.markov.model import SuffixIndex
 from core.store import keys
 from core.store.staging import LEASE_SECONDS
 from tests.support.processes import wait_for

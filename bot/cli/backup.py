@@ -16,9 +16,9 @@ from core.errors import Refusal
 from core.settings import load_settings
 from core.store.backups.backing_up import back_up
 from core.store.backups.backup_file import MAGIC, Reader, Writer
-from core.store.census import is_in_use, spaces_in_use
 from core.store.snapshot import spaces
 from core.store.store import Store
+from core.store.usage import is_in_use, spaces_in_use
 from core.text.numbers import counted
 
 _UNFINISHED = ".bray-unfinished-backup-"

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from bot.cli import stack
 from bot.cli.arguments import add_place
 from bot.platforms.terminal import piped
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from bot.processes.supervisor import Supervisor
 from core.settings import load_settings
 

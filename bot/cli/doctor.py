@@ -16,7 +16,7 @@ from bot.processes.supervisor import Supervisor
 from bot.services import Services
 from core.errors import Refusal
 from core.jobs import QUEUES, RNN_SPEAK, Origin
-from core.jobs.lessons import FindDevice
+from core.jobs.health import FindDevice
 from core.settings import Settings, load_settings
 from core.text.plain import without_controls
 

@@ -20,14 +20,14 @@ from bot.processes.supervisor import Supervisor
 from bot.services import Services
 from core.errors import Refusal, apology
 from core.jobs import BUILD, Origin
-from core.jobs.operations import Restore, Restored
+from core.jobs.restore import Restore, Restored
 from core.settings import Settings, load_settings
 from core.store.backups.backup_file import MAGIC, Reader, check_magic
 from core.store.backups.restoration import Restoration
-from core.store.census import all_usage, spaces_in_use
 from core.store.codec import Codec, Locked
 from core.store.snapshot import Snapshot
 from core.store.store import Store
+from core.store.usage import all_usage, spaces_in_use
 from core.text.numbers import counted
 
 _NAMED = 5  # spaces in one sentence

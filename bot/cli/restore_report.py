@@ -3,7 +3,7 @@
 from bot.cli.operating import shown
 from core.config import Config
 from core.corpora.catalog import Catalog, Corpus
-from core.jobs.operations import Restored
+from core.jobs.restore import Restored
 from core.store.snapshot import SpaceData
 from core.text.numbers import counted
 

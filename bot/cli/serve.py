@@ -19,7 +19,7 @@ from bot.processes.supervisor import Supervisor
 from core.errors import Refusal
 from core.jobs import QUEUES, SPEAK, TOOLS
 from core.settings import Settings, load_settings
-from core.store.desk import AsyncStore
+from core.store.async_store import AsyncStore
 
 log = logging.getLogger(__name__)
 BOT = "bot"  # the role whose pulse says that every platform is connected

@@ -8,9 +8,9 @@ from bot.processes.supervisor import Supervisor
 from core.corpora.catalog import SHARED, Corpus
 from core.errors import Refusal
 from core.settings import load_settings
-from core.store.census import SpaceUsage, all_usage
-from core.store.chores import EventQueue
+from core.store.events import EventQueue
 from core.store.store import Store
+from core.store.usage import SpaceUsage, all_usage
 from core.text.numbers import counted
 
 

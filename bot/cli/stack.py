@@ -18,7 +18,7 @@ from core.errors import Refusal
 from core.jobs import BUILD, RNN_TRAIN, SPEAK
 from core.logs import start_logging
 from core.settings import Settings
-from core.store.scrubbing import SOON, rewrite_aof_if_due
+from core.store.aof import SOON, rewrite_aof_if_due
 from core.store.store import Store
 
 log = logging.getLogger(__name__)

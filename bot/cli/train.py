@@ -9,7 +9,7 @@ from bot.cli import stack
 from bot.cli.arguments import add_options, add_place, values_of
 from bot.commands.train import COMMAND
 from bot.platforms.terminal.files import open_path
-from bot.platforms.terminal.seat import TerminalChat, TerminalSession
+from bot.platforms.terminal.session import TerminalChat, TerminalSession
 from bot.processes.supervisor import Supervisor
 from core.corpora.catalog import corpus_name
 from core.jobs import BUILD

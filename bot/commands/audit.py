@@ -7,8 +7,8 @@ from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import author_in
 from bot.commands.pages import PAGE, page_of
 from bot.messages import Reply
+from core.store.privacy import AUDIT_DAYS
 from core.store.records import AuditEntry
-from core.store.registry import AUDIT_DAYS
 from core.text.names import name_key
 
 _ROWS = 10

@@ -11,7 +11,7 @@ from bot.commands.speak import MAX_PROMPT, draw, say
 from bot.messages import Reply
 from core.errors import Refusal
 from core.jobs.listing import FindCast, FindVoice
-from core.jobs.speaking import Speak
+from core.jobs.speak import Speak
 
 _FEWEST_VOICES, _MOST_VOICES = 2, 4
 _TURNS = 6

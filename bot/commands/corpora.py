@@ -12,7 +12,7 @@ from bot.messages import Reply
 from core.config import Config
 from core.corpora.catalog import corpus_name
 from core.jobs import Change, Done
-from core.jobs.changes import Alias, Forget, Rename, Rollback, Share
+from core.jobs.editing import Alias, Forget, Rename, Rollback, Share
 from core.jobs.listing import ListSources
 from core.text.names import name_key
 from core.text.numbers import counted

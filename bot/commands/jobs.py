@@ -8,7 +8,7 @@ from bot.commands.definition import Command, Parameter, Rank
 from bot.messages import Reply
 from core.errors import Refusal
 from core.jobs import RNN_TRAIN
-from core.jobs.lessons import CancelTraining, ListTrainings
+from core.jobs.training import CancelTraining, ListTrainings
 from core.text.names import name_key, quoted
 from core.text.numbers import span
 

@@ -9,7 +9,7 @@ from bot.learning.history import HistoryReader
 from bot.messages import Reply
 from core.corpora.channels import Channel, ChannelInfo
 from core.errors import Refusal
-from core.jobs.community import Learn
+from core.jobs.learn import Learn
 from core.jobs.listing import ListChannels
 from core.text.numbers import counted
 

@@ -6,7 +6,8 @@ from bot.commands.engines import ENGINE, VOICE, perform
 from bot.commands.parsing import options_taken_as_text
 from bot.commands.speak import check_length
 from bot.messages import File, Reply
-from core.jobs.rewording import Guess, Predict, Predicted, Spun
+from core.jobs.predict import Guess, Predict, Predicted
+from core.jobs.spin import Spun
 from core.text.names import quoted
 
 

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.dispatch.settling import wait_for_event
+from bot.dispatch.events import wait_for_event
 from bot.messages import File, Reply
 from core.corpora.events import Erased
 from core.errors import Refusal
-from core.jobs.community import Export
-from core.store.registry import AUDIT_DAYS
+from core.jobs.export import Export
+from core.store.privacy import AUDIT_DAYS
 from core.text.numbers import counted
 
 _CHOICES = ("optout", "optin", "voice on", "voice off", "export", "erase")

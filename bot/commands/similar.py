@@ -5,7 +5,7 @@ from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, VOICE, perform
 from bot.messages import File, Reply
 from core.errors import Refusal
-from core.jobs.figures import Nearest, Similar
+from core.jobs.similar import Nearest, Similar
 from core.text.names import quoted
 
 _LONGEST = 400  # characters

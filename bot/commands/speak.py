@@ -7,7 +7,7 @@ from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, SEED, perform
 from bot.messages import Reply
 from core.errors import Refusal
-from core.jobs.speaking import Speak, Spoken
+from core.jobs.speak import Speak, Spoken
 from core.store.records import Reroll, RerollOrigin, RerollRequest
 from core.style import SHORT_LINE, Style
 from core.text.names import quoted

@@ -10,7 +10,7 @@ from bot.commands.parsing import options_taken_as_text, split_words, unquote
 from bot.commands.predict import unknown_words
 from bot.messages import Attachment, Reply
 from core.errors import Refusal
-from core.jobs.rewording import LONGEST_SPIN, Spin, Spun
+from core.jobs.spin import LONGEST_SPIN, Spin, Spun
 from core.limits import MB
 from core.text.names import quoted
 from core.text.numbers import counted

@@ -5,8 +5,8 @@ from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ask_rnn
 from bot.commands.voices import main_speakers
 from bot.messages import File, Reply
-from core.jobs.figures import GetStats, Stats, WordCounts
-from core.jobs.speaking import Speak
+from core.jobs.speak import Speak
+from core.jobs.stats import GetStats, Stats, WordCounts
 from core.limits import MB
 from core.text.numbers import counted, span
 

@@ -10,14 +10,14 @@ from redis import RedisError
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
-from bot.commands.lessons import follow
 from bot.commands.parsing import split_words, unquote
 from bot.commands.train_report import report
+from bot.commands.training_progress import follow
 from bot.messages import Attachment, Reply
 from core.corpora.catalog import corpus_name
 from core.errors import Refusal
 from core.jobs import Progress
-from core.jobs.changes import Train, Upload
+from core.jobs.train import Train, Upload
 from core.limits import MB
 from core.readers.options import ReadOptions
 from core.store.records import WAITING, PendingChange

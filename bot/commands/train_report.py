@@ -3,9 +3,9 @@
 from bot.commands.call import Call
 from bot.commands.voices import main_speakers
 from bot.messages import Reply
-from core.jobs.changes import FileReport, Trained
 from core.jobs.listing import FindVoice
-from core.jobs.speaking import Speak
+from core.jobs.speak import Speak
+from core.jobs.train import FileReport, Trained
 from core.text.numbers import counted
 
 _MOST_ROWS = 5  # of files, problems and aliases, each

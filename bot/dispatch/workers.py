@@ -11,13 +11,13 @@ from typing import Any, cast
 from redis import RedisError
 
 from bot.dispatch.sender import Sender
-from bot.dispatch.shares import SpaceLimiter
+from bot.dispatch.space_limiter import SpaceLimiter
 from core.errors import Refusal
 from core.jobs import BUILD, CANCELLED, RNN_TRAIN, Change, Crashed, Job, NeedsRebuild, Origin, Progress, Refused, Result
-from core.jobs.changes import Repair
-from core.jobs.orders import AnyJob, AnyResult, JobEnvelope
+from core.jobs.envelopes import AnyJob, AnyResult, JobEnvelope
+from core.jobs.repair import Repair
+from core.store.async_store import AsyncStore, JobState
 from core.store.codec import Damaged
-from core.store.desk import AsyncStore, JobState
 from core.store.outages import patiently
 from core.store.records import PendingChange
 

@@ -4,15 +4,15 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
-from bot.dispatch.settling import wait_for_event
-from bot.learning.archive import ChannelSource
+from bot.dispatch.events import wait_for_event
+from bot.learning.channel_source import ChannelSource
 from bot.learning.lines import learnable
 from bot.services import Services
 from core.corpora.channels import Channel
 from core.corpora.events import MessagesAdded
 from core.errors import Refusal
 from core.jobs import Origin
-from core.jobs.community import Learn
+from core.jobs.learn import Learn
 from core.store.records import PendingChange
 from core.text.numbers import counted
 

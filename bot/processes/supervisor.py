@@ -121,7 +121,7 @@ def _refuse(job: Overdue, encoded_setup: bytes) -> None:
     from redis import RedisError
 
     from core.jobs import Refused
-    from core.jobs.orders import ResultEnvelope
+    from core.jobs.envelopes import ResultEnvelope
     from core.store.store import Store
     from core.worker_setup import WorkerSetup
 

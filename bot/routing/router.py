@@ -18,9 +18,9 @@ from bot.learning.listener import Listener
 from bot.messages import Chat, Dialect, Message, Post, Reply
 from bot.presence import Presence
 from bot.routing.requests import AGAIN, ANSWER, CHATTER, Request, request_in, typed
+from bot.routing.responder import Responder
 from bot.routing.rights import MUTED, denial, silence
 from bot.routing.throttle import Throttle
-from bot.routing.turn import Responder
 from bot.services import Services
 from core.config import Config
 from core.errors import Refusal

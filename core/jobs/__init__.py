@@ -99,7 +99,3 @@ class Change[R: Result](Job[R]):
 
     default_queue: ClassVar[str] = BUILD
     corpus: str
-
-
-class Ping(Job[Done]):
-    """The empty task."""

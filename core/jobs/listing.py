@@ -73,7 +73,3 @@ class ListSources(Job[Sources]):
 
 class ListChannels(Job[Channels]):
     pass
-
-
-Jobs = ListChannels | FindCast | ListVoices | FindVoice | Suggest | ListSources
-Results = Cast | Corpora | Channels | Found | Names | Sources

@@ -11,10 +11,10 @@ from core.logs import log_bug
 from core.readers.allowance import Allowance, OverLimit
 from core.readers.choosing import asked_formats, check_chat, choose_format
 from core.readers.containers.documents import text_of
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.containers.unpacking import unpack
 from core.readers.dialogue.cast import unify_speakers
-from core.readers.exports.part import ExportFile
+from core.readers.exports.export_file import ExportFile
 from core.readers.exports.privacy import Chats
 from core.readers.exports.survey import ATTACHMENTS, survey
 from core.readers.formats import CHATS

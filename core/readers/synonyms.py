@@ -11,7 +11,7 @@ from core.limits import MB, Limits
 from core.lines import Line
 from core.readers.allowance import Allowance
 from core.readers.containers.documents import text_of
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.containers.unpacking import unpack
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading

@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 from core.store import keys
+from core.store.aof import request_aof_rewrite
 from core.store.codec import FORMAT, Codec, Damaged, check_format, is_encrypted
 from core.store.key_check import BEGUN, DONE, check_key
+from core.store.memory import free_memory
 from core.store.recoding import recode_all
-from core.store.room import free_memory
-from core.store.scrubbing import request_aof_rewrite
 
 
 def check_store(redis: Any, codec: Codec) -> None:

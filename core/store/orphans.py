@@ -1,8 +1,8 @@
 """Finds blobs by their keys, for when no catalog can name them."""
 
 from core.store import keys
+from core.store.aof import request_aof_rewrite
 from core.store.codec import Damaged
-from core.store.scrubbing import request_aof_rewrite
 from core.store.snapshot import spaces
 from core.store.store import Store
 

@@ -12,8 +12,8 @@ from typing import Any
 from redis import RedisError
 
 from core.store import keys
+from core.store.aof import request_aof_rewrite
 from core.store.blobs import Missing
-from core.store.scrubbing import request_aof_rewrite
 
 LEASE_SECONDS = 60
 _RENEWAL_SECONDS = 5

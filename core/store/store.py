@@ -17,13 +17,13 @@ from core.corpora.catalog import VERSION, Catalog
 from core.corpora.events import AnyEvent, Erasure
 from core.corpora.members import Consent
 from core.jobs import QUEUES
-from core.jobs.orders import ResultEnvelope
+from core.jobs.envelopes import ResultEnvelope
 from core.store import blobs, keys, staging
+from core.store.aof import request_aof_rewrite
 from core.store.codec import Codec, Damaged
 from core.store.key_check import check_new_connections
+from core.store.privacy import load_consent
 from core.store.records import WorkerStats
-from core.store.registry import load_consent
-from core.store.scrubbing import request_aof_rewrite
 
 HEARTBEAT_SECONDS = 5
 UNSERVED_SECONDS = 60  # that orders, which hold people's words, stay in a queue that no worker serves

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from core.markov.jit import Ints, Longs, kernel, step
-from core.markov.model import SuffixIndex
+from core.index.jit import Ints, Longs, kernel, step
+from core.index.suffix_index import SuffixIndex
 from core.text.tokens import LOWER, WORD
 
 Floats = NDArray[np.float64]

@@ -4,7 +4,7 @@ import re
 
 import regex
 
-from core.markov.model import SuffixIndex
+from core.index.suffix_index import SuffixIndex
 from core.text.tokens import UNSPACED, words_of
 from core.tools.passage import Passage
 from core.tools.senses import is_fixed

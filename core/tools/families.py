@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import Stemmer
 
-from core.markov.jit import Longs
+from core.index.jit import Longs
 
 # Snowball's name for a language, and some of its commonest words.
 _LANGUAGES = {

@@ -4,10 +4,10 @@ from typing import Self
 
 import numpy as np
 
-from core.markov.index import sort_rows
-from core.markov.model import SuffixIndex
-from core.markov.numbering import BOUNDARY
-from core.markov.smoothing import Floats, Ids, KneserNey, length_for
+from core.index.numbering import BOUNDARY
+from core.index.rows import sort_rows
+from core.index.smoothing import Floats, Ids, KneserNey, length_for
+from core.index.suffix_index import SuffixIndex
 from core.text.tokens import STOP, traits, words_of
 from core.tools.classes import induce_classes, look, looks_of
 

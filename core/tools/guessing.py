@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import softmax
 
-from core.markov.smoothing import Floats, Ids
+from core.index.smoothing import Floats, Ids
 from core.text.tokens import WORD
-from core.tools.company import fillers, uses, words_at
+from core.tools.contexts import fillers, uses, words_at
 from core.tools.grammar import Grammar
 from core.tools.passage import Passage
 from core.tools.scoring import Scorer, Window

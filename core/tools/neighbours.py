@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.markov.compose import UNKNOWN
-from core.markov.model import SuffixIndex
+from core.index.numbering import UNKNOWN
+from core.index.suffix_index import SuffixIndex
 from core.tools.vectors import Vectors
 from core.tools.vocabulary import NO_FAMILY, Vocabulary
 from core.tools.words import uses_by

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from core.markov.numbering import BOUNDARY
-from core.markov.smoothing import Ids
+from core.index.numbering import BOUNDARY
+from core.index.smoothing import Ids
 from core.text.sentences import is_finished, split_sentences
 from core.text.tokens import WORD, tokenize, traits
 from core.tools.grammar import Grammar

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from core.markov.smoothing import Floats, Ids
+from core.index.smoothing import Floats, Ids
 from core.tools.grammar import Grammar
 from core.tools.passage import Passage
 

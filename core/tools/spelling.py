@@ -4,7 +4,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.markov.model import SuffixIndex
+from core.index.suffix_index import SuffixIndex
 from core.text.tokens import words_of
 from core.tools.words import commonest, written
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.text.censor import Censor
 from core.text.tokens import tokenize
-from core.tools.company import fillers, uses
+from core.tools.contexts import fillers, uses
 from core.tools.draft import Draft, is_english
 from core.tools.passage import Passage
 from core.tools.scoring import Scorer, Window

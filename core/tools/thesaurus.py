@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from core.markov.jit import Ints
+from core.index.jit import Ints
 from core.text.tokens import APART, tokenize, traits, words_of
 from core.tools.grammar import Grammar
 from core.tools.senses import is_fixed, is_small_swap, may_be_synonyms

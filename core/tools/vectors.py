@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from core.markov.jit import Ints
-from core.markov.model import SuffixIndex
+from core.index.jit import Ints
+from core.index.suffix_index import SuffixIndex
 from core.tools.vocabulary import NO_FAMILY, Vocabulary
 
 Vectors = NDArray[np.float32]

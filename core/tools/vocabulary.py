@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.markov.model import SuffixIndex
+from core.index.suffix_index import SuffixIndex
 from core.text.tokens import words_of
 from core.tools.families import families_of
 from core.tools.words import commonest, stop_words, written

@@ -3,8 +3,8 @@
 import numpy as np
 import regex
 
-from core.markov.jit import Longs
-from core.markov.model import SuffixIndex
+from core.index.jit import Longs
+from core.index.suffix_index import SuffixIndex
 from core.text.censor import Censor
 from core.text.plain import plain
 from core.text.tokens import PLACEHOLDER, WORD

@@ -9,7 +9,7 @@ from bot.gate import prepare
 from bot.messages import File, Reply
 from bot.platforms.discord.dialect import DIALECT as DISCORD
 from bot.platforms.slack.markup import DIALECT as SLACK
-from bot.platforms.terminal.seat import DIALECT as TERMINAL
+from bot.platforms.terminal.session import DIALECT as TERMINAL
 from core.config import Config
 
 SLUR = codecs.decode("jrgonpx", "rot13")

@@ -8,7 +8,7 @@ import pytest
 
 from bot.dispatch import workers
 from bot.metrics import serving_metrics
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from core.jobs import SPEAK
 from tests.support.discord_driver import DiscordDriver
 from tests.support.processes import free_port

@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from core.markov.model import SuffixIndex
+from core.index.suffix_index import SuffixIndex
 from core.tools.grammar import Grammar, NGram
 from core.tools.scoring import mixed
 

@@ -3,8 +3,8 @@
 import re
 from importlib.resources import files
 
-from core.markov.lately import remembered
-from core.markov.speech import Prompt, speak
+from core.engines.markov.speech import Prompt, speak
+from core.index.recent import remembered
 from core.style import Style
 
 SPEECHES = re.findall(r"^([A-Z]+): (.*)$", files("seeds").joinpath("bremen.txt").read_text(), re.MULTILINE)

@@ -7,12 +7,12 @@ import pytest
 import torch
 from msgspec.structs import replace
 
-from core.markov.casting import build_voices
-from core.rnn.hardware import Hardware, find_hardware
-from core.rnn.network import QUIET
-from core.rnn.recipe import choose_recipe
-from core.rnn.texts import Text, hold_out
-from core.rnn.trainer import Trainer
+from core.engines.hardware import Hardware, find_hardware
+from core.engines.rnn.network import QUIET
+from core.engines.rnn.recipe import choose_recipe
+from core.engines.rnn.trainer import Trainer
+from core.index.held_out import Text, hold_out
+from core.index.speakers import build_voices
 
 CPU = Hardware(torch.device("cpu"), torch.float32, "CPU")
 DEVICES = [

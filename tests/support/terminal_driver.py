@@ -4,7 +4,7 @@ import secrets
 import tempfile
 from pathlib import Path
 
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from tests.support.driver import Driver, Seen
 
 

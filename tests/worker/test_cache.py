@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from worker.cache import Cache
+from worker.runtime.cache import Cache
 
 
 def test_the_least_recently_used_goes_first():

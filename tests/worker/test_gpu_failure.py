@@ -8,17 +8,19 @@ import torch
 
 from bot.processes.local_redis import local_redis
 from core.corpora.catalog import Training
+from core.engines.hardware import Hardware
 from core.errors import Refusal
 from core.jobs import Crashed, Origin
-from core.jobs.lessons import FindDevice, RunTraining
-from core.jobs.orders import JobEnvelope, ResultEnvelope
-from core.rnn.hardware import Hardware
+from core.jobs.envelopes import JobEnvelope, ResultEnvelope
+from core.jobs.health import FindDevice
+from core.jobs.training import RunTraining
 from core.settings import Settings
 from core.store import keys
-from core.store.timetable import TrainingQueue
+from core.store.training import TrainingQueue
 from worker import tasks
-from worker.context import Context, Runtime
-from worker.teaching import studying
+from worker.corpus import training_run
+from worker.handlers import health
+from worker.runtime.context import Context, Runtime
 
 LAUNCH_FAILURE = torch.AcceleratorError("CUDA error: unspecified launch failure")
 PLACE = Origin("local", ())
@@ -44,7 +46,8 @@ def run_failing(runtime, monkeypatch, job, error):
     def fail(device):
         raise error
 
-    monkeypatch.setattr(studying, "find_hardware", fail)
+    monkeypatch.setattr(training_run, "find_hardware", fail)
+    monkeypatch.setattr(health, "find_hardware", fail)
     try:
         tasks.run(runtime, runtime.store.codec.dump(JobEnvelope("job", "inbox", job, time.time())))
     except Exited:
@@ -75,6 +78,6 @@ def test_the_speaking_worker_exits_without_an_answer_so_that_its_job_is_sent_aga
 
 def test_doctor_is_told_why_the_gpu_is_not_used(runtime, monkeypatch):
     cpu = Hardware(torch.device("cpu"), torch.float32, "CPU", "cuda:0 cannot run the RNN.")
-    monkeypatch.setattr(studying, "find_hardware", lambda device: cpu)
+    monkeypatch.setattr(health, "find_hardware", lambda device: cpu)
     with pytest.raises(Refusal, match="uses the CPU, because cuda:0 cannot run the RNN"):
-        studying.find_device(job := FindDevice(PLACE), Context(runtime, JobEnvelope("job", "inbox", job)))
+        health.find_device(job := FindDevice(PLACE), Context(runtime, JobEnvelope("job", "inbox", job)))

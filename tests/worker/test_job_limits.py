@@ -6,7 +6,7 @@ import textwrap
 import psutil
 import pytest
 
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from core.deadline import TOO_SLOW
 from core.jobs import TOOLS
 from tests.core.readers.uploads import pdf
@@ -17,7 +17,7 @@ SCRIPT = """
 import time, types
 from core.deadline import Deadline
 from core.errors import Refusal
-from worker import job_limits
+from worker.runtime import job_limits
 
 job_limits.SECONDS = 0.3
 limits = job_limits.JobLimits(Deadline(), 1000, limit_memory=True)

@@ -3,7 +3,7 @@ import pytest
 from core.text.censor import Censor
 from core.tools.passage import Passage
 from tests.support import news
-from worker.performing.predicting import branches
+from worker.handlers.predict import branches
 
 
 def paths(forks, before=""):

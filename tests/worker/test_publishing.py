@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from core.jobs import Origin
-from core.jobs.changes import Rename, Rollback
+from core.jobs.editing import Rename, Rollback
 from core.store.store import Store
 from tests.support import samples
 

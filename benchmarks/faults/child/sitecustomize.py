@@ -13,11 +13,11 @@ runpy.run_path(str(Path(__file__).parents[3] / "tests" / "support" / "child" / "
 
 if sys.orig_argv[-2:] == ["worker", "build"]:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    from core.markov import casting
+    from core.index import speakers
 
-    def build_voices(texts, *rest, build=casting.build_voices):
+    def build_voices(texts, *rest, build=speakers.build_voices):
         if Path("poison").exists() and Path("poison").read_text() in " ".join(texts):
             os.kill(os.getpid(), signal.SIGKILL)
         return build(texts, *rest)
 
-    casting.build_voices = build_voices
+    speakers.build_voices = build_voices

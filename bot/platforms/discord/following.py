@@ -8,10 +8,10 @@ from functools import partial
 
 import discord
 
-from bot.learning.archive import ChannelMessage
+from bot.learning.channel_source import ChannelMessage
 from bot.platforms.discord import account, incoming
-from bot.platforms.discord.archive import DiscordChannels
 from bot.platforms.discord.background import Background, insist
+from bot.platforms.discord.channels import DiscordChannels
 from bot.routing.router import Router
 
 _MOST_WAITING = 10_000  # beyond this Redis is down, and new messages are let go

@@ -10,7 +10,7 @@ import discord
 from discord.abc import Snowflake
 
 from bot.commands import COMMANDS
-from bot.learning.archive import ChannelMessage
+from bot.learning.channel_source import ChannelMessage
 from bot.messages import MENTION, Message, RepliedTo
 from bot.platforms.discord import account, dialect, outgoing
 from bot.platforms.discord.attachments import attachment

@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.messages import Post
 from bot.platforms.slack.chat import ReplyTarget, SlackChat
 from bot.platforms.slack.client import Json, SlackClient
-from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.errors import SlackError
+from bot.platforms.slack.lookup import SlackLookup
 from bot.platforms.slack.markup import REMOVE, button_value, content, label
 
 

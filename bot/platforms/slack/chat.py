@@ -8,8 +8,8 @@ from typing import Any
 from bot.gate import prepare
 from bot.messages import Post, Reply
 from bot.platforms.slack.client import SlackClient
-from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.errors import SlackError
+from bot.platforms.slack.lookup import SlackLookup
 from bot.platforms.slack.markup import DIALECT, content, label
 from bot.platforms.slack.scopes import CUSTOMIZE
 from core.errors import Refusal

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from redis import RedisError
 
-from bot.learning.archive import ChannelMessage
+from bot.learning.channel_source import ChannelMessage
+from bot.platforms.slack.channel_info import ChannelInfoCache
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
-from bot.platforms.slack.rooms import ChannelInfoCache
-from bot.platforms.slack.speech import MessageFilter
+from bot.platforms.slack.message_filter import MessageFilter
 from bot.routing.router import Router
 
 REVIEW_SECONDS = 600

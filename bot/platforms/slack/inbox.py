@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import partial
 
 from bot.messages import Message
-from bot.platforms.slack.archive import SlackChannels
 from bot.platforms.slack.buttons import PressedChat
+from bot.platforms.slack.channels import SlackChannels
 from bot.platforms.slack.chat import ReplyTarget, SlackChat
 from bot.platforms.slack.client import BOT_TOKEN, Identity, Json, Removed, SlackClient
-from bot.platforms.slack.directory import SlackLookup, display_name
 from bot.platforms.slack.downloads import attachment
 from bot.platforms.slack.follower import CHANGED, DELETED, Follower
+from bot.platforms.slack.lookup import SlackLookup, display_name
 from bot.platforms.slack.markup import AGAIN, DIALECT, as_typed
-from bot.platforms.slack.speech import MessageFilter
+from bot.platforms.slack.message_filter import MessageFilter
 from bot.platforms.slack.threads import Threads
 from bot.routing.requests import CHATTER, Request
 from bot.routing.router import Router

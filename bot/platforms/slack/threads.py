@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from bot.messages import MENTION, RepliedTo
 from bot.platforms.slack.client import Identity, Json, SlackClient
-from bot.platforms.slack.directory import SlackLookup
 from bot.platforms.slack.errors import SlackError
+from bot.platforms.slack.lookup import SlackLookup
 from bot.platforms.slack.markup import as_typed, line_in
 
 _CAPACITY = 4096

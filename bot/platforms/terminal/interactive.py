@@ -11,7 +11,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from bot.messages import Post
 from bot.platforms.terminal.completion import CommandCompleter
-from bot.platforms.terminal.seat import TerminalSession, save_files
+from bot.platforms.terminal.session import TerminalSession, save_files
 
 _HOLD_PROMPT_SECONDS = 2
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import AsyncIterator
 
 from bot.messages import Post
-from bot.platforms.terminal.seat import TerminalSession, save_files
+from bot.platforms.terminal.session import TerminalSession, save_files
 
 
 async def converse(session: TerminalSession, as_json: bool) -> None:

@@ -5,7 +5,7 @@ import unicodedata
 
 import filetype  # type: ignore[import-untyped]
 
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import NOT_TEXT, OTHER_DOCUMENT, PASSWORD, SPREADSHEET, Media, Unreadable
 
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")

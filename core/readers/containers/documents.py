@@ -7,7 +7,7 @@ from core.limits import MB
 from core.readers.allowance import Allowance
 from core.readers.containers import zip
 from core.readers.containers.binaries import refuse_binary, refuse_noise
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.decoding import decode, with_plain_line_ends
 from core.readers.formats.chats.unsupported import refuse_unsupported_chat
 from core.readers.unreadable import OTHER_DOCUMENT, SPREADSHEET, Unreadable

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from core.readers.allowance import Allowance
 from core.readers.containers import html, xml
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.decoding import decode
 from core.readers.unreadable import Unreadable, reporting_damage
 

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from core.limits import MB
 from core.readers.allowance import Allowance
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import reporting_damage
 
 MAGIC = b"\x1f\x8b"

@@ -6,7 +6,7 @@ from functools import partial
 from core.readers.allowance import Allowance
 from core.readers.containers import gzip, zip
 from core.readers.containers.documents import is_document
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import Unreadable
 
 _LITTER = frozenset({"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"})

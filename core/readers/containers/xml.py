@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from core.limits import MB
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import Unreadable
 
 _DEEPEST = 256

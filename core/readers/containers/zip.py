@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import PASSWORD, Unreadable, reporting_damage
 
 MAGIC = (b"PK\x03\x04", b"PK\x05\x06")

@@ -4,8 +4,8 @@ from functools import partial
 
 import msgspec
 
-from core.readers.containers.file import UploadEntry
-from core.readers.exports.part import ChatExport, ExportFile, listed
+from core.readers.containers.entry import UploadEntry
+from core.readers.exports.export_file import ChatExport, ExportFile, listed
 from core.readers.formats.chats import discord_package
 from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, ExportedChat
 from core.readers.formats.chats.discord_package import Owner

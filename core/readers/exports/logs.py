@@ -3,9 +3,9 @@
 import re
 from pathlib import PurePosixPath
 
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.decoding import decode
-from core.readers.exports.part import ChatExport, ExportFile
+from core.readers.exports.export_file import ChatExport, ExportFile
 from core.readers.formats import Format, app_format
 from core.readers.formats.chats import discord_csv, discord_json, discord_text, telegram, whatsapp
 from core.readers.formats.chats.chat import DIRECT, PRIVATE, ExportedChat

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from core.readers.containers.file import UploadEntry
-from core.readers.exports.part import ChatExport, ExportFile, listed
+from core.readers.containers.entry import UploadEntry
+from core.readers.exports.export_file import ChatExport, ExportFile, listed
 from core.readers.formats.chats import slack
 from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED, ExportedChat
 from core.readers.reading import Reading

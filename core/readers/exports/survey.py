@@ -1,8 +1,8 @@
 """Sorts an archive's files into those to read and those to leave."""
 
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.exports import discord_package, logs, slack
-from core.readers.exports.part import ExportFile
+from core.readers.exports.export_file import ExportFile
 from core.readers.reading import Reading
 
 ATTACHMENTS = "attachments and other files without messages"

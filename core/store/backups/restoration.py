@@ -12,13 +12,13 @@ from core.corpora.catalog import Catalog
 from core.errors import Refusal
 from core.limits import MB
 from core.store import blobs, keys
+from core.store.aof import request_aof_rewrite
 from core.store.backups.backup_file import Reader
-from core.store.census import usage_of
 from core.store.orphans import all_blobs, free_orphans
-from core.store.registry import AUDIT_DAYS
-from core.store.scrubbing import request_aof_rewrite
+from core.store.privacy import AUDIT_DAYS
 from core.store.snapshot import Snapshot, SpaceData
 from core.store.store import Outcome, Store
+from core.store.usage import usage_of
 
 _PREFIX = "restored-"  # of its blobs' ids, so that those of a restore that was killed can be found
 

@@ -16,8 +16,8 @@ from bot.processes.local_redis import local_redis
 from core.errors import Refusal
 from core.settings import Settings
 from core.store import keys
+from core.store.async_store import AsyncStore
 from core.store.codec import FORMAT, Codec, Damaged, Locked
-from core.store.desk import AsyncStore
 from core.store.key_check import KeyChangeUnfinished
 from core.store.opening import open_store
 from core.store.rekeying import change_key

@@ -9,7 +9,7 @@ from bot.processes.local_redis import local_redis, repair_redis
 from bot.processes.redis_files import DamagedFile, damaged_copies
 from core.config import Config
 from core.store import keys
-from core.store.scrubbing import request_aof_rewrite, rewrite_aof_if_due
+from core.store.aof import request_aof_rewrite, rewrite_aof_if_due
 from core.store.store import Store
 from tests.support.traces import append_only_files
 

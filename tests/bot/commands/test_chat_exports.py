@@ -1,6 +1,6 @@
 """A chat export holds real people."""
 
-from bot.platforms.terminal.seat import TerminalSession
+from bot.platforms.terminal.session import TerminalSession
 from tests.support import samples
 
 FRIENDS = {"chat.txt": samples.whatsapp()}

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.messages import RepliedTo
-from bot.platforms.terminal.seat import TerminalChat, TerminalSession
+from bot.platforms.terminal.session import TerminalChat, TerminalSession
 from tests.support import news
 from tests.support.discord_driver import DiscordDriver
 from tests.support.slack_driver import SlackDriver

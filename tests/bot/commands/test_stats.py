@@ -1,7 +1,7 @@
 import re
 
 from tests.support import samples, topics
-from tests.support.archive import Village
+from tests.support.channels import Village
 
 
 async def test_a_corpus_and_a_speaker_are_counted(terminal):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.archive import Village
+from tests.support.channels import Village
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from core.lines import Line
 from core.store import keys
 from tests.support.samples import PLAY
 from tests.support.traces import assert_gone, in_memory
-from worker.changing.building import Builder
-from worker.community import segments
+from worker.corpus import segments
+from worker.corpus.building import Builder
 
 
 async def lines(village, corpus="general"):

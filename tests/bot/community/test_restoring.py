@@ -12,7 +12,7 @@ from core.corpora.members import Consent
 from core.errors import Refusal
 from core.store import blobs, keys
 from core.store.backups.restoration import Restoration
-from core.store.chores import EventQueue
+from core.store.events import EventQueue
 from tests.support import samples
 from tests.support.backups import backed_up, lose, restored
 from tests.support.traces import assert_gone, in_memory

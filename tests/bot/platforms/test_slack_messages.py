@@ -119,7 +119,7 @@ async def test_a_name_is_looked_up_once_and_not_at_all_if_the_event_has_it(slack
 
 
 async def test_only_so_many_names_are_kept(slack, monkeypatch):
-    monkeypatch.setattr("bot.platforms.slack.directory._CAPACITY", 1)
+    monkeypatch.setattr("bot.platforms.slack.lookup._CAPACITY", 1)
     for user in ("UANN", "UBOB", "UANN"):
         await slack.send("!help", user=user)
     assert slack.server.calls.count("users.info") == 3

@@ -22,8 +22,8 @@ async def slack(router, settings):
 @pytest.fixture
 def slow(slack, monkeypatch):
     """Has !speak show two steps of progress before it gives a reply."""
-    monkeypatch.setattr("bot.routing.turn._PATIENCE_SECONDS", 0)
-    monkeypatch.setattr("bot.routing.turn._PROGRESS_SECONDS", 0)
+    monkeypatch.setattr("bot.routing.responder._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("bot.routing.responder._PROGRESS_SECONDS", 0)
 
     def give(reply, meanwhile=lambda: None):
         async def run(call):

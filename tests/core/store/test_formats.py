@@ -5,9 +5,9 @@ import base64
 import gzip
 import json
 
-from bot.platforms.terminal.seat import TerminalChat, TerminalSession
+from bot.platforms.terminal.session import TerminalChat, TerminalSession
 from core.store.store import Store
-from tests.support.archive import Village
+from tests.support.channels import Village
 from tests.support.dumps import load_dump
 from tests.support.processes import ROOT
 from tests.support.traces import in_memory

@@ -1,6 +1,6 @@
 from itertools import product
 
-from core.markov.model import SuffixIndex
+from core.index.suffix_index import SuffixIndex
 from core.tools.classes import induce_classes
 
 PARTS = [["cats", "dogs", "hens"], ["chased", "fed", "washed"], ["him", "her", "them"]]

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from core.markov.model import SuffixIndex
-from core.rnn.embeddings import embeddings
-from core.rnn.speech import RnnSpeech
+from core.engines.rnn.embeddings import embeddings
+from core.engines.rnn.speech import RnnSpeech
+from core.index.suffix_index import SuffixIndex
 from core.tools import vectors
 from core.tools.neighbours import Neighbourhood
 from core.tools.spelling import Speller

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.markov.model import SuffixIndex
+from core.index.suffix_index import SuffixIndex
 from core.text.censor import Censor
 from core.tools.grammar import Grammar, NGram
 from core.tools.scoring import Window, mixed

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from core.readers.containers.file import UploadEntry
+from core.readers.containers.entry import UploadEntry
 from core.readers.decoding import decode
 from core.readers.formats.chats import log
 from core.readers.formats.chats.stamps import HINT, whole_stamp

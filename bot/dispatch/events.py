@@ -1,0 +1,39 @@
+"""Waits for a space's events to be carried out."""
+
+import asyncio
+
+from bot.dispatch.workers import WorkerBug
+from bot.services import Services
+from core.corpora.events import AnyEvent
+from core.errors import Refusal, apology
+from core.jobs import Origin
+from core.jobs.events import ApplyEvents
+from core.store.outages import patiently
+from core.store.privacy import FAILING
+
+_PAUSE_SECONDS = 0.05
+_RECORDED = "That is recorded, and will be finished as soon as it can be."
+
+
+async def wait_for_event(services: Services, space: str, event: AnyEvent | None = None) -> int:
+    """Wait for a recorded event, and return how many lines it removed. Without one, wait for all so far."""
+    registry = services.store.registry
+    if not event:
+        event = await registry.mark(space)
+    while True:
+        try:
+            await services.workers.ask(ApplyEvents(Origin(space, ())))  # at once, if another worker is at it
+            waiting = await patiently(lambda: registry.backlog(space))
+            removed = await patiently(lambda: registry.receipt(event))
+        except Refusal as refusal:
+            raise Refusal(f"{_RECORDED} {refusal}") from None
+        except WorkerBug as bug:
+            raise Refusal(f"{_RECORDED} {apology(str(bug))}") from None
+        if removed == FAILING:
+            raise Refusal(f"{_RECORDED} It has failed so far, and I keep trying. The operator should read the log.")
+        if removed is not None:
+            await services.committed()
+            return removed
+        if not waiting:  # it was damaged, or a Redis that was killed lost it
+            await registry.record(space, event)
+        await asyncio.sleep(_PAUSE_SECONDS)

@@ -1,0 +1,60 @@
+"""A workspace's channels, as learning needs them."""
+
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.learning.channel_source import Page
+from bot.messages import Post
+from bot.platforms.slack import history
+from bot.platforms.slack.channel_info import ChannelInfoCache
+from bot.platforms.slack.client import SlackClient
+from bot.platforms.slack.errors import SlackError
+from bot.platforms.slack.lookup import SlackLookup
+from bot.platforms.slack.markup import DIALECT, content
+from bot.platforms.slack.message_filter import MessageFilter
+from core.corpora.channels import ChannelInfo
+from core.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+
+class SlackChannels:
+    dialect = DIALECT
+
+    def __init__(self, client: SlackClient, lookup: SlackLookup, message_filter: MessageFilter) -> None:
+        self._client, self._lookup, self._message_filter = client, lookup, message_filter
+        self.infos = ChannelInfoCache(client)
+
+    async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
+        return await self.infos.channel_info(channel)
+
+    async def check(self, space: str, channel: str) -> None:
+        async with self._explained(channel):
+            found = await self.infos.look_up(channel)
+            if found.get("is_im") or found.get("is_mpim"):
+                raise Refusal("I learn nothing in direct messages. Name a channel.")
+            if found.get("is_archived"):
+                raise SlackError("is_archived")
+            if not found.get("is_member"):
+                raise SlackError("not_in_channel")
+            await self._client.conversations_history(channel=channel, limit=1)
+
+    async def announce(self, space: str, channel: str, post: Post) -> None:
+        async with self._explained(channel):
+            await self._client.chat_postMessage(channel=channel, **content(post.text))
+
+    async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
+        async with self._explained(channel):
+            async for messages, after in history.pages(self._client, channel, before, bookmark):
+                yield Page([said for one in messages if (said := await self._message_filter.said(one))], after)
+        yield Page((), None)
+
+    @asynccontextmanager
+    async def _explained(self, channel: str) -> AsyncIterator[None]:
+        try:
+            yield
+        except SlackError as error:
+            name = await self._lookup.name(f"#{channel}")
+            log.warning("Slack refused a call to learn #%s: %s", name or channel, error)
+            raise Refusal(error.explain(f"#{name}" if name else "that channel")) from None

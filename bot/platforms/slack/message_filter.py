@@ -1,0 +1,41 @@
+"""Which of Slack's messages are a person's own words, and which of those may be learned."""
+
+import re
+
+from bot.learning.channel_source import ChannelMessage
+from bot.platforms.slack.client import Identity, Json
+from bot.platforms.slack.lookup import SlackLookup
+from bot.platforms.slack.markup import as_typed
+
+_SPOKEN = (None, "file_share", "me_message", "thread_broadcast")  # other subtypes are edits, joins and the like
+
+
+class MessageFilter:
+    def __init__(self, identity: Identity, lookup: SlackLookup) -> None:
+        self._identity, self._lookup = identity, lookup
+        self._bray = re.compile(rf"\s?<@{identity.user}(?:\|[^>]*)?>(?:[:,](?!\S))?")
+
+    def is_from_a_person(self, message: Json) -> bool:
+        if message.get("subtype") not in _SPOKEN or message.get("bot_id"):
+            return False
+        return message.get("user") not in (None, "USLACKBOT", self._identity.user)
+
+    def is_addressed(self, message: Json) -> bool:
+        return bool(self._bray.match(message.get("text", "").lstrip()))
+
+    def without_bray(self, message: Json) -> tuple[str, bool]:
+        """Its text with no mention of Bray, and whether it had one."""
+        text, mentions = self._bray.subn("", message.get("text", ""))
+        return (text.lstrip() if mentions else text), bool(mentions)
+
+    async def said(self, message: Json) -> ChannelMessage | None:
+        """None for what is never learned. Raises a SlackError if Slack will not say whose it is."""
+        if not self.is_from_a_person(message) or self.is_addressed(message) or not await self._is_ours(message):
+            return None
+        text, _ = as_typed(message.get("text", ""))
+        return ChannelMessage(message["ts"], message["user"], text, float(message["ts"]), message.get("thread_ts"))
+
+    async def _is_ours(self, message: Json) -> bool:
+        """This workspace's announcement cannot speak for the members of another, in a channel that they share."""
+        team = message.get("user_team") or message.get("team")  # an upload's message has neither
+        return team == self._identity.team if team else await self._lookup.is_member(message["user"])

@@ -1,0 +1,85 @@
+"""Somebody at a terminal: who they are, and the way back to them."""
+
+import contextlib
+import re
+import secrets
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from redis import RedisError
+
+from bot.dispatch.events import wait_for_event
+from bot.learning.channel_source import ChannelMessage
+from bot.learning.terminal_channels import TerminalChannels
+from bot.messages import Dialect, Message, Post
+from bot.platforms.terminal.files import open_path
+from bot.routing.requests import ANSWER
+from bot.routing.router import Router
+from core.errors import Refusal
+
+DIALECT = TerminalChannels.dialect
+
+
+@dataclass
+class TerminalChat:
+    admin: bool
+    on_progress: Callable[[str], None]
+    answer: Post | None = None
+    dialect: Dialect = DIALECT
+
+    async def is_admin(self) -> bool:
+        return self.admin
+
+    async def typing(self) -> None:
+        self.on_progress("Working…")
+
+    async def progress(self, post: Post) -> None:
+        self.on_progress(post.body)
+
+    async def send(self, post: Post) -> None:
+        self.answer = post
+
+
+@dataclass(frozen=True)
+class TerminalSession:
+    router: Router
+    space: str = "local"
+    channel: str = "terminal"
+    user: str = "you"
+    admin: bool = True
+
+    def message(self, text: str = "") -> Message:
+        # Plain text is talk to Bray. Text that begins with a mark is a command, perhaps an unknown one.
+        talk = text.lstrip()[:1] not in ("!", "?", "$", "%", ";", "/", "+", "=", "^", "&")
+        opener = partial(open_path, limits=self.router.services.settings.limits)
+        names = {name: name for name in re.findall(r"(?<!\S)@([\w.-]*\w)", text)}  # here names are ids
+        who = (self.space, self.channel, self.user, self.user)
+        return Message(*who, text, names=names, addressed=talk, handle=self.user, open_path=opener)
+
+    async def say(self, text: str, on_progress: Callable[[str], None] = lambda text: None) -> Post | None:
+        chat = TerminalChat(self.admin, on_progress)
+        message, services = self.message(text), self.router.services
+        request = await self.router.concerns(message)
+        if request:
+            await self.router.on_message(message, chat, request)
+        if request and request.command is ANSWER and services.settings.learn_from_chat:
+            await self.router.listener.hear(
+                self.space, self.channel, ChannelMessage(secrets.token_hex(6), self.user, text, time.time())
+            )
+            with contextlib.suppress(Refusal, RedisError):
+                if await services.store.registry.backlog(self.space):
+                    await wait_for_event(services, self.space)  # so that the next line can count on it
+        return chat.answer
+
+
+def save_files(post: Post) -> list[str]:
+    if not post.files:
+        return []
+    folder = Path(tempfile.mkdtemp(prefix="bray-"))
+    for file in post.files:
+        (folder / file.name).write_bytes(file.data)
+    return [str(folder / file.name) for file in post.files]

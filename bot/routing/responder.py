@@ -1,0 +1,110 @@
+"""One request's dealings with its chat: typing, progress, and the boundary where errors become words."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import time
+from collections.abc import Awaitable
+from dataclasses import replace
+
+from redis import RedisError
+from redis.exceptions import OutOfMemoryError
+
+from bot.commands.definition import Command, Rank
+from bot.dispatch.workers import WorkerBug
+from bot.gate import prepare
+from bot.messages import Chat, Message, Post, Reply
+from bot.routing.rights import silence
+from core.config import Config
+from core.errors import Refusal, apology
+from core.logs import log_bug
+from core.store.async_store import NO_DISK, AsyncStore
+
+log = logging.getLogger(__name__)
+NO_REDIS = "I cannot reach Redis, where I keep everything. Try again shortly; the operator can run: bray doctor"
+_PATIENCE_SECONDS = 0.3
+_PROGRESS_SECONDS = 1.5  # platforms limit how often a message is edited
+
+
+class Responder:
+    def __init__(self, chat: Chat, config: Config, message: Message, store: AsyncStore) -> None:
+        self.chat, self.config, self.message, self._store = chat, config, message, store
+        self.reference = secrets.token_hex(6)  # in the log
+        self.outcome = "ok"
+        self.began = time.monotonic()
+        self._next_progress = self.began + _PATIENCE_SECONDS
+        self._typing: asyncio.Task[None] | None = None
+
+    async def answer(self, work: Awaitable[Reply | None], command: Command) -> Reply | None:
+        timer = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._start_typing)
+        try:
+            reply = await work
+        except Exception as error:
+            text = self._explain(error)
+            echoes = "“" in text and self.chat.dialect.public and not command.private  # see `quoted`
+            reply = Reply(text, ok=False, asked_by=self.message.user_name if echoes else None)
+        finally:
+            timer.cancel()
+        if self._typing:
+            await self._typing  # or it would show after the answer
+        if reply:
+            await self.send(reply, command)
+        if self.outcome == "ok" and not (reply and reply.ok):
+            self.outcome = "refused" if reply else "ignored"
+        return reply
+
+    async def send(self, reply: Reply, command: Command) -> None:
+        if time.monotonic() - self.began > _PATIENCE_SECONDS:  # a moderator may have acted meanwhile
+            with contextlib.suppress(RedisError, Refusal):
+                self.config = await self._store.config(self.message.space)
+            if command.rank == Rank.MEMBER and reply.ok and (why := silence(command, self.message, self.config)):
+                reply = Reply(why, ok=False, private=True)
+        if command.private:
+            reply = replace(reply, private=True)
+        elif command.rank == Rank.MEMBER and not (reply.private or self.message.direct):
+            reply = replace(reply, owner=self.message.user)
+        await self._logged(self.chat.send(self.post(reply)))
+
+    async def show(self, progress: str) -> None:
+        if time.monotonic() >= self._next_progress:
+            self._next_progress = time.monotonic() + (_PROGRESS_SECONDS if self.chat.dialect.public else 0)
+            await self._logged(self.chat.progress(self.post(Reply(progress))))
+
+    def post(self, reply: Reply) -> Post:
+        text = reply.text if reply.voice or reply.generated else self.config.with_prefix(reply.text)
+        return prepare(
+            replace(reply, text=text, note=self.config.with_prefix(reply.note)), self.chat.dialect, self.config
+        )
+
+    def _start_typing(self) -> None:
+        self._typing = asyncio.create_task(self._logged(self.chat.typing()))
+
+    def _explain(self, error: Exception) -> str:
+        if isinstance(error, Refusal):
+            return str(error)
+        self.outcome = "failed"
+        if isinstance(error, RedisError):
+            return _redis_trouble(error)
+        if isinstance(error, WorkerBug):
+            self.reference = str(error)
+        else:
+            log_bug(log, self.reference, error)
+        return apology(self.reference)
+
+    async def _logged(self, delivery: Awaitable[None]) -> None:
+        try:
+            await delivery
+        except Exception as error:
+            self.outcome = "failed"
+            log_bug(log, self.reference, error)
+
+
+def _redis_trouble(error: BaseException | None) -> str:
+    while error:  # Celery wraps Redis's errors
+        if isinstance(error, OutOfMemoryError):
+            return "Redis is full, so I can store nothing more. The operator should give it more memory."
+        if NO_DISK in str(error):
+            return "Redis cannot write to its disk, so I can do nothing for now. The operator should make room there."
+        error = error.__cause__ if error.__cause__ is not error else None
+    return NO_REDIS

@@ -1,0 +1,28 @@
+"""New lines."""
+
+from typing import ClassVar
+
+from core.jobs import VoiceJob, VoiceResult
+from core.style import Style
+
+
+class Spoken(VoiceResult):
+    lines: list[str]
+    prompt: str = ""
+    unknown: tuple[str, ...] = ()  # words of the prompt that the corpus lacks
+    meant: str | None = None  # a voice spelled like the first of them
+    quoted: bool = False
+    recent: bytes = b""  # to send with the channel's next job
+
+
+class Speak(VoiceJob[Spoken], kw_only=True):
+    speaks: ClassVar[bool] = True
+    style: Style = Style()
+    count: int = 1
+    seed: int | None = None
+    answer: bool = False  # `text` is talk, to be answered on its topic
+    recent: bytes = b""  # the engine's record of what was said in the channel; it holds no text
+
+    @property
+    def needs_words(self) -> bool:
+        return self.style.about

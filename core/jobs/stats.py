@@ -1,0 +1,36 @@
+"""`!stats` and `!similar`."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from core.corpora.catalog import Speaker, TrainedModel
+from core.jobs import TOOLS, Job, Result
+from core.jobs.listing import CorpusSummary
+
+
+class WordCounts(Struct, frozen=True):
+    tokens: int  # words and marks
+    types: int  # distinct words
+    once: int  # those of them that are used only once
+    signature: list[str]
+
+
+class Stats(Result):
+    corpus: CorpusSummary
+    counts: WordCounts
+    parts: int  # models that hold the corpus; if several, `tally` and `perplexity` are of the largest
+    speaker: Speaker | None
+    speakers: dict[str, WordCounts]  # of that speaker, or else of the main ones
+    markov_bytes: int
+    perplexity: float | None  # the Markov model's, if there is enough text and no RNN whose record has it
+    measured_share: float  # of the text, that `perplexity` is for
+    rnn: TrainedModel | None
+    rnn_bytes: int
+    current: bool  # the RNN has seen every source
+    picture: bytes
+
+
+class GetStats(Job[Stats], tag="Describe"):
+    default_queue: ClassVar[str] = TOOLS
+    voice: str | None = None

@@ -1,0 +1,43 @@
+"""`!train`."""
+
+from msgspec import Struct
+
+from core.jobs import Change, Result
+from core.jobs.listing import CorpusSummary
+from core.readers.options import ReadOptions
+
+
+class FileReport(Struct, frozen=True):
+    name: str
+    format: str
+    lines: int
+    skipped: dict[str, int]
+    known: bool  # the corpus had it already
+
+
+class Trained(Result):
+    corpus: CorpusSummary
+    changed: bool
+    files: list[FileReport]
+    problems: list[str]
+    aliases: list[tuple[str, str]]
+    chat: bool
+    anonymous: bool  # real people's names were withheld
+    dropped: int  # sources, by --replace
+    remark: str  # on what became of the RNN
+    training: str | None = None  # the id of the RNN training that this began or joined
+
+
+class Upload(Struct, frozen=True):
+    name: str
+    blob: str
+
+
+class Train(Change[Trained]):
+    uploads: tuple[Upload, ...] = ()
+    options: ReadOptions = ReadOptions()
+    replace: bool = False
+    people: bool = False
+    rnn: bool = False
+    minutes: float | None = None
+    synonyms: bool = False

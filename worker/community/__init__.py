@@ -1,1 +1,0 @@
-"""Carries out a space's events: messages to learn, and erasures."""

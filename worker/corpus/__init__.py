@@ -1,0 +1,1 @@
+"""What handlers share: loading voices, building and publishing models, applying events, and training."""

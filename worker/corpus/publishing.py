@@ -1,0 +1,106 @@
+"""Publishes a job's change to one corpus: builds its model whole, then swaps it in."""
+
+from collections.abc import Callable
+
+from core.corpora.catalog import Catalog, Corpus, corpus_name
+from core.corpora.events import Forgotten
+from core.errors import Refusal
+from core.jobs import CANCELLED, Progress
+from core.jobs.editing import Rename
+from core.limits import MB
+from core.store.events import EventQueue
+from core.store.store import Outcome
+from core.text.names import name_key
+from worker.corpus.building import Builder
+from worker.corpus.ownership import check_may_remove
+from worker.corpus.upgrading import upgrade
+from worker.runtime.context import Context
+from worker.runtime.errors import Unwanted
+
+_REMEMBERED_JOBS = 50
+_RNN_GONE = "Its RNN had seen what is gone, so that went too."
+
+
+class _Applied(Exception):
+    pass
+
+
+class Publisher(Builder):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.runtime.store)
+        self.context, self.space = context, context.envelope.job.origin.space
+        self.remark = ""  # on what became of the RNN
+        self.again = False  # an earlier run of this job made the change
+        upgrade(self.store, self.space)
+
+    def publish(
+        self, name: str, change: Callable[[Catalog], Corpus], *, rebuild: bool = False, forgets: bool = False
+    ) -> Corpus:
+        """`change` says what the corpus is to become, and may be asked again. With nothing in it, it is removed."""
+        new = Corpus(name)
+
+        def commit(catalog: Catalog) -> Outcome:
+            nonlocal new
+            self._check_still_due(catalog)
+            old, size, held = catalog.get(name), catalog.size, _held(catalog)
+            new = change(catalog)
+            if old:
+                check_may_remove(self.context.envelope.job.origin, old, new)
+            new = self._built(old, new, rebuild)
+            self._check_still_due(catalog)
+            self._swap(catalog, name, old, new)
+            if catalog.size > size:
+                self.check_quota(catalog.size)
+            if not forgets:
+                return Outcome(rewrite_aof=bool(old and (old.all_sources - new.all_sources or not new.exists)))
+            EventQueue(self.store).blank_requests(self.space)
+            digests, channels = (tuple(before - after) for before, after in zip(held, _held(catalog), strict=True))
+            return Outcome(erasures=[Forgotten(digests, channels, None if new.exists else name)], rewrite_aof=True)
+
+        try:
+            self.store.update(self.space, commit)
+        except _Applied:  # its report was lost, so the job goes on to make another
+            job, self.again = self.context.envelope.job, True
+            name = corpus_name(job.new) if isinstance(job, Rename) else name
+            return self.store.catalog(self.space).get(name) or Corpus(name)
+        return new
+
+    def check_quota(self, size: int) -> None:
+        limit = self.context.runtime.setup.limits.max_space_mb
+        if size > limit * MB:
+            raise Refusal(
+                f"That would take this server past its {limit:,} MB of text. "
+                "Make room with !forget, or ask the operator to raise BRAY_MAX_SPACE_MB."
+            )
+
+    def _built(self, old: Corpus | None, new: Corpus, rebuild: bool) -> Corpus:
+        if not rebuild and old and (new.sources, new.aliases) == (old.sources, old.aliases):
+            return new
+        self.context.send(Progress("Building the model", 0.7))
+        self.shrinks = old is not None and set(new.sources) < set(old.sources)
+        return self.remodelled(new, lambda blob: True) if rebuild else self.modelled(new)
+
+    def _swap(self, catalog: Catalog, name: str, old: Corpus | None, new: Corpus) -> None:
+        if catalog.get(new.name) not in (None, old):
+            raise Refusal(f"There is already a corpus called {new.name}. Choose another name.")
+        had_model, key = name_key(name) in catalog.trained_models, name_key(new.name)
+        catalog.put(name, new)
+        if had_model and new.exists and key not in catalog.trained_models:
+            self.remark = _RNN_GONE + (" A new one is queued: see !jobs" if key in catalog.trainings else "")
+        catalog.applied = [*catalog.applied, self.context.envelope.id][-_REMEMBERED_JOBS:]
+
+    def _check_still_due(self, catalog: Catalog) -> None:
+        id = self.context.envelope.id
+        if id in catalog.applied:
+            raise _Applied
+        if self.store.cancelled(id):
+            raise Refusal(CANCELLED)
+        if not self.store.is_pending(id):
+            raise Unwanted
+
+
+def _held(catalog: Catalog) -> tuple[set[str], set[str]]:
+    """The digests of its files, and the ids of its channels."""
+    return {
+        source.file_digest for corpus in catalog.corpora.values() for source in corpus.all_sources
+    }, catalog.channel_ids

@@ -1,0 +1,111 @@
+"""The job that looks after spaces: their events, their retention, RNNs that are due to go, and the wipe."""
+
+import logging
+import time
+
+from core.corpora.catalog import Catalog
+from core.corpora.events import Erased, Event, Expired, MessagesAdded, Removal
+from core.jobs import Done
+from core.jobs.events import ApplyEvents
+from core.limits import MB
+from core.store.blobs import Missing
+from core.store.codec import Damaged
+from core.store.events import EventQueue, Tries
+from core.store.privacy import FAILING
+from core.store.store import Outcome
+from worker.corpus.building import Builder
+from worker.corpus.event_applier import EventApplier
+from worker.corpus.event_batches import Batch, triage
+from worker.corpus.unreadable import drop_unreadable
+from worker.corpus.upgrading import upgrade
+from worker.runtime.context import Context, Runtime
+
+log = logging.getLogger(__name__)
+_DAY = 24 * 3600
+_SHIFT_SECONDS = 2  # then other jobs get their turn at the worker
+_RETRY_SECONDS = 5
+_EXPIRY_GAP = 3600  # messages that expire within it go together
+
+
+def apply_events(job: ApplyEvents, context: Context) -> Done:
+    event_queue, began = EventQueue(context.runtime.store), time.monotonic()
+    while time.monotonic() - began < _SHIFT_SECONDS:
+        with event_queue.lock(job.origin.space) as space:
+            if not space:
+                break
+            event_queue.send_back(space, _RETRY_SECONDS)  # in case this fails, or kills the worker
+            _apply(context.runtime, event_queue, space)
+        if job.origin.space:
+            break
+    return Done("")
+
+
+def _apply(runtime: Runtime, event_queue: EventQueue, space: str) -> None:
+    store, now = runtime.store, time.time()
+    if (wipe := event_queue.wipe_due(space)) and wipe <= now:
+        event_queue.wipe(space)
+        return
+    upgrade(store, space)
+    days, tries = _retention(runtime, space), event_queue.tries(space)
+    next_due, batch = None, Batch()
+
+    def change(catalog: Catalog) -> Outcome:
+        nonlocal next_due, batch
+        batch = triage(event_queue.events(space), tries)
+        begun = {event.id: Tries(tries.get(event.id, Tries()).failed + 1, now) for event in batch.events}
+        event_queue.note_tries(space, tries | begun)
+        events: list[Event] = list(batch.events)
+        asked = [event for event in events if not isinstance(event, MessagesAdded)]
+        if days and not batch.alone:
+            events += [Expired(id, now - days * _DAY, id=f"expired:{id}") for id in catalog.channel_ids]
+        has_memory = catalog.size < runtime.setup.limits.max_space_mb * MB and store.has_memory()
+        applier = EventApplier(catalog, builder, store.consents(space), has_memory)
+        applier.apply(events)
+        retired = [key for key, rnn in catalog.trained_models.items() if rnn.due and rnn.due <= now]
+        for key in retired:
+            catalog.retire_model(key)
+        for event in asked:
+            if applier.changed[event.id] and (not isinstance(event, Removal) or event.urgent):
+                event_queue.blank_requests(space)
+            elif isinstance(event, Erased):
+                event_queue.blank_requests(space, event.member)
+        next_due = _next_due(catalog, days)
+        receipts = {event.id: applier.changed[event.id] for event in asked}
+        receipts |= {event.id: FAILING for event in batch.deferred}
+        rewrite_aof = bool(applier.changed.total() or retired or any(isinstance(event, Erased) for event in asked))
+        return Outcome(
+            batch.consumed, receipts, rewrite_aof=rewrite_aof or bool(batch.dropped), deferred=batch.deferred
+        )
+
+    with Builder(store, shrinks=True) as builder:  # new lines are let in only if there is room
+        try:
+            store.update(space, change)
+        except Damaged, Missing:
+            drop_unreadable(builder, space)
+            store.update(space, change)
+    _note_end(event_queue, space, batch, tries)
+    event_queue.rest(space, next_due, len(batch.deferred))
+
+
+def _retention(runtime: Runtime, space: str) -> int | None:
+    try:
+        return runtime.store.config(space).retention_within(runtime.setup.retention_days)
+    except Damaged:
+        return runtime.setup.retention_days
+
+
+def _note_end(event_queue: EventQueue, space: str, batch: Batch, tries: dict[str, Tries]) -> None:
+    over = {event.id for event in batch.events}
+    event_queue.note_tries(space, {id: one for id, one in tries.items() if id not in over})
+    if batch.dropped:
+        log.warning("Events in %s that are damaged, or whose lines cannot be learned, were dropped.", space)
+    if batch.deferred:
+        log.warning("An erasure in %s keeps failing, perhaps for want of memory. It will be tried again.", space)
+
+
+def _next_due(catalog: Catalog, days: int | None) -> float | None:
+    times = [rnn.due for rnn in catalog.trained_models.values() if rnn.due]
+    if oldest := min((one.first for corpus in catalog.corpora.values() for one in corpus.segments), default=None):
+        daily = time.time() + _DAY  # the operator may set a retention meanwhile
+        times.append(min(daily, max(oldest + days * _DAY, time.time() + _EXPIRY_GAP)) if days else daily)
+    return min(times, default=None)

@@ -1,0 +1,65 @@
+"""The jobs that only look at a catalog."""
+
+from core.jobs.listing import (
+    Cast,
+    Channels,
+    Corpora,
+    FindCast,
+    FindVoice,
+    Found,
+    ListChannels,
+    ListSources,
+    ListVoices,
+    Names,
+    Sources,
+    Suggest,
+)
+from core.text.names import name_key
+from worker.corpus.summary import summary
+from worker.runtime.context import Context
+
+_SUGGESTIONS = 25
+
+
+def list_voices(job: ListVoices, context: Context) -> Corpora:
+    resolver = context.runtime.resolver(job.origin)
+    wholes = (
+        [resolver.named(job.corpus.rstrip("/") + "/")] if job.corpus else [v for v in resolver if v.speaker is None]
+    )
+    default = resolver.default.corpus if resolver.has_default else None
+    return Corpora(
+        [summary(v.corpus, shared=v.shared, default=v.corpus is default, everyone=bool(job.corpus)) for v in wholes]
+    )
+
+
+def find_voice(job: FindVoice, context: Context) -> Found:
+    resolver = context.runtime.resolver(job.origin)
+    voice = resolver.named(job.name)
+    return Found(voice.name, voice.path, resolver.handle(voice))
+
+
+def find_cast(job: FindCast, context: Context) -> Cast:
+    return Cast([voice.path for voice in context.runtime.resolver(job.origin).several(job.text)])
+
+
+def suggest(job: Suggest, context: Context) -> Names:
+    resolver, typed = context.runtime.resolver(job.origin), name_key(job.typed)
+    if job.corpora:
+        names = [voice.name for voice in resolver if voice.speaker is None and not voice.shared]
+        return Names([name for name in names if typed in name_key(name)][:_SUGGESTIONS])
+    matching = [voice for voice in resolver if typed in name_key(voice.path if "/" in job.typed else voice.name)]
+    matching.sort(key=lambda voice: not name_key(voice.name).startswith(typed))
+    return Names([resolver.handle(voice) for voice in matching[:_SUGGESTIONS]])
+
+
+def list_sources(job: ListSources, context: Context) -> Sources:
+    corpus = context.runtime.store.catalog(job.origin.space).require(job.corpus)
+    files = [(source.name, source.format, source.lines) for source in corpus.sources]
+    return Sources(corpus.name, files + [(f"#{one.info.name}", "channel", one.lines) for one in corpus.channels])
+
+
+def list_channels(job: ListChannels, context: Context) -> Channels:
+    """A private channel is listed only in itself."""
+    corpora = context.runtime.resolver(job.origin).own.corpora
+    visible = (corpus for corpus in corpora if not corpus.private or corpus.heard_in(job.origin.channels))
+    return Channels([(corpus.name, channel) for corpus in visible for channel in corpus.channels])

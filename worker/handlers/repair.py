@@ -1,0 +1,23 @@
+"""Rebuilds a damaged or outdated model from its lines."""
+
+from core.corpora.catalog import Catalog
+from core.jobs import Done
+from core.jobs.repair import Repair
+from worker.corpus.building import Builder
+from worker.corpus.upgrading import upgrade
+from worker.runtime.context import Context
+
+
+def repair(job: Repair, context: Context) -> Done:
+    def change(catalog: Catalog) -> None:
+        for key, corpus in catalog.corpora.items():
+            catalog.corpora[key] = builder.remodelled(corpus, lambda blob: blob == job.model)
+            if (training := catalog.trainings.get(key)) and job.model in (training.model, training.checkpoint):
+                catalog.restart_training(key)
+            if (rnn := catalog.trained_models.get(key)) and job.model in (rnn.weights, rnn.picture):
+                catalog.retire_model(key)
+
+    upgrade(context.runtime.store, job.origin.space)
+    with Builder(context.runtime.store, shrinks=True) as builder:
+        context.runtime.store.update(job.origin.space, change)
+    return Done("")

@@ -1,0 +1,162 @@
+"""The job that puts a space from a backup in the place of the present one, less all that has been erased since."""
+
+import contextlib
+import secrets
+import time
+
+import msgspec
+from msgspec.structs import replace
+
+from core.corpora.catalog import Catalog
+from core.corpora.events import Event, Expired, MessagesAdded, Removal, Wiped
+from core.corpora.members import Consent
+from core.errors import Refusal
+from core.jobs import CANCELLED
+from core.jobs.restore import Restore, Restored
+from core.restrictions import stricter
+from core.store.backups.restoration import Restoration
+from core.store.codec import Damaged
+from core.store.events import EventQueue
+from core.store.privacy import AUDIT_DAYS
+from core.store.records import AuditEntry
+from core.store.snapshot import SpaceData
+from worker.corpus.building import Builder
+from worker.corpus.event_applier import EventApplier
+from worker.corpus.removal import with_sources
+from worker.runtime.context import Context
+
+_DAY = 24 * 3600
+_PAUSE_SECONDS = 0.02
+
+
+class _Wiped(Exception):
+    """The space was wiped after the backup, or was to be by now."""
+
+
+def restore(job: Restore, context: Context) -> Restored:
+    store, space = context.runtime.store, job.origin.space
+    with contextlib.suppress(Damaged):
+        if context.envelope.id in store.catalog(space).applied:  # by a worker that stopped before it could say so
+            return Restored()
+    event_queue = EventQueue(store)
+    while True:
+        # With the turn, a busy channel's new lines wait, and do not have this start over every second.
+        with event_queue.lock(space) as mine, Builder(store, shrinks=True) as builder:
+            if mine:
+                merger = _Merger(store.read(job.space_data), context, builder)
+                try:
+                    Restoration(store, job.backup).commit(space, merger.merge)
+                except _Wiped:
+                    return Restored(wiped=True)
+                if merger.erased:
+                    event_queue.blank_requests(space)
+                return merger.report
+        time.sleep(_PAUSE_SECONDS)
+
+
+class _Merger:
+    def __init__(self, saved: bytes, context: Context, builder: Builder) -> None:
+        self._saved, self._context, self._builder, self._now = saved, context, builder, time.time()
+        self.report, self.erased = Restored(), False
+
+    def merge(self, present: SpaceData) -> SpaceData:
+        """The backup's corpora and settings. For privacy and admins' restrictions, the stricter of the two."""
+        saved = msgspec.json.decode(self._saved, type=SpaceData)
+        theirs, ours = ({erasure.id for erasure in one.ledger} for one in (saved, present))
+        later = [erasure for erasure in present.ledger if erasure.id not in theirs]
+        leaving = present.leaving if present.met or present.leaving else saved.leaving
+        if any(isinstance(erasure, Wiped) for erasure in later) or (leaving and leaving <= self._now):
+            raise _Wiped
+        consents = saved.consents | {
+            id: _careful(one, saved.consents.get(id, one)) for id, one in present.consents.items()
+        }
+        config = saved.config
+        if present.configured:  # the defaults of a new host are nobody's decision
+            config = stricter(config, present.config, self._context.runtime.setup.cooldown_seconds)
+        catalog = saved.catalog or Catalog()
+        waiting_here = {event.id for event in present.events if isinstance(event, MessagesAdded)}
+        events = [*(event for event in saved.events if event.id not in waiting_here), *later]
+
+        applier, trained_models = (
+            EventApplier(catalog, self._builder, consents, has_memory=True),
+            dict(catalog.trained_models),
+        )
+        applier.apply([*events, *_turned_private(catalog, present)])
+        for key, rnn in list(catalog.trained_models.items()):
+            if rnn.due and (rnn.due <= self._now or rnn != trained_models[key]):  # its day of grace may be long over
+                catalog.retire_model(key)
+        if days := config.retention_within(self._context.runtime.setup.retention_days):
+            applier.apply(Expired(id, self._now - days * _DAY, id=f"expired:{id}") for id in catalog.channel_ids)
+        stopped = _keep_restrictions(catalog, present.catalog) if present.catalog else 0
+        _keep_anonymous(catalog, present.catalog or Catalog(), self._builder)
+        for key, training in catalog.trainings.items():  # so that no worker takes it for the one that it is at
+            catalog.trainings[key] = replace(training, id=secrets.token_hex(6), attempts=0)
+        catalog.applied = [*(present.catalog or Catalog()).applied, self._context.envelope.id]
+
+        if self._builder.store.cancelled(self._context.envelope.id):
+            raise Refusal(CANCELLED)
+        erased = sum(bool(applier.changed[event.id]) for event in later)
+        retraining = sum(key not in catalog.trained_models for key in trained_models if key in catalog.trainings)
+        self.report = Restored(erasures=erased, stopped=stopped, retraining=retraining)
+        erasing = {erasure.id for erasure in (*saved.ledger, *later) if _is_urgent(erasure)}
+        blank = [event for event in events if event.id in erasing]
+        self.erased = any(event.id not in ours for event in blank)  # the rest have been seen to here
+        return replace(
+            saved,
+            catalog=catalog,
+            config=config,
+            configured=saved.configured or present.configured,
+            consents=consents,
+            ledger=[*present.ledger, *(erasure for erasure in saved.ledger if erasure.id not in ours)],
+            audit=self._audit(saved.audit, present.audit, bool(blank)),
+            leaving=leaving,
+        )
+
+    def _audit(self, saved: list[AuditEntry], present: list[AuditEntry], blank: bool) -> list[AuditEntry]:
+        """A restore hides nothing that was done since. Members' words may quote what was erased."""
+        known, oldest = {(entry.time, entry.user) for entry in present}, self._now - AUDIT_DAYS * _DAY
+        missing = (entry for entry in saved if entry.time > oldest and (entry.time, entry.user) not in known)
+        return [*present, *(replace(entry, words="") if blank and not entry.admin else entry for entry in missing)]
+
+
+def _is_urgent(erasure: Event) -> bool:
+    return not isinstance(erasure, Removal) or erasure.urgent
+
+
+def _careful(present: Consent, saved: Consent) -> Consent:
+    """Either may be the newer, and on a new host the present one may be little more than the default."""
+    learned, voice = present.learned and saved.learned, present.voice and saved.voice
+    return Consent(learned, voice, max(present.erased, saved.erased), present.handle or saved.handle)
+
+
+def _turned_private(catalog: Catalog, present: SpaceData) -> list[MessagesAdded]:
+    infos = [channel.info for corpus in (present.catalog or Catalog()).corpora.values() for channel in corpus.channels]
+    infos += [event.info for event in present.events if isinstance(event, MessagesAdded)]
+    return [MessagesAdded(info) for info in dict.fromkeys(infos) if info.private and catalog.learning(info.id)]
+
+
+def _keep_restrictions(catalog: Catalog, present: Catalog) -> int:
+    """Follow no channel that is not followed now, and share no export that is confined. Count those channels."""
+    stopped = 0
+    confined = {one.file_digest for corpus in present.corpora.values() if not corpus.open for one in corpus.all_sources}
+    for key, corpus in catalog.corpora.items():
+        for channel in corpus.channels:
+            if channel.following and not ((found := present.learning(channel.info.id)) and found[1].following):
+                corpus = corpus.with_channel(channel.info.id, replace(channel, following=False, reading=False))
+                stopped += 1
+        shared = corpus.open and not any(source.chat and source.file_digest in confined for source in corpus.sources)
+        if (namesake := present.corpora.get(key)) and namesake.exports and not namesake.open:
+            shared = False  # its export may have been replaced by a newer one
+        catalog.corpora[key] = replace(corpus, open=shared)
+    return stopped
+
+
+def _keep_anonymous(catalog: Catalog, present: Catalog, builder: Builder) -> None:
+    """Give no voices to the people in an export that has since been trained again without `--people`."""
+    for key, corpus in list(catalog.corpora.items()):
+        compared = [present.corpora[key]] if key in present.corpora else present.corpora.values()  # it may be renamed
+        sources = [source for one in compared for source in one.sources if source.chat]
+        anonymous = {one.file_digest for one in sources} - {one.file_digest for one in sources if one.people}
+        if withdrawn := [one for one in corpus.sources if one.people and one.file_digest in anonymous]:
+            changed = with_sources(corpus, {source: replace(source, people=False) for source in withdrawn})
+            catalog.put(corpus.name, builder.modelled(changed))

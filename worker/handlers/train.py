@@ -1,0 +1,175 @@
+"""The job behind `!train`."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from core.corpora.catalog import SHARED, Catalog, Corpus, Source, Version, corpus_name
+from core.corpora.events import Exclusions
+from core.corpora.speakers import likely_aliases, voices_of
+from core.errors import Refusal
+from core.index.speakers import build_voices
+from core.jobs import Progress
+from core.jobs.train import FileReport, Train, Trained, Upload
+from core.readers.read import read_file
+from core.readers.reading import Reading
+from core.readers.synonyms import read_synonyms
+from core.text.names import did_you_mean
+from worker.corpus.publishing import Publisher
+from worker.corpus.summary import summary
+from worker.handlers.training import queue_training
+from worker.runtime.context import Context
+
+_HISTORY = 5  # how many times `!rollback` can go back
+
+
+def train(job: Train, context: Context) -> Trained:
+    with Publisher(context) as publisher:
+        train_job = _TrainJob(job, publisher)
+        for number, upload in enumerate(job.uploads):
+            context.send(Progress(f"Reading {upload.name}", 0.2 + 0.5 * number / len(job.uploads)))
+            train_job.read(upload)
+        if job.uploads and not train_job.sources:
+            raise Refusal(" ".join(train_job.problems[:3]))
+        corpus = publisher.publish(train_job.name, train_job.change, rebuild=not (job.uploads or job.rnn))
+    report = train_job.report(corpus)
+    if job.rnn:
+        try:
+            report.training = queue_training(job, corpus, context)
+        except Refusal as refusal:
+            if not job.uploads:
+                raise
+            report.problems.append(str(refusal))
+    return report
+
+
+def warm_up() -> None:
+    """Load the compiled loops, or compile them, before the pool's processes fork."""
+    build_voices(["Hee haw."], ["Donkey"], {})
+
+
+class _TrainJob:
+    def __init__(self, job: Train, publisher: Publisher) -> None:
+        self.job, self.publisher = job, publisher
+        self.name = corpus_name(job.corpus)
+        self.sources: list[tuple[Source, dict[str, int]]] = []  # each with what was skipped
+        self.problems: list[str] = []
+        self.anonymous = False
+        self.before = Corpus(self.name)
+        self.exclusions = self._exclusions(publisher.store.catalog(job.origin.space))
+
+    def read(self, upload: Upload) -> None:
+        data = self.publisher.store.read(upload.blob)
+        try:
+            reading = self._reading(upload.name, data)
+        except Refusal as refusal:
+            if self.job.replace:  # the rest must not take the place of what this file was meant to
+                raise
+            self.problems.append(str(refusal))
+            return
+        source = self._store(upload.name, hashlib.sha256(data).hexdigest(), reading)
+        self.sources.append((source, dict(reading.skipped.most_common())))
+        self.problems += reading.problems
+        if source.chat:
+            named = zip(reading.lines, voices_of(reading.lines, source), strict=True)
+            self.anonymous |= any(line.author and not voice for line, voice in named)
+
+    def _reading(self, name: str, data: bytes) -> Reading:
+        limits = self.publisher.context.runtime.setup.limits
+        reading = (
+            read_synonyms(name, data, limits) if self.job.synonyms else read_file(name, data, self.job.options, limits)
+        )
+        kept = self.exclusions.filter(reading.lines)
+        if not kept:
+            raise Refusal(f"All of {name} is by members who opted out, or was purged, so I learned nothing from it.")
+        if len(kept) < len(reading.lines):
+            reading.skipped["opted-out or purged lines"] = len(reading.lines) - len(kept)
+        reading.lines = kept
+        return reading
+
+    def _store(self, name: str, file_digest: str, reading: Reading) -> Source:
+        chat = any(line.author for line in reading.lines)
+        if chat and self.job.origin.space == SHARED:
+            raise Refusal(
+                f"{name} holds real people's messages, so it cannot go to every server. Train it in one space."
+            )
+        formats = ", ".join(label for label, _ in reading.formats.most_common(3))
+        people, user = chat and self.job.people, self.job.origin.user
+        like = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user)
+        source = self.publisher.source(like, reading.lines, at_hand=True)
+        self.publisher.check_quota(source.size)
+        return source
+
+    def _exclusions(self, catalog: Catalog) -> Exclusions:
+        return Exclusions.by(self.publisher.store.consents(self.job.origin.space), catalog.purges)
+
+    def _admitted(self, catalog: Catalog) -> list[Source]:
+        """The new sources, less the lines of anyone who has said no while they were being read."""
+        late = [] if (now := self._exclusions(catalog)) == self.exclusions else [now]
+        filtered = (self.publisher.filtered(source, late if source.chat else [])[0] for source, _ in self.sources)
+        return list(filter(None, filtered))
+
+    def change(self, catalog: Catalog) -> Corpus:
+        if not self.sources:
+            if not catalog.get(self.name):
+                hint = did_you_mean(
+                    self.name, (one.name for one in catalog.corpora.values()), "Send a file to make it."
+                )
+                raise Refusal(f"No file came with that, and there is no corpus called {self.name} to rebuild. {hint}")
+            self.before = catalog.require(self.name)
+            return self.before
+        old = self.before = catalog.get(self.name) or Corpus(self.name, maker=self.job.origin.user)
+        sources = [] if self.job.replace else list(old.sources)
+        if old.private:
+            raise Refusal(f"A private channel never shares a corpus, and {old.name} is in use. Name a new one.")
+        for source in self._admitted(catalog):
+            _add(sources, _twin(source, [*sources, *old.sources]) or source)
+        if set(sources) == set(old.sources):
+            return old
+        if not old.channels and all(source.synonyms for source in sources):
+            raise Refusal(f"Synonyms go with a corpus that has text. Train {old.name} first, or name another.")
+        history = (*old.history, Version(old.sources, old.trained))[-_HISTORY:]
+        new = replace(old, sources=tuple(sources), trained=time.time(), history=history)
+        if not any(source.chat and source not in old.sources for source in sources):
+            return new
+        here = self.job.origin.channels
+        if any(source.chat for source in old.all_sources) and old.home not in (None, *here):
+            raise Refusal(f"{old.name} holds a chat export from another channel. Upload there, or name a new corpus.")
+        # Sharing was a decision about the earlier messages, not these.
+        return replace(new, home=old.home if old.home in here else here[0], open=False)
+
+    def report(self, corpus: Corpus) -> Trained:
+        heard = corpus.heard_in(self.job.origin.channels)
+        files = [
+            FileReport(source.name, source.format, source.lines, skipped, bool(_twin(source, self.before.sources)))
+            for source, skipped in self.sources
+        ]
+        return Trained(
+            corpus=summary(corpus if heard else replace(corpus, speakers=()), shared=self.job.origin.space == SHARED),
+            changed=corpus != self.before,
+            files=files,
+            problems=self.problems,
+            aliases=likely_aliases(corpus.speakers) if heard else [],
+            chat=any(source.chat for source, _ in self.sources),
+            anonymous=self.anonymous,
+            dropped=len(set(self.before.sources) - set(corpus.sources)) if self.job.replace else 0,
+            remark=self.publisher.remark,
+        )
+
+
+def _twin(source: Source, among: Sequence[Source]) -> Source | None:
+    """One that gives the very same lines, whatever its file was called or encoded in."""
+    return next((one for one in among if one.fingerprint == source.fingerprint), None)
+
+
+def _add(sources: list[Source], new: Source) -> None:
+    """The same file, read with other options, takes its own place."""
+    for place, old in enumerate(sources):
+        if old.file_digest == new.file_digest or old.lines_digest == new.lines_digest:
+            sources[place] = replace(new, name=old.name, added_by=old.added_by)
+            return
+    taken = {source.name.casefold() for source in sources}
+    names = (new.name, *(f"{new.name} ({number})" for number in range(2, len(sources) + 2)))
+    sources.append(replace(new, name=next(name for name in names if name.casefold() not in taken)))

@@ -1,1 +1,0 @@
-"""The jobs that only read: speaking, the language tools and look-ups."""

@@ -1,0 +1,12 @@
+"""Errors that end a job without being a bug or a refusal."""
+
+from core.jobs import NeedsRebuild
+
+
+class RebuildNeeded(Exception):
+    def __init__(self, space: str, blob: str) -> None:
+        self.result = NeedsRebuild(space, blob)
+
+
+class Unwanted(Exception):
+    """Whoever asked for a change has gone since it was begun."""

@@ -1,0 +1,15 @@
+"""Ends an RNN worker whose GPU has failed. After a launch failure, CUDA works again only in a new process."""
+
+import logging
+import os
+import sys
+
+log = logging.getLogger(__name__)
+
+
+def exit_if_gpu_failed(error: Exception) -> None:
+    """Call it before reporting `error`. The worker's replacement is sent the job again, or resumes the training."""
+    hardware = sys.modules.get("core.engines.hardware")  # other workers have no GPU, and must not load torch
+    if hardware and hardware.cuda_has_failed(error):
+        log.error("The GPU has failed (%s), so this worker exits and is replaced.", type(error).__name__)
+        os._exit(1)
