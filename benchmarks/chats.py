@@ -5,8 +5,6 @@ from pathlib import Path
 
 from benchmarks.judge import Judge
 from benchmarks.report import duration, median_seconds, print_table
-from core.engines.markov.speech import Prompt, speak
-from core.index.recent import remembered
 from core.index.redaction import message_numbers
 from core.index.suffix_index import SuffixIndex
 from core.limits import Limits
@@ -15,6 +13,7 @@ from core.readers.options import ReadOptions
 from core.readers.read import read_file
 from core.style import Style
 from core.text.tokens import HIDDEN
+from tests.support.engines import say
 
 SIZES = (400, 5_000, 50_000)  # messages
 LINES = 200
@@ -24,9 +23,9 @@ def channel(model: SuffixIndex) -> list[str]:
     """Lines as one channel would get them."""
     texts, recent = [], b""
     for seed in range(LINES):
-        if line := speak(model, None, Prompt(model, ""), Style(), seed, never_quote=True, recent=recent):
+        if line := say(model, None, "", Style(), seed, chat=True, recent=recent):
             texts.append(line.text)
-            recent = remembered(recent, model.plain_index, line.tokens)
+            recent = line.recent
     return texts
 
 

@@ -20,7 +20,9 @@ async def start(router: Router, servers: int) -> list[str]:
             world = World()
             world.bray = discord.world.bray
             discord.others.append(world.guild_json())
-            await router.services.store.first_meeting(f"discord:{world.id}")  # as after any start but the first
+            await router.services.store.platforms.first_meeting(
+                f"discord:{world.id}"
+            )  # as after any start but the first
         began, cpu = time.perf_counter(), time.process_time()
         async with DiscordDriver(router, router.services.settings, discord) as bray:
             await bray.say("!speak Donkey", channel="mods")

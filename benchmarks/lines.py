@@ -84,7 +84,7 @@ async def train(session: TerminalSession, corpus: str, lines: Sequence[Line], en
 async def channel(session: TerminalSession, voice: str, engine: str, first_seed: int) -> list[str]:
     lines, recent = [], b""
     for seed in range(first_seed, first_seed + LINES):
-        job = Speak(Origin(session.space, ()), voice=voice, by_rnn=engine == "rnn", seed=seed, recent=recent)
+        job = Speak(Origin(session.space, ()), voice=voice, run_on=engine or "markov", seed=seed, recent=recent)
         spoken = await session.router.services.workers.ask(job)
         lines, recent = lines + spoken.lines, spoken.recent
     return lines

@@ -21,8 +21,9 @@ from benchmarks.harness import running_bray
 from benchmarks.report import duration, median_seconds, medians, print_table, seconds
 from bot.cli.stack import redis_url
 from bot.platforms.terminal.session import TerminalSession
-from core.engines.markov.speech import Prompt, draw_line, speak
+from core.engines.markov.speech import draw_line
 from core.index.suffix_index import SuffixIndex
+from core.index.tokenized import Prompt
 from core.jobs import Origin
 from core.jobs.health import Ping
 from core.limits import Limits
@@ -31,6 +32,7 @@ from core.readers.read import read_file
 from core.store.store import Store
 from core.style import Style
 from core.text.sentences import split_sentences
+from tests.support.engines import say
 
 STYLE, DEFAULT = Style(order=2), Style()
 
@@ -76,11 +78,11 @@ async def compare(path: Path, session: TerminalSession, store: Store) -> None:
     # Bray goes first, and the peer's model is dropped after each use, so neither pays for the other's garbage.
     model = SuffixIndex.build(lines)
     silent = Prompt(model, "")
-    speak(model, None, silent, STYLE, 0)
+    say(model, None, "", STYLE, 0)
     build = median_seconds(partial(SuffixIndex.build, lines), 5)
     sentence = each_success(lambda seed: draw_line(model, None, silent, STYLE, seed), 20_000)
     third_order = each_success(lambda seed: draw_line(model, None, silent, DEFAULT, seed), 20_000)
-    ranked = each_success(lambda seed: speak(model, None, silent, DEFAULT, seed), 1000)
+    ranked = each_success(lambda seed: say(model, None, "", DEFAULT, seed), 1000)
     seeded = each_success(lambda seed: draw_line(model, None, Prompt(model, seeds[seed % 30]), STYLE, seed), 3000)
     numbers = itertools.count()
 

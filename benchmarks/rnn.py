@@ -75,7 +75,7 @@ def bray(given: argparse.Namespace, to_beat: rnn_baselines.Outcome) -> None:
 
 def on_test(trainer: Trainer, learned: SuffixIndex, part: SuffixIndex) -> tuple[float, float]:
     """With the weights that were published, and the mixture as fitted on the validation set."""
-    trainer.network.load_state_dict(unpack(trainer.result([]), Weights)[1])
+    trainer.network.load_state_dict(unpack(trainer.result([]).weights, Weights)[1])
     validation = Validation(learned, Text.of(part), trainer.lexicon)
     alone = validation.by_network(trainer.network, trainer.hardware)
     return perplexity(alone), perplexity(np.array(trainer.progress.mix) @ np.vstack((alone, validation.by_n_grams)))
@@ -84,7 +84,7 @@ def on_test(trainer: Trainer, learned: SuffixIndex, part: SuffixIndex) -> tuple[
 @torch.inference_mode()
 def compare_sampling(trainer: Trainer, learned: SuffixIndex) -> None:
     """The plain loop uses the network alone, which spares it the n-gram's share of Bray's work."""
-    by = RnnSpeech(trainer.result([]), learned, [], {}, trainer.hardware).predictors(None)
+    by = RnnSpeech(trainer.result([]).weights, learned, [], {}, trainer.hardware).predictors(None)
     random = np.random.default_rng(0)
 
     def plain_loop() -> list[int]:

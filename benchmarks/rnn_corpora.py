@@ -20,9 +20,9 @@ async def main(paths: list[Path]) -> None:
             print((await session.say(f'!train corpus "{path}" --engine rnn')).body, file=sys.stderr)
             print((await session.say("!speak --engine rnn --count 8 --seed 1")).body, file=sys.stderr)
             stats = await router.services.workers.ask(GetStats(Origin(session.space, ())))
-            (speaking,), rnn = await medians([partial(session.say, "!speak --engine rnn")], 30), stats.rnn
-            scores = (f"{score:.1f}" for score in (rnn.n_gram, rnn.best.alone, rnn.best.mixed))
-            rows.append([path.name, f"{stats.corpus.words:,}", duration(rnn.seconds), *scores, duration(speaking)])
+            (speaking,), trained = await medians([partial(session.say, "!speak --engine rnn")], 30), stats.trained
+            scores = (f"{score:.1f}" for score in (trained.n_gram, trained.best.alone, trained.best.mixed))
+            rows.append([path.name, f"{stats.corpus.words:,}", duration(trained.seconds), *scores, duration(speaking)])
     print_table(["Corpus", "Words", "Training", "n-gram", "RNN alone", "Mixed", "`!speak`, median"], rows)
 
 

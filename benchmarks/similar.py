@@ -53,20 +53,17 @@ def judged(words: list[str]) -> np.ndarray:
 
 
 def embeddings_of(model: SuffixIndex, vocabulary: Vocabulary, kept: Path, seconds: float) -> np.ndarray:
-    from core.engines.hardware import find_hardware
-    from core.engines.rnn.embeddings import embeddings
-    from core.engines.rnn.speech import RnnSpeech
-    from core.engines.rnn.trainer import Trainer
-    from core.index.held_out import Text, hold_out
+    from core.engines.rnn import load
+    from core.engines.standalone import StandaloneVoice
+    from core.tools.embeddings import by_family
 
-    hardware = find_hardware()
+    engine = load("auto")
     if not kept.exists():
-        learned, held = hold_out(model)
-        trainer = Trainer(learned, Text.of(held), seconds, hardware)
+        trainer = engine.trainer(model, seconds / 60, None)
         while not trainer.finished:
             trainer.run(1)
-        kept.write_bytes(trainer.result([]))
-    return embeddings(RnnSpeech(kept.read_bytes(), model, [], {}, hardware), vocabulary)
+        kept.write_bytes(trainer.result([]).weights)
+    return by_family(*engine.embeddings(StandaloneVoice(model, trained=kept.read_bytes())), vocabulary)
 
 
 def quality(path: Path, keep: Path, seconds: float) -> list[list[str]]:

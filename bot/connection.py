@@ -102,12 +102,12 @@ async def load_starters(services: Services, announce: Callable[[], None] = lambd
         corpus, upload = name.removesuffix(".txt"), Upload(name, secrets.token_hex(12))
         try:
             async with services.pending_change(SHARED, f"train {corpus}") as pending_change:
-                await services.store.upload(upload.blob, _once(data))
+                await services.store.uploads.upload(upload.blob, _once(data))
                 await services.workers.ask(
                     Train(Origin(SHARED, ("",), admin=True), corpus, (upload,), replace=True), pending_change
                 )
         finally:
-            await services.store.discard([upload.blob])
+            await services.store.uploads.discard([upload.blob])
     await services.store.mark_seeded(digest)
 
 

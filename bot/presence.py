@@ -11,20 +11,20 @@ log = logging.getLogger(__name__)
 
 class Presence:
     def __init__(self, services: Services) -> None:
-        self._registry, self._days = services.store.registry, services.settings.grace_days
+        self._platforms, self._days = services.store.platforms, services.settings.grace_days
 
     async def arrive(self, space: str) -> None:
         """Bray is in it, which calls off any wipe."""
-        await self._registry.arrive(space)
+        await self._platforms.arrive(space)
 
     async def leave(self, space: str) -> None:
-        if await self._registry.leave(space, time.time() + self._days * 24 * 3600):
+        if await self._platforms.leave(space, time.time() + self._days * 24 * 3600):
             log.warning("Bray is no longer in %s. Unless it returns, that is wiped in %g days.", space, self._days)
 
     async def sync_spaces(self, platform: str, spaces: Iterable[str]) -> None:
         """`spaces` are all that the platform says Bray is in, reachable or not. The rest removed it unseen."""
         present = set(spaces)
-        await self._registry.arrive(*present)
-        for space in await self._registry.met() - present:
+        await self._platforms.arrive(*present)
+        for space in await self._platforms.met() - present:
             if space.startswith(f"{platform}:"):
                 await self.leave(space)

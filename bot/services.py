@@ -13,10 +13,9 @@ from bot.dispatch.workers import Workers
 from bot.learning.channel_source import ChannelSource
 from bot.learning.terminal_channels import TerminalChannels
 from core.errors import Refusal
-from core.jobs import RNN_TRAIN
 from core.settings import Settings
 from core.store.async_store import AsyncStore
-from core.store.records import PendingChange
+from core.store.jobs import PendingChange
 from core.text.numbers import counted
 
 
@@ -37,18 +36,20 @@ class Services:
         """A place among the space's queued changes, of which there are only so many."""
         pending_change, limit = PendingChange(secrets.token_hex(6), label, time.time()), self.settings.max_queued_jobs
         try:
-            await self.store.keep_pending(space, pending_change)
-            if counts and pending_change.id not in [one.id for one in await self.store.pending_changes(space)][:limit]:
+            await self.store.jobs.keep_pending(space, pending_change)
+            if (
+                counts
+                and pending_change.id not in [one.id for one in await self.store.jobs.pending_changes(space)][:limit]
+            ):
                 raise Refusal(
                     f"This server already has {counted(limit, 'job')} waiting. Try again when !jobs shows fewer."
                 )
             yield pending_change
         finally:
             with contextlib.suppress(RedisError):  # it lapses by itself
-                await self.store.drop_pending(space, pending_change.id)
+                await self.store.jobs.drop_pending(space, pending_change.id)
 
     async def committed(self) -> None:
         """Between a change and saying that it is done. It may also have queued an RNN's retraining."""
         await self.store.durable()
-        if await self.store.has_trainings():
-            self.workers.ensure_worker(RNN_TRAIN)
+        await self.workers.resume_trainings()

@@ -7,10 +7,12 @@ import sys
 import warnings
 from functools import partial
 
+from core.engines.specs import DEVICE_QUEUES
+
 
 def main() -> None:
     gc.disable()  # until the imports are done; see `serve`
-    if not sys.argv[1].startswith("rnn"):
+    if sys.argv[1] not in DEVICE_QUEUES:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy would start a thread for each core, and never use it
     import msgspec
 

@@ -14,7 +14,8 @@ from redis import RedisError
 
 from core.broker import celery_app
 from core.deadline import Deadline
-from core.jobs import BUILD, RNN_SPEAK, SPEAK, TASK, TOOLS
+from core.engines.specs import DEVICE_QUEUES, ENGINES
+from core.jobs import BUILD, TASK, TOOLS
 from core.store.opening import check_store
 from core.store.store import Store
 from core.worker_setup import WorkerSetup
@@ -36,7 +37,7 @@ _BUILD_POOL = {
     "time_limit": 1830,
 }
 _SOLO_POOL = {"pool_cls": "solo", "concurrency": 1}
-_MEMBERS_QUEUES = (SPEAK, TOOLS, RNN_SPEAK)
+_MEMBERS_QUEUES = (TOOLS, *(spec.queue for spec in ENGINES.values()))
 
 
 def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: Callable[[], None]) -> None:
@@ -45,7 +46,7 @@ def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: C
     runtime, app, limits = Runtime(setup), celery_app(setup.redis_url), None
     if queue in _MEMBERS_QUEUES:
         # CUDA reserves far more memory than it uses.
-        limits = JobLimits(deadline, runtime.cache.capacity, limit_memory=queue != RNN_SPEAK)
+        limits = JobLimits(deadline, runtime.cache.capacity, limit_memory=queue not in DEVICE_QUEUES)
         runtime.cache = limits.cache
     start_threads = partial(_start_threads, queue, app, runtime, end_with_parent)
     if queue == BUILD:

@@ -8,7 +8,7 @@ import time
 
 from redis import RedisError
 
-from core.store.records import WorkerStats
+from core.store.jobs import WorkerStats
 from core.store.store import Store
 from worker.runtime.cache import Cache
 from worker.runtime.status import Source, Status

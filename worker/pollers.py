@@ -10,7 +10,8 @@ from celery import Celery
 from kombu.exceptions import OperationalError
 from redis import RedisError, ResponseError
 
-from core.jobs import BUILD, RNN_TRAIN, TASK, Origin
+from core.engines.specs import TRAIN_QUEUES
+from core.jobs import BUILD, TASK, Origin
 from core.jobs.envelopes import JobEnvelope
 from core.jobs.events import ApplyEvents
 from core.jobs.training import RunTraining
@@ -40,8 +41,10 @@ def start_background(queue: str, app: Celery, runtime: Runtime, source: Source) 
         _repeat(partial(_poll, app, store, EventQueue(store), ApplyEvents(nowhere), 2, source))
         _repeat(partial(_rewrite_aof, store))
         _repeat(partial(_tidy, store))
-    elif queue == RNN_TRAIN:
-        _repeat(partial(_poll, app, store, TrainingQueue(store), RunTraining(nowhere), 1, source))
+    elif queue in TRAIN_QUEUES:
+        _repeat(
+            partial(_poll, app, store, TrainingQueue(store), RunTraining(nowhere, TRAIN_QUEUES[queue].name), 1, source)
+        )
     else:
         _repeat(partial(_evict, store, runtime.cache))
 

@@ -53,7 +53,7 @@ def deadly_events(rig):
     event_queue.note_tries(
         SPACE, {id: Tries(one.failed) for id, one in event_queue.tries(SPACE).items()}
     )  # its pause is over
-    event_queue.send_back(SPACE)
+    event_queue.postpone(SPACE)
     wait_for(lambda: not kept(mine), PATIENCE)
     return (
         f"The message was dropped, and an erasure behind it was done after {behind:.0f} s. "

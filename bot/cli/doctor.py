@@ -14,8 +14,9 @@ from bot.processes.local_redis import redis_folder
 from bot.processes.redis_files import damaged_copies
 from bot.processes.supervisor import Supervisor
 from bot.services import Services
+from core.engines.specs import ENGINES, MARKOV, Spec
 from core.errors import Refusal
-from core.jobs import QUEUES, RNN_SPEAK, Origin
+from core.jobs import QUEUES, Origin
 from core.jobs.health import FindDevice
 from core.settings import Settings, load_settings
 from core.text.plain import without_controls
@@ -40,7 +41,7 @@ def health(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor)
     async def missing() -> list[str]:
         with stack.redis_url(settings) as url:
             async with contextlib.aclosing(await open_async_store(url, settings.key)) as store:
-                return [role for role in roles if not await store.alive(role, here=True)]
+                return [role for role in roles if not await store.jobs.alive(role, here=True)]
 
     if absent := asyncio.run(missing()):
         raise Refusal(f"Not running on this host: {', '.join(absent)}. To find out why: bray doctor")
@@ -88,22 +89,25 @@ async def _workers(services: Services, own: Supervisor | None) -> list[Finding]:
     for queue in QUEUES:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_START_SECONDS):
-                while own and own.ensure_worker(queue) and not await services.store.alive(queue):  # noqa: ASYNC110
+                while own and own.ensure_worker(queue) and not await services.store.jobs.alive(queue):  # noqa: ASYNC110
                     await asyncio.sleep(0.1)
-        if await services.store.alive(queue):
+        if await services.store.jobs.alive(queue):
             findings.append(Finding(f"Queue {queue}", "has a worker"))
         else:
             findings.append(Finding(f"Queue {queue}", "has no worker", f"Run: bray worker --queues {queue}"))
-    if await services.store.alive(RNN_SPEAK):
-        findings.append(await _device(services))
+    for spec in ENGINES.values():
+        if spec is not MARKOV and await services.store.jobs.alive(spec.queue):
+            findings.append(await _device(services, spec))
     return findings
 
 
-async def _device(services: Services) -> Finding:
+async def _device(services: Services, spec: Spec) -> Finding:
     try:
-        device = await services.workers.ask(FindDevice(Origin("local", ())))
+        device = await services.workers.ask(FindDevice(Origin("local", ()), spec.name))
     except Refusal as refusal:
         return Finding("GPU", "cannot be used", str(refusal))
     except WorkerBug as bug:
-        return Finding("GPU", "could not be checked", f"Look for {bug} in the RNN worker's log.")
-    return Finding("GPU", "none; the RNN worker has the CPU" if device.name == "CPU" else device.name)
+        return Finding("GPU", "could not be checked", f"Look for {bug} in the {spec.label} worker's log.")
+    if not device.name:
+        return Finding(f"Engine {spec.name}", "is off, so the Markov model answers for it")
+    return Finding("GPU", f"none; the {spec.label} worker has the CPU" if device.name == "CPU" else device.name)

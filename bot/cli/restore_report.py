@@ -3,6 +3,7 @@
 from bot.cli.operating import shown
 from core.config import Config
 from core.corpora.catalog import Catalog, Corpus
+from core.engines.specs import TRAINABLE
 from core.jobs.restore import Restored
 from core.store.snapshot import SpaceData
 from core.text.numbers import counted
@@ -14,9 +15,10 @@ def remark(result: Restored, saved: SpaceData, restored: SpaceData) -> str:
     if result.wiped:
         return "Not restored: it has been wiped since, or was due to be."
     kept = [*_kept_settings(saved.config, restored.config), *_kept_for_corpora(saved.catalog, restored.catalog)]
+    models = counted(result.retraining, TRAINABLE[0].label)
     remarks = {
         f"Left out what was removed by {counted(result.erasures, 'later erasure')}.": result.erasures,
-        f"{counted(result.retraining, 'RNN')} had seen erased text, and will be trained again.": result.retraining,
+        f"{models} had seen erased text, and will be trained again.": result.retraining,
         f"Learning stays off in {counted(result.stopped, 'channel')}, until an admin sends !learn on.": result.stopped,
         f"Kept what is stricter here than in the backup: {', '.join(kept)}.": kept,
     }

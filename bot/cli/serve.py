@@ -92,7 +92,7 @@ async def _serve(settings: Settings, wanted: list[Configured], supervisor: Super
 
 
 async def _run(store: AsyncStore, name: str, platforms: dict[str, Platform]) -> None:
-    if pause := pause_before(await store.count_start(name.lower())):
+    if pause := pause_before(await store.platforms.count_start(name.lower())):
         log.warning("Bray has started many times lately, so it waits %d s before connecting to %s.", pause, name)
         await asyncio.sleep(pause)
     began = time.monotonic()
@@ -111,5 +111,5 @@ async def _beat(store: AsyncStore, platforms: list[Platform]) -> None:
     while True:
         if all(platform.connected for platform in platforms):
             with contextlib.suppress(RedisError):
-                await store.beat(BOT)
+                await store.jobs.beat(BOT)
         await asyncio.sleep(1)

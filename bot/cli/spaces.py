@@ -5,7 +5,8 @@ from argparse import ArgumentParser
 
 from bot.cli.operating import megabytes, moment, opened, shown
 from bot.processes.supervisor import Supervisor
-from core.corpora.catalog import SHARED, Corpus
+from core.corpora.catalog import SHARED, Corpus, TrainedModel
+from core.engines.specs import ENGINES
 from core.errors import Refusal
 from core.settings import load_settings
 from core.store.events import EventQueue
@@ -46,20 +47,20 @@ def _wipe(store: Store, space: str, sure: bool) -> None:
     print(f"I have wiped {shown(space)}.")
 
 
-def _described(tally: SpaceUsage) -> str:
-    due = f". To be wiped at {moment(tally.wipe_due)}" if tally.wipe_due else ""
-    if not tally.catalog:
-        return f"{shown(tally.space)}: damaged. Restore it from a backup, or wipe it{due}"
-    corpora = tally.catalog.corpora
+def _described(usage: SpaceUsage) -> str:
+    due = f". To be wiped at {moment(usage.wipe_due)}" if usage.wipe_due else ""
+    if not usage.catalog:
+        return f"{shown(usage.space)}: damaged. Restore it from a backup, or wipe it{due}"
+    corpora = usage.catalog.corpora
     count = "1 corpus" if len(corpora) == 1 else f"{len(corpora):,} corpora"
     words = counted(sum(corpus.all_words for corpus in corpora.values()), "word")
-    rows = (f"  {_corpus(corpora[key], key in tally.catalog.trained_models)}" for key in sorted(corpora))
-    return "\n".join([f"{shown(tally.space)}: {count}, {words}, {megabytes(tally.size)}{due}", *rows])
+    rows = (f"  {_corpus(corpora[key], usage.catalog.trained_models.get(key))}" for key in sorted(corpora))
+    return "\n".join([f"{shown(usage.space)}: {count}, {words}, {megabytes(usage.size)}{due}", *rows])
 
 
-def _corpus(corpus: Corpus, has_rnn: bool) -> str:
+def _corpus(corpus: Corpus, trained: TrainedModel | None) -> str:
     facts = [counted(corpus.all_words, "word")]
     facts += [counted(len(corpus.sources), "source")] if corpus.sources else []
-    facts += ["an RNN"] if has_rnn else []
+    facts += [f"{ENGINES[trained.engine].article} {ENGINES[trained.engine].label}"] if trained else []
     facts += [f"{'learns' if one.following else 'learned'} from #{shown(one.info.name)}" for one in corpus.channels]
     return f"{shown(corpus.name)}: {', '.join(facts)}"

@@ -15,7 +15,7 @@ from bot.processes.supervisor import Supervisor
 from bot.routing.router import Router
 from bot.services import Services
 from core.errors import Refusal
-from core.jobs import BUILD, RNN_TRAIN, SPEAK
+from core.jobs import BUILD, SPEAK
 from core.logs import start_logging
 from core.settings import Settings
 from core.store.aof import SOON, rewrite_aof_if_due
@@ -62,8 +62,7 @@ async def router(settings: Settings, supervisor: Supervisor | None) -> AsyncIter
         if supervisor:
             supervisor.start(SPEAK)
             asyncio.get_running_loop().call_later(_HEAD_START_SECONDS, supervisor.start, BUILD)
-            if await connected.store.has_trainings():
-                supervisor.start(RNN_TRAIN)
+            await connected.workers.resume_trainings()
         try:
             await load_starters(connected, _announce)
             later = None

@@ -7,22 +7,22 @@ from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import author_in
 from bot.commands.pages import PAGE, page_of
 from bot.messages import Reply
-from core.store.privacy import AUDIT_DAYS
 from core.store.records import AuditEntry
+from core.store.state import AUDIT, DAY
 from core.text.names import name_key
 
 _ROWS = 10
 
 
 async def run(call: Call) -> Reply:
-    entries, command = await call.services.store.registry.audit(call.message.space), "audit"
+    entries, command = await call.services.store.state.log(AUDIT, call.message.space), "audit"
     if who := call.get("member"):
         id, command = author_in(call.message, who), f"audit {call.message.readable(who)}"
         entries = [entry for entry in entries if entry.user == id or name_key(entry.name) == name_key(id)]
     if call.get("admin"):
         entries, command = [entry for entry in entries if entry.admin], f"{command} --admin"
     if not entries:
-        return Reply(f"Nothing of that kind in the last {AUDIT_DAYS} days.")
+        return Reply(f"Nothing of that kind in the last {AUDIT.seconds // DAY} days.")
     shown = page_of(entries, call.get("page", 1), _ROWS, command)
     rows = [row if isinstance(row, str) else await _row(call, row) for row in shown]
     return Reply("\n".join(["Newest first, in UTC:", *rows]))

@@ -13,7 +13,7 @@ from bot.services import Services
 from core.config import Config
 from core.corpora.members import Member
 from core.jobs import Change, Origin, Progress, Result
-from core.store.records import PendingChange
+from core.store.jobs import PendingChange
 
 _BAR = 10
 _MOST_MENTIONS = 10
@@ -44,16 +44,16 @@ class Call:
     async def origin_with(self, members: Iterable[Member]) -> Origin:
         """With those of them who agree, as of now, to be imitated."""
         named = list(members)
-        consents = await self.services.store.registry.consents(self.message.space, (member.id for member in named))
+        consents = await self.services.store.privacy.consents(self.message.space, (member.id for member in named))
         return replace(self.origin, members=tuple(member for member in named if consents[member.id].voice))
 
     async def configure(self, change: Callable[[Config], Config]) -> None:
-        await self.services.store.configure(self.message.space, change)
+        await self.services.store.settings.configure(self.message.space, change)
         await self.services.store.durable()
 
     async def advance(self, pending_change: PendingChange, progress: Progress) -> None:
         pending_change.step = progress.step
-        await self.services.store.keep_pending(self.message.space, pending_change)
+        await self.services.store.jobs.keep_pending(self.message.space, pending_change)
         await self.show(f"{bar(progress.done)} {progress.step}…")
 
     async def follow[R: Result](self, job: Change[R], pending_change: PendingChange) -> R:

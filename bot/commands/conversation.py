@@ -9,9 +9,11 @@ from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, SEED
 from bot.commands.speak import MAX_PROMPT, draw, say
 from bot.messages import Reply
+from core.engines.specs import MARKOV
 from core.errors import Refusal
 from core.jobs.listing import FindCast, FindVoice
 from core.jobs.speak import Speak
+from core.store.state import REROLLS
 
 _FEWEST_VOICES, _MOST_VOICES = 2, 4
 _TURNS = 6
@@ -21,7 +23,11 @@ async def answer(call: Call) -> Reply:
     """In the voice of the line that is replied to, if that can be heard here, and else the default's."""
     origin, voice = call.origin, ""
     if call.message.replied and (replied_to := await call.message.replied()):
-        reroll = await call.services.store.reroll(call.message.space, replied_to.again) if replied_to.again else None
+        reroll = (
+            await call.services.store.state.get(REROLLS, call.message.space, replied_to.again)
+            if replied_to.again
+            else None
+        )
         if reroll:
             origin = await call.origin_with(replace(member, asking=False) for member in reroll.job.origin.members)
         name = reroll.job.voice if reroll else replied_to.voice
@@ -32,13 +38,16 @@ async def answer(call: Call) -> Reply:
 
 async def scene(call: Call) -> Reply:
     origin = await call.origin_with(call.mentioned)
-    paths = (await call.services.workers.ask(FindCast(origin, call.get("voices")))).paths
+    cast = await call.services.workers.ask(FindCast(origin, call.get("voices"), call.get("engine")))
+    paths = cast.paths
     if not _FEWEST_VOICES <= len(paths) <= _MOST_VOICES:
         raise Refusal(f"A scene has two to four voices, and that names {len(paths)}. Try: !{COMMAND.examples[0]}")
     seed, rows, last, remark = call.get("seed"), [], "", ""
     seeds, recent = random.Random(seed), b""
     for turn in range(call.get("turns", max(_TURNS, 2 * len(paths)))):
-        job = Speak(origin, voice=paths[turn % len(paths)], engine="markov" if remark else call.get("engine"))
+        job = Speak(origin, voice=paths[turn % len(paths)], engine=call.get("engine"))
+        # Each turn goes straight to its voice's engine. After a remark, the Markov model finishes the scene.
+        job = replace(job, engine=MARKOV.name) if remark else replace(job, run_on=cast.engines[turn % len(paths)])
         job = replace(job, seed=None if seed is None else seeds.getrandbits(40), recent=recent)
         spoken, said = await draw(call, _answer_to(last, job))
         last, recent, remark = spoken.lines[0], spoken.recent, remark or said

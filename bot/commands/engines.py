@@ -1,4 +1,4 @@
-"""Has a voice perform with the engine that was asked for, or else the best that answers in time."""
+"""Runs a voice's job on the engine that was asked for, or else on the best one that answers in time."""
 
 import asyncio
 
@@ -7,37 +7,54 @@ from msgspec.structs import replace
 from bot.commands.call import Call
 from bot.commands.definition import Parameter
 from bot.dispatch.workers import WorkerBug
-from core.jobs import RNN_SPEAK, VoiceJob, VoiceResult
+from core.engines.specs import ENGINES, MARKOV
+from core.jobs import VoiceJob, VoiceResult
 
+_ENGINE_HELP = "Which model to use; by default, the one that measures better"
 VOICE = Parameter("voice", "Whose words to use", completes="voice", slash_only=True)
-ENGINE = Parameter("engine", "Which model to use; by default, the one that measures better", choices=("markov", "rnn"))
+ENGINE = Parameter("engine", _ENGINE_HELP, choices=tuple(ENGINES))
+TOOL_ENGINE = Parameter("engine", _ENGINE_HELP, choices=tuple(name for name, spec in ENGINES.items() if spec.tools))
 SEED = Parameter("seed", "The same seed gives the same result", int, -(2**53) + 1, 2**53 - 1)
-_RNN_SECONDS, _COLD_RNN_SECONDS = 1.75, 30
 
 
-async def perform[V: VoiceResult](
+async def run_voice_job[V: VoiceResult](
     call: Call, job: VoiceJob[V], *, seeded: bool = False, extra_seconds: float = 0
 ) -> tuple[V, str]:
-    """Return the result, and a remark if the engine is not the one expected.
+    """Return the result, and a remark if it is not from the engine that the member expects.
 
-    An RNN's first job means loading torch and the network. Only those who would notice another engine wait for that.
+    The Markov job goes first, since it finds the voice and its engine, and gives an answer to fall back on. A job whose
+    `run_on` is already set goes straight to that engine.
     """
-    result, noticed = await call.services.workers.ask(job), seeded or job.engine is not None
-    if result.ask_rnn:
-        if by_rnn := await ask_rnn(call, job, _COLD_RNN_SECONDS if noticed else _RNN_SECONDS + extra_seconds):
-            return by_rnn, ""
-        return result, "No RNN worker answered in time, so this is the Markov model." if noticed else ""
-    if job.engine == "rnn":
-        return result, "This voice has no RNN yet, so this is the Markov model. An admin can train one: !help train"
-    return result, ""
+    workers, result, engine = call.services.workers, None, job.run_on
+    if engine == MARKOV.name:
+        result = await workers.ask(job)
+        if not result.preferred:
+            return result, _why_not(job.engine)
+        engine = result.preferred
+    # An engine's first job loads torch and a model. Only a member who would notice the difference waits for that.
+    spec, noticed = ENGINES[engine], seeded or job.engine is not None
+    if preferred := await ask_engine(call, job, engine, spec.long_wait if noticed else spec.wait + extra_seconds):
+        return preferred, ""
+    remark = f"No {spec.label} worker answered in time, so this is the Markov model." if noticed else ""
+    return result or await workers.ask(replace(job, run_on=MARKOV.name)), remark
 
 
-async def ask_rnn[V: VoiceResult](call: Call, job: VoiceJob[V], seconds: float = _COLD_RNN_SECONDS) -> V | None:
+async def ask_engine[V: VoiceResult](call: Call, job: VoiceJob[V], engine: str, seconds: float) -> V | None:
+    """None if the engine has no worker, cannot take the voice, fails or is late."""
     workers = call.services.workers
-    if not await workers.available(RNN_SPEAK):
+    if not await workers.available(ENGINES[engine].queue):
         return None
     try:
         async with asyncio.timeout(seconds):
-            return await workers.ask_or_none(replace(job, by_rnn=True))
+            return await workers.ask_or_none(replace(job, run_on=engine))
     except TimeoutError, WorkerBug:
         return None
+
+
+def _why_not(asked: str | None) -> str:
+    """Why the Markov model spoke, if another engine was asked for."""
+    if not asked or (spec := ENGINES[asked]) is MARKOV:
+        return ""
+    if spec.train_queue:
+        return f"This voice has no {spec.label} yet, so this is the Markov model. An admin can train one: !help train"
+    return f"Real people's messages never reach the {spec.label}, so this is the Markov model."

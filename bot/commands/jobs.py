@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.messages import Reply
+from core.engines.specs import ENGINES
 from core.errors import Refusal
-from core.jobs import RNN_TRAIN
-from core.jobs.training import CancelTraining, ListTrainings
+from core.jobs.training import CancelTraining
 from core.text.names import name_key, quoted
 from core.text.numbers import span
 
@@ -44,25 +44,24 @@ async def cancel(call: Call) -> Reply:
     if job.training:
         await call.services.workers.ask(CancelTraining(call.origin, job.id))
     else:
-        await call.services.store.cancel(job.id)
+        await call.services.store.jobs.cancel(job.id)
     await call.services.store.durable()
     return Reply(f"Cancelled job {job.id[:6]}, {job.label}.")
 
 
 async def _all(call: Call) -> list[_Job]:
     store, found = call.services.store, {}
-    for pending_change in await store.pending_changes(call.message.space):
+    for pending_change in await store.jobs.pending_changes(call.message.space):
         found[pending_change.id] = _Job(
             pending_change.id, pending_change.label, pending_change.began, pending_change.step, training=False
         )
-    if await store.has_trainings():
-        idle = "Waiting for its turn" if await store.alive(RNN_TRAIN) else "Waiting for an RNN worker"
-        for training_id, corpus, began, status in (
-            await call.services.workers.ask(ListTrainings(call.origin))
-        ).trainings:
-            found[training_id] = _Job(
-                training_id, f"RNN of {corpus}", began, status.step if status else idle, training=True
-            )
+    for corpus, training, status in await store.training.queued(call.message.space):
+        spec = ENGINES[training.engine]
+        served = await store.jobs.alive(spec.train_queue or spec.queue)
+        idle = "Waiting for its turn" if served else f"Waiting for {spec.article} {spec.label} worker"
+        found[training.id] = _Job(
+            training.id, f"{spec.label} of {corpus}", training.began, status.step if status else idle, training=True
+        )
     return list(found.values())
 
 

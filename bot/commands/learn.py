@@ -55,7 +55,7 @@ async def run(call: Call) -> Reply:
             raise
     async with call.services.pending_change(space, f"learn {name}") as pending_change:
         await HistoryReader(call.services, channel_source, space, id, pending_change).read(call.show)
-    channel = await call.services.store.registry.channel(space, id)
+    channel = await call.services.store.events.channel(space, id)
     if not channel:
         raise Refusal("That channel's corpus was removed while I read it.")
     rows = [] if call.public or not learning.began else [announcement]

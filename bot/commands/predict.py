@@ -2,7 +2,7 @@
 
 from bot.commands.call import Call, bar
 from bot.commands.definition import Command, Parameter
-from bot.commands.engines import ENGINE, VOICE, perform
+from bot.commands.engines import TOOL_ENGINE, VOICE, run_voice_job
 from bot.commands.parsing import options_taken_as_text
 from bot.commands.speak import check_length
 from bot.messages import File, Reply
@@ -20,7 +20,7 @@ async def run(call: Call) -> Reply:
         tree=call.get("tree", False),
     )
     check_length(job.text)
-    found, remark = await perform(call, job, extra_seconds=2 * job.tree)
+    found, remark = await run_voice_job(call, job, extra_seconds=2 * job.tree)
     tables = [_table(guesses) for guesses in found.guesses]
     if len(tables) > 1:
         tables = [f"Blank {number}\n{table}" for number, table in enumerate(tables, 1)]
@@ -56,7 +56,7 @@ COMMAND = Command(
     examples=("predict Donkey I have", "predict on the ___ to Bremen", "predict bremen/ I am --tree"),
     run=run,
     arguments=(VOICE, Parameter("text", "Words to go on from, or with a ___ among them", required=True)),
-    options=(Parameter("tree", "Draw the ways that the words may go on", bool), ENGINE),
+    options=(Parameter("tree", "Draw the ways that the words may go on", bool), TOOL_ENGINE),
     verbatim=True,
     prose=True,
 )

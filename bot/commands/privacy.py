@@ -11,7 +11,7 @@ from bot.messages import File, Reply
 from core.corpora.events import Erased
 from core.errors import Refusal
 from core.jobs.export import Export
-from core.store.privacy import AUDIT_DAYS
+from core.store.state import AUDIT, DAY
 from core.text.numbers import counted
 
 _CHOICES = ("optout", "optin", "voice on", "voice off", "export", "erase")
@@ -46,7 +46,7 @@ async def run(call: Call) -> Reply:
 
 async def _choose(call: Call, event: Erased | None = None, **fields: bool | float) -> None:
     message = call.message
-    await call.services.store.registry.choose(
+    await call.services.store.privacy.choose(
         message.space, message.user, lambda choice: replace(choice, handle=message.handle, **fields), event
     )
     await call.services.store.durable()
@@ -72,9 +72,9 @@ async def _erase(call: Call) -> Reply:
 
 
 async def _explain(call: Call) -> Reply:
-    message, settings, registry = call.message, call.services.settings, call.services.store.registry
-    choice = (await registry.consents(message.space, [message.user]))[message.user]
-    channel = await registry.channel(message.space, message.channels[-1])
+    message, settings, store = call.message, call.services.settings, call.services.store
+    choice = (await store.privacy.consents(message.space, [message.user]))[message.user]
+    channel = await store.events.channel(message.space, message.channels[-1])
     here = (
         "I learn from this channel."
         if channel and channel.following and settings.learn_from_chat
@@ -85,7 +85,7 @@ async def _explain(call: Call) -> Reply:
         f"{here} I keep the text, time and author's id of messages from channels where learning was announced"
         f"{', for ' + counted(days, 'day') if days else ''}, and from chat exports that an admin uploads. "
         f"They are {'encrypted' if settings.encryption_key else 'not encrypted'}, and never leave this server's space. "
-        f"Admins can see the commands that you gave me in the last {AUDIT_DAYS} days.",
+        f"Admins can see the commands that you gave me in the last {AUDIT.seconds // DAY} days.",
         f"Your messages: {'may be learned' if choice.learned else 'never learned'}. "
         f"Your voice: {'may be imitated' if choice.voice else 'never imitated'}.",
         "!privacy optout, or optin · Stop or allow learning from you",

@@ -38,7 +38,7 @@ async def run(call: Call) -> Reply:
     )
     if event.since and event.until and event.since > event.until:
         raise Refusal("--since must be earlier than --until.")
-    await call.services.store.registry.record(space, event)
+    await call.services.store.events.record(space, event)
     await call.services.store.durable()
     if removed := await wait_for_event(call.services, space, event):
         return Reply(f"I have unlearned {counted(removed, 'line')}, and all that I made from them.")

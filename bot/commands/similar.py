@@ -2,7 +2,7 @@
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.commands.engines import ENGINE, VOICE, perform
+from bot.commands.engines import TOOL_ENGINE, VOICE, run_voice_job
 from bot.messages import File, Reply
 from core.errors import Refusal
 from core.jobs.similar import Nearest, Similar
@@ -17,7 +17,7 @@ async def run(call: Call) -> Reply:
     if len(text) > _LONGEST:
         raise Refusal("That is too long. Give me a word or a few.")
     job = Similar(call.origin, text=text, voice=call.get("voice"), engine=engine, draw=call.get("map", False))
-    found, remark = await perform(call, job)
+    found, remark = await run_voice_job(call, job)
     answered = [row for row in found.rows if row.uses and row.words]
     remarks = [_lack(row, found.voice) for row in found.rows if row not in answered]
     if found.meant and found.meant not in found.rows[0].words:
@@ -53,7 +53,7 @@ COMMAND = Command(
     arguments=(VOICE, Parameter("words", "A word, or a few", required=True)),
     options=(
         Parameter("map", "Draw them, nearer as they are more alike", bool),
-        ENGINE,
+        TOOL_ENGINE,
     ),
     verbatim=True,
 )

@@ -4,11 +4,13 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.commands.engines import ENGINE, SEED, perform
+from bot.commands.engines import ENGINE, SEED, run_voice_job
 from bot.messages import Reply
+from core.engines.specs import MARKOV
 from core.errors import Refusal
 from core.jobs.speak import Speak, Spoken
 from core.store.records import Reroll, RerollOrigin, RerollRequest
+from core.store.state import REROLLS
 from core.style import SHORT_LINE, Style
 from core.text.names import quoted
 
@@ -18,8 +20,8 @@ _STYLE = Style()
 
 
 async def run(call: Call) -> Reply:
-    engine = call.get("engine", "markov" if call.get("order") else None)
-    if engine == "rnn" and call.get("order"):
+    engine = call.get("engine", MARKOV.name if call.get("order") else None)
+    if engine != MARKOV.name and call.get("order"):
         raise Refusal("--order belongs to the Markov engine. Leave out one or the other.")
     style = Style(
         order=call.get("order", _STYLE.order),
@@ -40,7 +42,7 @@ async def run(call: Call) -> Reply:
 
 
 async def again(call: Call) -> Reply:
-    reroll = await call.services.store.reroll(call.message.space, call.get("token"))
+    reroll = await call.services.store.state.get(REROLLS, call.message.space, call.get("token"))
     if not reroll:
         raise Refusal("That button has expired. Send !speak for a new line.")
     same = reroll.job
@@ -59,7 +61,9 @@ async def say(call: Call, job: Speak, asker: str | None = None, user: str | None
         style = replace(job.style, about=job.style.about or job.answer)
         origin = RerollOrigin(members=job.origin.members if spoken.imitation else ())
         same = RerollRequest(origin, spoken.prompt, spoken.path, job.engine, style, job.count)
-        token = await call.services.store.keep_reroll(call.message.space, Reroll(same, asked_by, asked_by and user))
+        token = await call.services.store.state.put(
+            REROLLS, call.message.space, Reroll(same, asked_by, asked_by and user)
+        )
     note = f"{_remark(spoken, job)} {remark}"
     return Reply("\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token)
 
@@ -72,9 +76,9 @@ def check_length(prompt: str) -> None:
 async def draw(call: Call, job: Speak) -> tuple[Spoken, str]:
     """Lines unlike those said lately in the channel, unless they are to be repeatable. See `perform`."""
     if job.seed is not None or not job.style.temperature:
-        return await perform(call, job, seeded=job.seed is not None, extra_seconds=(job.count - 1) / 4)
+        return await run_voice_job(call, job, seeded=job.seed is not None, extra_seconds=(job.count - 1) / 4)
     recent, channel = call.services.recent, (call.message.space, call.message.channel)
-    spoken, remark = await perform(
+    spoken, remark = await run_voice_job(
         call, replace(job, recent=recent.get(channel, b"")), extra_seconds=(job.count - 1) / 4
     )
     recent[channel] = spoken.recent

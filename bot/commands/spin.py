@@ -5,10 +5,11 @@ import re
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.commands.engines import ENGINE, SEED, VOICE, perform
+from bot.commands.engines import SEED, TOOL_ENGINE, VOICE, run_voice_job
 from bot.commands.parsing import options_taken_as_text, split_words, unquote
 from bot.commands.predict import unknown_words
 from bot.messages import Attachment, Reply
+from core.engines.specs import ENGINES, MARKOV
 from core.errors import Refusal
 from core.jobs.spin import LONGEST_SPIN, Spin, Spun
 from core.limits import MB
@@ -20,15 +21,16 @@ _MOST_MB = 2  # a document is far larger than its text
 _WIDEST = 16
 _WINDOW = re.compile(r"(\d{1,2})(?:\s*,\s*(\d{1,2}))?")
 _DOCUMENT = re.compile(r"(?!\w+://).+\.(?:txt|text|md|html?|pdf|docx|epub)", re.IGNORECASE)
-_RNN_PACE = 3000  # characters a second, at the least
+_SLOWEST_PACE = 3000  # characters that a trained model spins in a second
 
 
 async def run(call: Call) -> Reply:
     window, (text, file) = _window(call.get("window")), _text_and_file(call)
-    engine = call.get("engine", "markov" if window == (1, 1) else None)
-    if engine == "rnn" and window == (1, 1):
+    engine = call.get("engine", MARKOV.name if window == (1, 1) else None)
+    if engine != MARKOV.name and window == (1, 1):
+        other = f"{ENGINES[engine].article} {ENGINES[engine].label}"
         raise Refusal(
-            "--window 1,1 is the plain trigram method, which has no use for an RNN. Leave out one or the other."
+            f"--window 1,1 is the plain trigram method, which has no use for {other}. Leave out one or the other."
         )
     if file and text and call.get("voice"):
         raise Refusal("I spin one text at a time. Send the words or the file.")
@@ -46,7 +48,9 @@ async def run(call: Call) -> Reply:
         replied=replied_to.text if replied_to else "",
     )
     size = min(LONGEST_SPIN, len(job.file[1]) if job.file else len(job.text) + len(job.replied))
-    spun, remark = await perform(call, job, seeded=call.get("seed") is not None, extra_seconds=size / _RNN_PACE)
+    spun, remark = await run_voice_job(
+        call, job, seeded=call.get("seed") is not None, extra_seconds=size / _SLOWEST_PACE
+    )
     return Reply(
         spun.text,
         note=f"{_tally(spun)} {options_taken_as_text(job.text)} {unknown_words(spun)} {remark}",
@@ -121,7 +125,7 @@ COMMAND = Command(
         ),
         Parameter("diff", "Mark each change as [old → new]", bool),
         SEED,
-        ENGINE,
+        TOOL_ENGINE,
     ),
     takes_files=True,
     verbatim=True,

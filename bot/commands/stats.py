@@ -2,9 +2,10 @@
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.commands.engines import ask_rnn
+from bot.commands.engines import ask_engine
 from bot.commands.voices import main_speakers
 from bot.messages import File, Reply
+from core.engines.specs import ENGINES, TRAINABLE, Spec
 from core.jobs.speak import Speak
 from core.jobs.stats import GetStats, Stats, WordCounts
 from core.limits import MB
@@ -16,10 +17,11 @@ async def run(call: Call) -> Reply:
     return Reply("\n".join([*_text_rows(stats), "", *_model_rows(stats)]), files=_curve(stats))
 
 
-async def rnn_report(call: Call, stats: Stats) -> Reply:
-    """For the end of a training, when a sample is worth the wait for an RNN worker."""
-    rows = _rnn_rows(stats)
-    if spoken := await ask_rnn(call, Speak(call.origin, voice=stats.corpus.lead, engine="rnn")):
+async def training_report(call: Call, stats: Stats, engine: Spec) -> Reply:
+    """What `!train` says when a training ends: the model's figures, a sample line and its curve."""
+    rows = _trained_rows(stats)
+    job = Speak(call.origin, voice=stats.corpus.lead, engine=engine.name)
+    if spoken := await ask_engine(call, job, engine.name, engine.long_wait):
         rows.append(f"{spoken.voice}: {spoken.lines[0]}")
     return Reply("\n".join(rows), files=_curve(stats))
 
@@ -56,8 +58,8 @@ def _listed(heading: str, counts: WordCounts) -> list[str]:
 
 def _model_rows(stats: Stats) -> list[str]:
     corpus, markov = stats.corpus, f"Markov model: {_bytes(stats.markov_bytes)}."
-    if stats.rnn:
-        return [markov, *_rnn_rows(stats)]
+    if stats.trained:
+        return [markov, *_trained_rows(stats)]
     if stats.perplexity is None:
         measured = "It has too little varied text to measure a perplexity on."
     else:
@@ -66,24 +68,26 @@ def _model_rows(stats: Stats) -> list[str]:
             scope = f"{stats.measured_share:.0%} of {scope}"
         scope = "" if scope == "the text" else f", learning from {scope} only"
         measured = f"Perplexity on held-out text, where lower is better: {stats.perplexity:,.1f}{scope}."
-    how = "" if corpus.shared else f" An admin can train one: !train {corpus.name} --engine rnn"
-    return [f"{markov} {measured}", f"It has no RNN.{how}"]
+    how = "" if corpus.shared else f" An admin can train one: !train {corpus.name} --engine {TRAINABLE[0].name}"
+    return [f"{markov} {measured}", f"It has no {TRAINABLE[0].label}.{how}"]
 
 
-def _rnn_rows(stats: Stats) -> list[str]:
-    rnn = stats.rnn
-    assert rnn
+def _trained_rows(stats: Stats) -> list[str]:
+    trained = stats.trained
+    assert trained
+    label, option = ENGINES[trained.engine].label, f"--engine {trained.engine}"
     rows = [
-        f"RNN: trained for {span(rnn.seconds)} on {rnn.device}, to a training perplexity of {rnn.best.train:.1f}. "
-        f"It takes {_bytes(stats.rnn_bytes)}.",
-        f"On held-out text, where lower is better: n-gram {rnn.n_gram:.1f}, RNN {rnn.best.alone:.1f}, "
-        f"the two mixed {rnn.best.mixed:.1f}.",
+        f"{label}: trained for {span(trained.seconds)} on {trained.device}, "
+        f"to a training perplexity of {trained.best.train:.1f}. "
+        f"It takes {_bytes(stats.trained_bytes)}.",
+        f"On held-out text, where lower is better: n-gram {trained.n_gram:.1f}, {label} {trained.best.alone:.1f}, "
+        f"the two mixed {trained.best.mixed:.1f}.",
         "It measures better, so it speaks by default. For the other: --engine markov"
-        if rnn.better
-        else "It measures no better, so Markov stays the default. To hear it: --engine rnn",
+        if trained.better
+        else f"It measures no better, so Markov stays the default. To hear it: {option}",
     ]
     if not stats.current:
-        rows.append(f"Text has been added since. To catch up: !train {stats.corpus.name} --engine rnn")
+        rows.append(f"Text has been added since. To catch up: !train {stats.corpus.name} {option}")
     return rows
 
 

@@ -15,17 +15,19 @@ from bot.commands.train_report import report
 from bot.commands.training_progress import follow
 from bot.messages import Attachment, Reply
 from core.corpora.catalog import corpus_name
+from core.engines.specs import ENGINES, MARKOV, TRAINABLE
 from core.errors import Refusal
 from core.jobs import Progress
 from core.jobs.train import Train, Upload
 from core.limits import MB
 from core.readers.options import ReadOptions
-from core.store.records import WAITING, PendingChange
+from core.store.jobs import WAITING, PendingChange
 from core.text.names import quoted
 from core.text.plain import plain
 
 _PATH = re.compile(r".*[/\\].*|.+\.[A-Za-z]\w{1,7}|\.\.?|~")
 _LONGEST_FILE_NAME = 100
+_TRAINED = TRAINABLE[0]  # the engine that `--minutes` implies
 
 READ_OPTIONS = (
     Parameter("format", "Read the files as this format, if I guess wrongly"),
@@ -35,9 +37,11 @@ READ_OPTIONS = (
 
 
 async def run(call: Call) -> Reply:
-    rnn = call.get("engine", "rnn" if call.get("minutes") else "markov") == "rnn"
-    if call.get("minutes") and not rnn:
-        raise Refusal("--minutes is the RNN's time, and the Markov model takes seconds. Leave out one or the other.")
+    engine = call.get("engine", _TRAINED.name if call.get("minutes") else MARKOV.name)
+    if call.get("minutes") and engine == MARKOV.name:
+        raise Refusal(
+            f"--minutes is the {_TRAINED.label}'s time, and the Markov model takes seconds. Leave out one or the other."
+        )
     name, files = _corpus_and_files(call)
     options = ReadOptions(call.get("format"), call.get("text-column"), call.get("speaker-column"))
     if not files and (call.get("replace") or call.get("people") or call.get("synonyms") or options != ReadOptions()):
@@ -46,7 +50,7 @@ async def run(call: Call) -> Reply:
     try:
         async with call.services.pending_change(call.message.space, f"train {name}") as pending_change:
             for file, upload in zip(files, uploads, strict=True):
-                await call.services.store.upload(upload.blob, _download(call, pending_change, file))
+                await call.services.store.uploads.upload(upload.blob, _download(call, pending_change, file))
             pending_change.step = WAITING
             job = Train(
                 call.origin,
@@ -55,18 +59,20 @@ async def run(call: Call) -> Reply:
                 options,
                 call.get("replace", False),
                 call.get("people", False),
-                rnn,
+                None if engine == MARKOV.name else engine,
                 call.get("minutes"),
                 call.get("synonyms", False),
             )
             trained = await call.follow(job, pending_change)
     finally:
         with contextlib.suppress(RedisError):  # they expire by themselves
-            await call.services.store.discard(upload.blob for upload in uploads)
+            await call.services.store.uploads.discard(upload.blob for upload in uploads)
     if trained.chat:  # the file as sent may hold lines that must not be kept
         await call.services.store.rewrite_aof()
     reply = await report(call, trained)
-    return await follow(call, trained.training, trained.corpus.name, reply) if trained.training else reply
+    return (
+        await follow(call, ENGINES[engine], trained.training, trained.corpus.name, reply) if trained.training else reply
+    )
 
 
 def _corpus_and_files(call: Call) -> tuple[str, list[Attachment]]:
@@ -115,7 +121,7 @@ COMMAND = Command(
     examples=(
         "train shrek (with a file)",
         "train shrek --replace (with a file)",
-        "train shrek --engine rnn",
+        f"train shrek --engine {_TRAINED.name}",
         "train shrek (alone, rebuilds it)",
     ),
     run=run,
@@ -125,8 +131,12 @@ COMMAND = Command(
         *READ_OPTIONS,
         Parameter("people", "Confirm that the people in this chat export agree to become voices", bool),
         Parameter("synonyms", "The files list synonyms for !spin, a group to a row", bool),
-        Parameter("engine", "With rnn, a neural network is trained as well", choices=("markov", "rnn")),
-        Parameter("minutes", "The most time that the RNN may train", float, 0.01, 240),
+        Parameter(
+            "engine",
+            f"With {_TRAINED.name}, a neural network is trained as well",
+            choices=(MARKOV.name, *(spec.name for spec in TRAINABLE)),
+        ),
+        Parameter("minutes", f"The most time that the {_TRAINED.label} may train", float, 0.01, 240),
     ),
     rank=Rank.TRAINER,
     takes_files=True,

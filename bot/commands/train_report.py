@@ -3,7 +3,6 @@
 from bot.commands.call import Call
 from bot.commands.voices import main_speakers
 from bot.messages import Reply
-from core.jobs.listing import FindVoice
 from core.jobs.speak import Speak
 from core.jobs.train import FileReport, Trained
 from core.text.numbers import counted
@@ -56,9 +55,7 @@ def _some(rows: list[str]) -> list[str]:
 
 async def _sample(call: Call, trained: Trained) -> list[str]:
     path = trained.corpus.lead
-    ask = call.services.workers.ask_or_none  # the training stands, whatever keeps it from speaking here and now
-    spoken = await ask(Speak(call.origin, voice=path))
-    found = spoken and await ask(FindVoice(call.origin, path))
-    if not (spoken and found):
+    # The training stands, whatever keeps it from speaking here and now.
+    if not (spoken := await call.services.workers.ask_or_none(Speak(call.origin, voice=path, sample=True))):
         return [f"Try: !speak {path}"]
-    return [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {found.handle}"]
+    return [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {spoken.handle}"]

@@ -1,44 +1,42 @@
-"""Follows the training of an RNN to its end, in the one message that `!train` began."""
+"""Follows the training of a model to its end, in the one message that `!train` began."""
 
 import asyncio
 from dataclasses import replace
 
 from bot.commands.call import Call, bar
-from bot.commands.stats import rnn_report
+from bot.commands.stats import training_report
 from bot.messages import Reply
-from core.jobs import RNN_TRAIN
+from core.engines.specs import Spec
 from core.jobs.stats import GetStats
-from core.jobs.training import ListTrainings, TrainingStatus
+from core.store.outages import patiently
+from core.store.training import TrainingStatus
 
 _POLL_SECONDS = 0.5
-_OVER = "The RNN's training is over: it was cancelled or replaced, or its corpus is private to another channel."
-_ASLEEP = "No RNN worker is running, so the training waits for one. The Markov model speaks meanwhile"
 
 
-async def follow(call: Call, training_id: str, corpus: str, report: Reply) -> Reply:
-    services = call.services
+async def follow(call: Call, engine: Spec, training_id: str, corpus: str, report: Reply) -> Reply:
+    """Show its progress, which is read from Redis, and return `report` with the outcome added."""
+    services, label = call.services, engine.label
+    no_worker = f"No {label} worker is running, so the training waits for one. The Markov model speaks meanwhile"
     while True:
-        trainings = (await services.workers.ask(ListTrainings(call.origin))).trainings
-        if not (mine := [training for training in trainings if training[0] == training_id]):
+        queued = await patiently(lambda: services.store.training.queued(call.message.space))
+        if not (mine := next((one for one in queued if one.training.id == training_id), None)):
             break
-        _, corpus, _, status = mine[0]
-        if not (status or await services.workers.available(RNN_TRAIN)):
+        corpus, status = mine.corpus, mine.status
+        if not (status or await services.workers.available(engine.train_queue or engine.queue)):
             if not call.public:  # a script must not hang on it
-                return replace(report, text=f"{report.text}\n{_ASLEEP}. To look again: !jobs")
-            status = TrainingStatus(_ASLEEP)
-        status = status or TrainingStatus("The RNN is waiting for its turn")
-        await call.show(
-            f"{report.text}\n{bar(status.done)} {status.step}" if call.public else f"{bar(status.done)} {status.step}"
-        )
+                return replace(report, text=f"{report.text}\n{no_worker}. To look again: !jobs")
+            status = TrainingStatus(no_worker)
+        status = status or TrainingStatus(f"The {label} is waiting for its turn")
+        progress = f"{bar(status.done)} {status.step}"
+        await call.show(f"{report.text}\n{progress}" if call.public else progress)
         await asyncio.sleep(_POLL_SECONDS)
-    status = await services.store.status(training_id)
+    status = await services.store.training.status(training_id)
     if status and status.failed:
-        return Reply(f"{report.text}\nThe RNN was not trained. {status.step}", ok=False)
+        return Reply(f"{report.text}\nThe {label} was not trained. {status.step}", ok=False)
     stats = await services.workers.ask_or_none(GetStats(call.origin, f"{corpus}/"))
-    if not (stats and stats.rnn and stats.rnn.id == training_id):
-        return Reply(
-            f"{report.text}\n{_OVER}",
-            ok=False,
-        )
-    finish = await rnn_report(call, stats)
+    if not (stats and stats.trained and stats.trained.id == training_id):
+        why = "it was cancelled or replaced, or its corpus is private to another channel"
+        return Reply(f"{report.text}\nThe {label}'s training is over: {why}.", ok=False)
+    finish = await training_report(call, stats, engine)
     return replace(finish, text=f"{report.text}\n{finish.text}")

@@ -8,8 +8,8 @@ from core.corpora.events import AnyEvent
 from core.errors import Refusal, apology
 from core.jobs import Origin
 from core.jobs.events import ApplyEvents
+from core.store.events import FAILING
 from core.store.outages import patiently
-from core.store.privacy import FAILING
 
 _PAUSE_SECONDS = 0.05
 _RECORDED = "That is recorded, and will be finished as soon as it can be."
@@ -17,14 +17,14 @@ _RECORDED = "That is recorded, and will be finished as soon as it can be."
 
 async def wait_for_event(services: Services, space: str, event: AnyEvent | None = None) -> int:
     """Wait for a recorded event, and return how many lines it removed. Without one, wait for all so far."""
-    registry = services.store.registry
+    events = services.store.events
     if not event:
-        event = await registry.mark(space)
+        event = await events.add_barrier(space)
     while True:
         try:
             await services.workers.ask(ApplyEvents(Origin(space, ())))  # at once, if another worker is at it
-            waiting = await patiently(lambda: registry.backlog(space))
-            removed = await patiently(lambda: registry.receipt(event))
+            waiting = await patiently(lambda: events.backlog(space))
+            removed = await patiently(lambda: events.receipt(event))
         except Refusal as refusal:
             raise Refusal(f"{_RECORDED} {refusal}") from None
         except WorkerBug as bug:
@@ -35,5 +35,5 @@ async def wait_for_event(services: Services, space: str, event: AnyEvent | None 
             await services.committed()
             return removed
         if not waiting:  # it was damaged, or a Redis that was killed lost it
-            await registry.record(space, event)
+            await events.record(space, event)
         await asyncio.sleep(_PAUSE_SECONDS)

@@ -12,14 +12,15 @@ from redis import RedisError
 
 from bot.dispatch.sender import Sender
 from bot.dispatch.space_limiter import SpaceLimiter
+from core.engines.specs import TRAIN_QUEUES
 from core.errors import Refusal
-from core.jobs import BUILD, CANCELLED, RNN_TRAIN, Change, Crashed, Job, NeedsRebuild, Origin, Progress, Refused, Result
+from core.jobs import BUILD, CANCELLED, Change, Crashed, Job, NeedsRebuild, Origin, Progress, Refused, Result
 from core.jobs.envelopes import AnyJob, AnyResult, JobEnvelope
 from core.jobs.repair import Repair
-from core.store.async_store import AsyncStore, JobState
+from core.store.async_store import AsyncStore
 from core.store.codec import Damaged
+from core.store.jobs import JobState, PendingChange
 from core.store.outages import patiently
-from core.store.records import PendingChange
 
 OnProgress = Callable[[Progress], Awaitable[None]]
 EXPIRY_SECONDS = 120  # for a job that builds nothing; a slow machine's first launch compiles for a minute
@@ -58,7 +59,13 @@ class Workers:
         await self._sender.aclose()
 
     async def available(self, queue: str) -> bool:
-        return self.ensure_worker(queue) or await self._store.alive(queue)
+        return self.ensure_worker(queue) or await self._store.jobs.alive(queue)
+
+    async def resume_trainings(self) -> None:
+        """Start the training workers if anything is queued for them. No job of the bot's would."""
+        if await self._store.training.any_queued():
+            for queue in TRAIN_QUEUES:
+                self.ensure_worker(queue)
 
     async def ask[R: Result](
         self, job: Job[R], pending_change: PendingChange | None = None, on_progress: OnProgress | None = None
@@ -83,8 +90,7 @@ class Workers:
                 raise Damaged
             repaired.add(result.model)
             await self.ask(Repair(Origin(result.space, ()), result.model))
-            if await self._store.has_trainings():  # an RNN is not rebuilt, but trained again
-                self.ensure_worker(RNN_TRAIN)
+            await self.resume_trainings()  # a trained model is not rebuilt, but trained again
 
     async def ask_or_none[R: Result](self, job: Job[R]) -> R | None:
         """For an extra that a reply can do without."""
@@ -108,7 +114,7 @@ class Workers:
             self.on_job(job, outcome)
             if outcome == "abandoned" and job.queue != BUILD:  # so that a backlog is skipped, and not worked off
                 with contextlib.suppress(RedisError):
-                    await self._store.cancel(id)
+                    await self._store.jobs.cancel(id)
 
     async def _follow(self, pending: _PendingJob) -> AnyResult:
         envelope, store = pending.envelope, self._store
@@ -116,14 +122,14 @@ class Workers:
         for attempt in range(_ATTEMPTS):
             run = changes and await store.run_id()
             if pending.pending_change:
-                await store.keep_pending(envelope.job.origin.space, pending.pending_change)
+                await store.jobs.keep_pending(envelope.job.origin.space, pending.pending_change)
             await patiently(lambda: self._sender.send(envelope.job.queue, envelope.id, store.codec.dump(envelope)))
             result = await self._result(pending)
             # A Redis that has started again may have lost the change. If it has not, the worker only reports again.
             if result is not None and not (changes and run != await store.run_id()):
                 if attempt and envelope.job.queue != BUILD:  # a stuck worker gives no sign of life, so a copy may wait
                     with contextlib.suppress(RedisError):
-                        await store.cancel(envelope.id)
+                        await store.jobs.cancel(envelope.id)
                 return result
         raise Refusal("A worker stopped each time it took this on, perhaps out of memory. Try something smaller.")
 
@@ -155,8 +161,8 @@ class Workers:
         """Keep a job listed, unless it has been cancelled or has expired."""
         job = pending.envelope.job
         if pending.pending_change:
-            await self._store.keep_pending(job.origin.space, pending.pending_change)
-        job_state = await self._store.job_state(job.queue, pending.envelope.id)
+            await self._store.jobs.keep_pending(job.origin.space, pending.pending_change)
+        job_state = await self._store.jobs.job_state(job.queue, pending.envelope.id)
         if job_state.cancelled and pending.results.empty():
             raise Refusal(CANCELLED)
         if job.queue != BUILD and time.monotonic() - pending.began > EXPIRY_SECONDS:
@@ -166,7 +172,7 @@ class Workers:
     async def _listen(self) -> None:
         while True:
             try:
-                envelope = await self._store.next_result(self._inbox)
+                envelope = await self._store.jobs.next_result(self._inbox)
             except RedisError, Refusal:  # those who wait find out for themselves, and say so
                 await asyncio.sleep(0.2)
                 continue

@@ -13,7 +13,7 @@ from core.corpora.events import MessagesAdded
 from core.errors import Refusal
 from core.jobs import Origin
 from core.jobs.learn import Learn
-from core.store.records import PendingChange
+from core.store.jobs import PendingChange
 from core.text.numbers import counted
 
 _MOST_WAITING = 600  # events
@@ -31,7 +31,7 @@ class HistoryReader:
             channel,
             pending_change,
         )
-        self._registry = services.store.registry
+        self._events = services.store.events
 
     async def read(self, show: Callable[[str], Awaitable[None]]) -> None:
         """Return when all is learned, or no more is wanted. Each page's bookmark is stored with its lines."""
@@ -57,21 +57,21 @@ class HistoryReader:
                     info := await self._channel_source.channel_info(self._space, self._id)
                 ):  # last, so that it is fresh
                     return
-                waiting = await self._registry.record(self._space, MessagesAdded(info, lines, bookmark, page.bookmark))
+                waiting = await self._events.record(self._space, MessagesAdded(info, lines, bookmark, page.bookmark))
                 bookmark, count = page.bookmark or "", count + len(page.said)
                 self._ticket.step = f"Reading the history: {counted(count, 'message')} so far"
                 await show(f"{self._ticket.step}. To stop: !cancel")
                 while (wanted := await self._wanted()) and waiting > _MOST_WAITING:
                     await asyncio.sleep(_PAUSE_SECONDS)
-                    waiting = await self._registry.backlog(self._space)
+                    waiting = await self._events.backlog(self._space)
                 if not wanted:
                     return
 
     async def _wanted(self) -> Channel | None:
         store = self._services.store
-        await store.keep_pending(self._space, self._ticket)
-        channel = await self._registry.channel(self._space, self._id)
-        if channel and await store.cancelled(self._ticket.id):
+        await store.jobs.keep_pending(self._space, self._ticket)
+        channel = await self._events.channel(self._space, self._id)
+        if channel and await store.jobs.cancelled(self._ticket.id):
             async with self._services.pending_change(self._space, "pause learning", counts=False) as pending_change:
                 pause = Learn(Origin(self._space, ()), "", channel.info, channel.following, reading=False)
                 await self._services.workers.ask(pause, pending_change)

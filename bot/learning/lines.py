@@ -17,8 +17,8 @@ _COMMAND = re.compile(r"(?:[!?$%;+=^&/~.,>-]{1,2}|[^\W\d]{1,2}[!?$])[^\W\d_]\w")
 
 async def learnable(services: Services, space: str, said: Sequence[ChannelMessage]) -> tuple[Line, ...]:
     """This comes before anything is stored, so nothing of a member who opted out reaches Redis."""
-    prefix = (await services.store.config(space)).prefix.casefold()
-    consents = await services.store.registry.consents(space, (one.user for one in said))
+    prefix = (await services.store.settings.config(space)).prefix.casefold()
+    consents = await services.store.privacy.consents(space, (one.user for one in said))
     lines = (
         Line(one.text, None, f"{LEARNED}:{one.user}", one.id, one.time, one.thread)
         for one in said

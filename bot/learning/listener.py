@@ -24,7 +24,7 @@ _RETRIES, _RETRY_SECONDS = 300, 2
 
 class Listener:
     def __init__(self, services: Services) -> None:
-        self._services, self._registry = services, services.store.registry
+        self._services, self._events = services, services.store.events
         self._readers: set[asyncio.Task[None]] = set()
 
     @contextlib.asynccontextmanager
@@ -44,20 +44,20 @@ class Listener:
         if not self._services.settings.learn_from_chat:
             return
         with contextlib.suppress(RedisError):  # one message less is no harm
-            known = await self._registry.channel(space, channel)
+            known = await self._events.channel(space, channel)
             if not (known and known.following) or said.time < known.began:  # what came late is in the history
                 return
             if not (lines := await learnable(self._services, space, [said])):
                 return
             info = await self._services.channel_source(space).channel_info(space, channel)
-            if info and await self._registry.backlog(space) < _MOST_WAITING:
+            if info and await self._events.backlog(space) < _MOST_WAITING:
                 await self._record(space, MessagesAdded(info, lines))
 
     async def edit(self, space: str, channel: str, said: ChannelMessage) -> None:
         """Only for a change of its text. With no text, it is as good as deleted."""
         lines: tuple[Line, ...] = ()
         with contextlib.suppress(RedisError):
-            known = await self._registry.channel(space, channel) if self._services.settings.learn_from_chat else None
+            known = await self._events.channel(space, channel) if self._services.settings.learn_from_chat else None
             if known and known.following:
                 lines = await learnable(self._services, space, [said])
         await self._remove(space, channel, Deleted(channel, {said.id: said.time}, lines))
@@ -73,10 +73,10 @@ class Listener:
     async def review(self, space: str) -> None:
         """Look at each learned channel again: is it there, who can read it, and is its history still to be read?"""
         channel_source = self._services.channel_source(space)
-        for known in await self._registry.channels(space):
+        for known in await self._events.channels(space):
             id = known.info.id
             info = await channel_source.channel_info(space, id)
-            if info != known.info or await self._registry.backlog(space):  # a waiting event may say otherwise
+            if info != known.info or await self._events.backlog(space):  # a waiting event may say otherwise
                 await self._record(space, MessagesAdded(info) if info else Forgotten(channels=(id,)))
             wanted = info and known.unread and self._services.settings.learn_from_chat
             if wanted and (space, id) not in self._services.reading:
@@ -88,7 +88,7 @@ class Listener:
         """The platform will not say it again, so it outwaits an outage of Redis."""
         for _ in range(_RETRIES):
             try:
-                if await self._registry.channel(space, channel):
+                if await self._events.channel(space, channel):
                     await self._record(space, event)
                 return
             except RedisError:
@@ -96,7 +96,7 @@ class Listener:
         log.warning("Redis was out of reach for so long that a deletion in %s went unrecorded.", space)
 
     async def _record(self, space: str, event: AnyEvent) -> None:
-        await self._registry.record(space, event)
+        await self._events.record(space, event)
         self._services.workers.ensure_worker(BUILD)
 
     async def _resume(self, channel_source: ChannelSource, space: str, channel: str) -> None:

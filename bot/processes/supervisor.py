@@ -13,6 +13,7 @@ from collections import Counter
 from typing import IO, Self
 
 from core.deadline import DESCRIPTOR_VARIABLE, SIZE, TOO_SLOW, Deadline, Overdue
+from core.engines.specs import TRAIN_QUEUES
 
 log = logging.getLogger(__name__)
 _GIVE_UP_AFTER = 3  # deaths soon after starting, in a row; then requests are refused instead of kept waiting
@@ -38,7 +39,7 @@ class Supervisor:
         with self._lock:
             self._closed.set()
             for queue, process in self._processes.items():
-                _end(process, _SAVING_SECONDS if queue == "rnn-train" and self._setup else 0)
+                _end(process, _SAVING_SECONDS if queue in TRAIN_QUEUES and self._setup else 0)
 
     def start(self, *queues: str) -> None:
         with self._lock:

@@ -57,7 +57,7 @@ class Responder:
     async def send(self, reply: Reply, command: Command) -> None:
         if time.monotonic() - self.began > _PATIENCE_SECONDS:  # a moderator may have acted meanwhile
             with contextlib.suppress(RedisError, Refusal):
-                self.config = await self._store.config(self.message.space)
+                self.config = await self._store.settings.config(self.message.space)
             if command.rank == Rank.MEMBER and reply.ok and (why := silence(command, self.message, self.config)):
                 reply = Reply(why, ok=False, private=True)
         if command.private:

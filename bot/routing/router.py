@@ -27,6 +27,7 @@ from core.errors import Refusal
 from core.jobs import Origin
 from core.jobs.listing import Suggest
 from core.store.records import AuditEntry
+from core.store.state import AUDIT
 
 log = logging.getLogger(__name__)
 _GREETING = (
@@ -74,7 +75,7 @@ class Router:
     async def suggest(self, completion: Completion, typed: str, message: Message) -> list[str]:
         try:
             async with asyncio.timeout(2):
-                config = await self.services.store.config(message.space)
+                config = await self.services.store.settings.config(message.space)
                 origin = Origin(message.space, message.audience, config.voice)
                 found = await self.services.workers.ask(Suggest(origin, typed[:100], completion == "corpus"))
         except TimeoutError, Refusal, RedisError, WorkerBug:
@@ -83,23 +84,23 @@ class Router:
 
     async def first_sight(self, event: str) -> bool:
         try:
-            return await self.services.store.first_sight(event)
+            return await self.services.store.platforms.first_sight(event)
         except RedisError:
             return True  # better to explain the outage twice than not at all
 
     async def greet(self, space: str, dialect: Dialect, send: Callable[[Post], Awaitable[None]]) -> None:
         """Once for each space. If sending fails, it is tried again at the next meeting."""
-        if await self.services.store.first_meeting(space):
+        if await self.services.store.platforms.first_meeting(space):
             try:
                 await send(prepare(Reply(_GREETING), dialect))
             except Exception:
-                await self.services.store.unmeet(space)
+                await self.services.store.platforms.unmeet(space)
                 raise
 
     async def _config(self, message: Message) -> tuple[Config, Exception | None]:
         """A failure is reported only if the message turns out to be meant for Bray."""
         try:
-            return await self.services.store.config(message.space), None
+            return await self.services.store.settings.config(message.space), None
         except (RedisError, Refusal) as error:
             return Config(), error
 
@@ -177,7 +178,7 @@ class Router:
         who = (message.user, message.user_name, message.channel)
         entry = AuditEntry(time.time(), *who, command, words[:_NOTED_CHARS], reply.voice, admin, reply.ok)
         with contextlib.suppress(RedisError):
-            await self.services.store.registry.note(message.space, entry)
+            await self.services.store.state.append(AUDIT, message.space, entry, entry.time)
 
 
 def _as_typed(request: Request, values: dict[str, Value]) -> str:

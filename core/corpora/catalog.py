@@ -3,6 +3,8 @@
 import re
 import secrets
 import time
+from collections.abc import Collection
+from math import inf
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -14,7 +16,9 @@ from core.text.names import did_you_mean, name_key, quoted
 
 SHARED = "shared"  # the operator's space, which every other may read
 MAX_NAME = 40
-FEWEST_WORDS = 1_000  # for an RNN
+FEWEST_WORDS = 1_000  # to train a model on
+GRACE_SECONDS = 24 * 3600  # the longest that a trained model outlives one deleted message
+_FORMAT_2_ENGINE = "rnn"  # before format 3, records named no engine
 VERSION = 1  # of the privacy rules that a catalog's corpora were built under; workers upgrade an older one
 
 
@@ -158,11 +162,14 @@ class Training(Struct, frozen=True, omit_defaults=True):
     checkpoint: str | None = None
     attempts: int = 0  # since that checkpoint
     until: float | None = None  # when the last of its lines from channels was written, once `model` is there
+    engine: str = _FORMAT_2_ENGINE
 
     @classmethod
-    def of(cls, corpus: Corpus, minutes: float | None, id: str = "") -> "Training":
+    def of(cls, corpus: Corpus, engine: str, minutes: float | None, id: str = "") -> "Training":
         model, speakers = "" if corpus.channels else corpus.model, tuple(speaker.name for speaker in corpus.speakers)
-        return cls(id or secrets.token_hex(6), time.time(), minutes, model, corpus.fingerprints, speakers)
+        return cls(
+            id or secrets.token_hex(6), time.time(), minutes, model, corpus.fingerprints, speakers, engine=engine
+        )
 
 
 class TrainedModel(Struct, frozen=True):
@@ -177,6 +184,7 @@ class TrainedModel(Struct, frozen=True):
     minutes: float | None = None  # see Lesson, also for the next
     until: float | None = None
     due: float | None = None  # when it must go, having seen messages that were since deleted
+    engine: str = _FORMAT_2_ENGINE
 
     @property
     def better(self) -> bool:
@@ -218,33 +226,61 @@ class Catalog(Struct, omit_defaults=True):
         return next(((corpus, found) for corpus in self.corpora.values() if (found := corpus.channel(channel))), None)
 
     def put(self, name: str, corpus: Corpus) -> None:
-        """Replace a corpus, or remove it if nothing is left. An RNN that saw text which is gone is trained again."""
-        old, new, kept = name_key(name), name_key(corpus.name), set(corpus.fingerprints)
+        """Replace a corpus, or remove it if it is empty, and invalidate what was trained on text that is gone."""
+        old, new = name_key(name), name_key(corpus.name)
         self.corpora.pop(old, None)
-        training, rnn = self.trainings.pop(old, None), self.trained_models.pop(old, None)
+        training, model = self.trainings.pop(old, None), self.trained_models.pop(old, None)
         if not corpus.exists:
             return
         self.corpora[new] = corpus
         if training:
             self.trainings[new] = training
-        if rnn:
-            self.trained_models[new] = rnn
-        if training and not kept.issuperset(training.seen):
-            self.restart_training(new)
-        if rnn and not kept.issuperset(rnn.seen):
-            self.retire_model(new)
+        if model:
+            self.trained_models[new] = model
+        seen = {fingerprint for one in (training, model) if one for fingerprint in one.seen}
+        self.invalidate(new, seen.difference(corpus.fingerprints))
 
-    def restart_training(self, key: str) -> None:
-        self._queue_training(key, self.trainings.pop(key).minutes)
+    def invalidate(
+        self, key: str, removed: Collection[str] | None = None, since: float = -inf, grace: float = 0
+    ) -> None:
+        """The one rule for what removed text does to a corpus's trained model and its training, whatever the engine.
 
-    def retire_model(self, key: str) -> None:
-        rnn = self.trained_models.pop(key)
-        if key not in self.trainings:
-            self._queue_training(key, rnn.minutes)
+        `removed` has the fingerprints of the sources and channels that lost text, or is None for all. The text was
+        written at `since` or later. A training that saw it starts again. A model that saw it is deleted and trained
+        again, at once or after `grace` seconds.
+        """
 
-    def _queue_training(self, key: str, minutes: float | None) -> None:
-        if self.corpora[key].all_words >= FEWEST_WORDS:
-            self.trainings[key] = Training.of(self.corpora[key], minutes)
+        def saw_it(one: Training | TrainedModel) -> bool:
+            touched = removed is None or any(fingerprint in removed for fingerprint in one.seen)
+            return touched and (one.until is None or since <= one.until)
+
+        if (training := self.trainings.get(key)) and saw_it(training):
+            self._train_again(key, self.trainings.pop(key))
+        if (model := self.trained_models.get(key)) and saw_it(model):
+            if grace:
+                self.trained_models[key] = replace(model, due=model.due or time.time() + grace)
+            else:
+                self._train_again(key, self.trained_models.pop(key))
+
+    def end_grace(self, now: float) -> bool:
+        """Delete and train again each model whose grace is over. Return whether there was any."""
+        overdue = [key for key, model in self.trained_models.items() if model.due and model.due <= now]
+        for key in overdue:
+            self._train_again(key, self.trained_models.pop(key))
+        return bool(overdue)
+
+    def replace_damaged(self, blob: str) -> None:
+        """Train again whatever needs this blob."""
+        for key, training in list(self.trainings.items()):
+            if blob in (training.model, training.checkpoint):
+                self._train_again(key, self.trainings.pop(key))
+        for key, model in list(self.trained_models.items()):
+            if blob in (model.weights, model.picture):
+                self._train_again(key, self.trained_models.pop(key))
+
+    def _train_again(self, key: str, like: Training | TrainedModel) -> None:
+        if key not in self.trainings and self.corpora[key].all_words >= FEWEST_WORDS:
+            self.trainings[key] = Training.of(self.corpora[key], like.engine, like.minutes)
 
     @property
     def blobs(self) -> set[str]:
@@ -253,7 +289,7 @@ class Catalog(Struct, omit_defaults=True):
             *(segment.blob for corpus in self.corpora.values() for segment in corpus.segments),
             *(source.blob for corpus in self.corpora.values() for source in corpus.all_sources),
             *(blob for training in self.trainings.values() for blob in (training.model, training.checkpoint) if blob),
-            *(blob for rnn in self.trained_models.values() for blob in (rnn.weights, rnn.picture)),
+            *(blob for model in self.trained_models.values() for blob in (model.weights, model.picture)),
         }
 
     @property

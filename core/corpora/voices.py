@@ -26,7 +26,7 @@ class Voice:
     corpus: Corpus
     speaker: int | None = None
     shared: bool = False
-    rnn: TrainedModel | None = None
+    trained: TrainedModel | None = None
     member: Member | None = None  # if so, `corpus` is only the first of the chats that their lines may be in
 
     @property

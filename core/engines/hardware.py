@@ -11,7 +11,6 @@ from pathlib import Path
 
 import torch
 
-from core.engines.rnn.network import Network, Shape
 from core.errors import Refusal
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -35,7 +34,7 @@ class Hardware:
 
 @cache
 def find_hardware(asked: str = "auto") -> Hardware:
-    """`asked` is BRAY_DEVICE. A GPU is chosen only if it runs a step of the network, since torch counts any card."""
+    """`asked` is BRAY_DEVICE. A GPU is chosen only if it runs a test step, since torch counts any card."""
     _tune_cpu()
     gpus, problems = _counted_gpus(asked), []
     for device in gpus:
@@ -43,7 +42,7 @@ def find_hardware(asked: str = "auto") -> Hardware:
             hardware = _describe(device)
             _run_step(hardware)
         except Exception as error:  # torch, cuDNN and the driver each have their own types
-            problems.append(f"{device} cannot run the RNN ({_first_sentence(error)}).")
+            problems.append(f"{device} cannot run a test step ({_first_sentence(error)}).")
             continue
         if device.type == "cuda":
             _cuda_in_use.append(hardware)
@@ -53,10 +52,10 @@ def find_hardware(asked: str = "auto") -> Hardware:
     problem = " ".join([*problems, _CUDA_NEEDS] if problems and torch.version.cuda else problems)
     if asked not in ("auto", "cpu"):
         why = "sees no such GPU" if torch.version.cuda or asked == "mps" else "is the CPU build"
-        why = problem or f"the RNN worker's torch {why}."
+        why = problem or f"the worker's torch {why}."
         raise Refusal(f"BRAY_DEVICE is {asked}, but {why} The operator must mend or unset that.")
     if problem:
-        log.warning("The RNN uses the CPU, because %s", problem)
+        log.warning("This worker uses the CPU, because %s", problem)
     # Where the processor has no bfloat16 instructions, torch emulates them, far more slowly than float32.
     possible = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
     native = possible and _seconds_to_multiply(torch.bfloat16) < 0.8 * _seconds_to_multiply(torch.float32)
@@ -115,12 +114,10 @@ def _describe(device: torch.device) -> Hardware:
 
 
 def _run_step(hardware: Hardware) -> None:
-    """Run a tiny network forwards and backwards. Reading a gradient waits for the GPU, whose errors come late."""
+    """Run a tiny LSTM forwards and backwards. Reading a gradient waits for the GPU, whose errors come late."""
     with torch.device(hardware.device), torch.enable_grad():
-        network = Network(Shape(symbols=8, speakers=1, width=16, layers=1))
-        symbols = torch.zeros(2, 2, dtype=torch.int64)  # (time, batch)
-        vectors, _ = network(symbols, symbols, network.blank_state(2, hardware.dtype))
-        (gradient,) = torch.autograd.grad(network.logits(vectors).sum(), network.embed)
+        layer, inputs = torch.nn.LSTM(16, 16, dtype=hardware.dtype), torch.ones(2, 2, 16, dtype=hardware.dtype)
+        (gradient,) = torch.autograd.grad(layer(inputs.requires_grad_())[0].sum(), inputs)
         gradient.sum().item()
 
 

@@ -40,12 +40,29 @@ class CostParams(NamedTuple):
 
 
 @kernel
-def line_cost(arrays: Arrays, low: int, high: int, most: int, recent: Hashes, line: Ints, words: int) -> float:
-    """The cost of a line from another engine. It has a boundary at either end, and `words` of `most` words."""
-    stale = np.zeros(HASH_COUNT, np.uint8)
+def phrasing_cost(arrays: Arrays, low: int, high: int, line: Ints) -> float:
+    """The cost of a line's wording and joins, given its tokens in the index with a boundary at each end."""
+    index, end = Index(*arrays), len(line) - 1
+    params = CostParams(low, high, 0.0, np.zeros(0, np.uint8), np.empty(0, np.int32))
+    return (
+        _wording(index, params, line, 1, end)
+        - _character(index, params, line, 1, end)
+        + roughness(index, line, 1, end, np.inf)
+    )
+
+
+@kernel
+def shared_cost(text: Arrays, most: int, recent: Hashes, words: int) -> float:
+    """The cost of a `TokenizedLine`'s length and staleness, if it has `words` of at most `most` words."""
+    lexicon, stale = Index(*text), np.zeros(HASH_COUNT, np.uint8)
     mark_stale(recent, stale)
-    params = CostParams(low, high, natural_length(most, 0.5), stale, np.empty(len(line), np.int32))
-    return cost(Index(*arrays), params, line, 1, len(line) - 1, words, np.inf)
+    params = CostParams(0, 0, natural_length(most, 0.5), stale, np.empty(len(lexicon.tokens) + 1, np.int32))
+    return _stretch(params, words) + _staleness(lexicon, params, lexicon.tokens, 0, len(lexicon.tokens))
+
+
+@step
+def _stretch(params: CostParams, words: int) -> float:
+    return float(_STRETCH * np.log(max(words, 1) / params.wanted) ** 2)
 
 
 @step
@@ -57,7 +74,7 @@ def natural_length(most: int, luck: float) -> float:
 @step
 def cost(index: Index, params: CostParams, line: Ints, start: int, end: int, words: int, bar: float) -> float:
     """The cost of `line[start:end]`, or infinity if it will not come in under `bar`. The quick parts go first."""
-    total = _STRETCH * np.log(max(words, 1) / params.wanted) ** 2 + _wording(index, params, line, start, end)
+    total = _stretch(params, words) + _wording(index, params, line, start, end)
     if total - _HOPE > bar:
         return np.inf
     total += _staleness(index, params, line, start, end) - _character(index, params, line, start, end)

@@ -1,82 +1,98 @@
-"""What is wrong with a drawn line: copying, loops and unmatched marks. Lines are `line[start:end]`."""
+"""The copy guard, and the other checks on a line: loops, a chat's private phrases, and unmatched marks.
+
+A line is `line[start:end]`, and `line[prompt:after]` is the member's prompt in it. `index` is the corpus's. `lexicon`
+has the tables for the line's tokens: the index itself for a Markov walk, or a `TokenizedLine`'s.
+`words` is scratch space.
+"""
 
 import numpy as np
 
 from core.index.jit import Ints, kernel, step
-from core.index.rows import Arrays, Index, find, frequency, is_hidden, size_of, spaced
+from core.index.rows import Arrays, Index, is_hidden, rows_of_word, size_of, spaced
 from core.style import SHORT_LINE
 from core.text.tokens import APART, CLOSE, OPEN, QUOTE, SINGLE, WORD
 
-LONGEST_RUN = 15
-LARGEST_SHARE = 0.7
+LONGEST_RUN = 15  # words that a line may copy
+LARGEST_SHARE = 0.7  # of a line that may be one copied run
 _PHRASE = 5  # words in a row that a real person's voice never takes from somebody else
-_SHORT_PROMPT = 3  # tokens; a longer one is overlooked, since it may itself be a quotation
+_SHORT_PROMPT = 3  # tokens; a longer prompt is left out of the checks, since it may itself be a quotation
+
+
+@kernel
+def breaks_rules(corpus: Arrays, text: Arrays, low: int, high: int, prompt: int, after: int, strict: int) -> bool:
+    """Run every check on a `TokenizedLine`. `low` and `high` are the voice's rows; for `strict`, see `_copies`."""
+    index, lexicon = Index(*corpus), Index(*text)
+    line, end = lexicon.tokens, len(lexicon.tokens)
+    words = np.empty(end, np.int32)
+    looped, copied = faults(index, lexicon, line, 0, prompt, after, end, strict, words)
+    return looped or copied or (strict > 0 and reveals(index, lexicon, low, high, line, 0, prompt, after, end, words))
+
+
+@kernel
+def has_matched_marks(arrays: Arrays, line: Ints, start: int) -> bool:
+    return balanced(Index(*arrays), line, start, len(line))
 
 
 @step
 def faults(
-    index: Index, line: Ints, start: int, prompt: int, after: int, end: int, strict: int, words: Ints
+    index: Index, lexicon: Index, line: Ints, start: int, prompt: int, after: int, end: int, strict: int, words: Ints
 ) -> tuple[bool, bool]:
-    """Does the line loop, and does it copy? `line[prompt:after]` is the member's, and `words` is scratch space."""
+    """Whether the line loops, and whether it copies the corpus."""
     if after - prompt > _SHORT_PROMPT:
-        looped = loops(index, line, start, prompt, words) or loops(index, line, after, end, words)
-        return looped, copies(index, line, start, prompt, strict, words) or copies(
-            index, line, after, end, strict, words
-        )
-    copied = copies(index, line, start, end, strict, words)
-    if not copied and after > start and end - after > SHORT_LINE:  # as one who leaves the prompt out would count
-        copied = copies(index, line, after, end, 0, words)
-    return loops(index, line, start, end, words), copied
-
-
-@kernel
-def passes_guard(arrays: Arrays, low: int, high: int, line: Ints, after: int, strict: int) -> tuple[bool, bool]:
-    """For a line from another engine, its prompt being `line[:after]`: may it be said, and are its marks matched?"""
-    index, words = Index(*arrays), np.empty(len(line), np.int32)
-    looped, copied = faults(index, line, 0, 0, after, len(line), strict, words)
-    private = strict > 0 and reveals(index, low, high, line, 0, 0, after, len(line), words)
-    return not (looped or copied or private), balanced(index, line, after, len(line))
+        looped = _loops(lexicon, line, start, prompt, words) or _loops(lexicon, line, after, end, words)
+        copied = _copies(index, lexicon, line, start, prompt, strict, words)
+        return looped, copied or _copies(index, lexicon, line, after, end, strict, words)
+    copied = _copies(index, lexicon, line, start, end, strict, words)
+    if not copied and after > start and end - after > SHORT_LINE:  # what follows the prompt must also pass alone
+        copied = _copies(index, lexicon, line, after, end, 0, words)
+    return _loops(lexicon, line, start, end, words), copied
 
 
 @step
 def reveals(
-    index: Index, low: int, high: int, line: Ints, start: int, prompt: int, after: int, end: int, words: Ints
+    index: Index,
+    lexicon: Index,
+    low: int,
+    high: int,
+    line: Ints,
+    start: int,
+    prompt: int,
+    after: int,
+    end: int,
+    words: Ints,
 ) -> bool:
-    """For a chat: does the line hold a placeholder, or a phrase that only others than this speaker wrote?
-
-    `low` and `high` are the voice's rows, and `line[prompt:after]` is the member's prompt.
-    """
+    """For a chat: whether the line holds a placeholder, or a phrase that only others than its speaker wrote."""
     for at in range(start, end):
-        if is_hidden(index, line[at]) and not prompt <= at < after:
+        if is_hidden(lexicon, line[at]) and not prompt <= at < after:
             return True
     if low == 0:  # the whole corpus is the voice
         return False
-    typed = _words(index, line, start, after, words) if prompt == start else 0
-    count = _words(index, line, start, end, words)
-    for first in range(max(0, typed - _PHRASE + 1), count - _PHRASE + 1):
+    before, typed = _words(lexicon, line, start, prompt, words), _words(lexicon, line, prompt, after, words)
+    for first in range(_words(lexicon, line, start, end, words) - _PHRASE + 1):
         last = first + _PHRASE
-        if _has_run(index, 0, size_of(index), words, first, last, _PHRASE) and not _has_run(
-            index, low, high, words, first, last, _PHRASE
-        ):
+        if before <= first and last <= before + typed:  # the member typed all of it
+            continue
+        written = _has_run(index, 0, size_of(index), words, first, last, _PHRASE)
+        if written and not _has_run(index, low, high, words, first, last, _PHRASE):
             return True
     return False
 
 
 @step
-def copies(index: Index, line: Ints, start: int, end: int, strict: int, words: Ints) -> bool:
-    """Does the line repeat too long a run of the source? Case, marks and line breaks hide no copy.
+def _copies(index: Index, lexicon: Index, line: Ints, start: int, end: int, strict: int, words: Ints) -> bool:
+    """Whether the line repeats too long a run of the corpus. Case, marks and line breaks hide no copy.
 
-    A short line copies only if all of it is in the source. For a chat there is no such exception,
+    A short line copies only if all of it is in the corpus. For a chat there is no such exception,
     and `strict` is the longest run allowed; otherwise it is 0.
     """
-    count = _words(index, line, start, end, words)
+    count = _words(lexicon, line, start, end, words)
     # People count "well...no" as one word and a lone dash as another. Take the count that allows least.
     apart = lone_marks = 0
     for at in range(start, end):
-        traits = index.traits[line[at]]
+        traits = lexicon.traits[line[at]]
         if traits & APART or at == start:
             apart += 1
-            if not traits & WORD and (at + 1 == end or index.traits[line[at + 1]] & (APART | WORD) != WORD):
+            if not traits & WORD and (at + 1 == end or lexicon.traits[line[at + 1]] & (APART | WORD) != WORD):
                 lone_marks += 1
     if strict or count + lone_marks > SHORT_LINE:
         allowed = min(strict or LONGEST_RUN, int(LARGEST_SHARE * apart + 1e-9)) - lone_marks
@@ -87,7 +103,7 @@ def copies(index: Index, line: Ints, start: int, end: int, strict: int, words: I
 
 @step
 def _has_run(index: Index, low: int, high: int, words: Ints, first: int, count: int, length: int) -> bool:
-    """Do the rows from `low` to `high` have `length` words in a row of `words[first:count]`?
+    """Whether the rows from `low` to `high` have `length` words in a row of `words[first:count]`.
 
     Any copied run holds its own rarest word, so only that word's occurrences need a look.
     """
@@ -97,9 +113,9 @@ def _has_run(index: Index, low: int, high: int, words: Ints, first: int, count: 
             continue
         anchor = window
         for at in range(window + 1, window + length):
-            if frequency(index, words[at]) <= frequency(index, words[anchor]):
+            if _uses(index, words[at]) <= _uses(index, words[anchor]):
                 anchor = at
-        begin, stop = find(index, low, high, words, anchor, anchor + 1)
+        begin, stop = rows_of_word(index, low, high, words[anchor])
         for row in range(begin, stop):
             position = index.rows[row]
             before = _shared(index, words, anchor, first - 1, position, -1)
@@ -109,14 +125,20 @@ def _has_run(index: Index, low: int, high: int, words: Ints, first: int, count: 
 
 
 @step
+def _uses(index: Index, word: int) -> int:
+    low, high = rows_of_word(index, 0, size_of(index), word)
+    return high - low
+
+
+@step
 def _shared(index: Index, words: Ints, at: int, stop: int, position: int, way: int) -> int:
-    """How many words, going one way from `words[at]` and from `position` in the source, are the same."""
+    """How many words, going one way from `words[at]` and from `position` in the corpus, are the same."""
     same = 0
     at, position = at + way, position + way
     while at != stop and 0 <= position < size_of(index):
         token = index.tokens[position]
         if index.traits[token] & WORD:
-            if index.word_of[token] != index.word_of[words[at]]:
+            if index.word_of[token] != words[at]:
                 break
             same += 1
             at += way
@@ -125,13 +147,13 @@ def _shared(index: Index, words: Ints, at: int, stop: int, position: int, way: i
 
 
 @step
-def loops(index: Index, line: Ints, start: int, end: int, words: Ints) -> bool:
-    """Does a word or two come three times running, or a longer phrase twice?"""
-    count = _words(index, line, start, end, words)
+def _loops(lexicon: Index, line: Ints, start: int, end: int, words: Ints) -> bool:
+    """Whether a word or two come three times running, or a longer phrase twice."""
+    count = _words(lexicon, line, start, end, words)
     for period in range(1, count // 2 + 1):
         same = 0
         for at in range(period, count):
-            same = same + 1 if index.word_of[words[at]] == index.word_of[words[at - period]] else 0
+            same = same + 1 if words[at] == words[at - period] else 0
             if same == (2 * period if period < 3 else period):
                 return True
     return False
@@ -139,6 +161,7 @@ def loops(index: Index, line: Ints, start: int, end: int, words: Ints) -> bool:
 
 @step
 def balanced(index: Index, line: Ints, start: int, end: int) -> bool:
+    """Whether the line closes every bracket and quotation mark that it opens."""
     depth, singles, quoting = 0, 0, False
     for at in range(start, end):
         traits = index.traits[line[at]]
@@ -158,10 +181,11 @@ def balanced(index: Index, line: Ints, start: int, end: int) -> bool:
 
 
 @step
-def _words(index: Index, line: Ints, start: int, end: int, words: Ints) -> int:
+def _words(lexicon: Index, line: Ints, start: int, end: int, words: Ints) -> int:
+    """Write the numbers of the line's words, without its marks, into `words`. Return how many there are."""
     count = 0
     for at in range(start, end):
-        if index.traits[line[at]] & WORD:
-            words[count] = line[at]
+        if lexicon.traits[line[at]] & WORD:
+            words[count] = lexicon.word_of[line[at]]
             count += 1
     return count

@@ -1,7 +1,7 @@
 """A message that is to be answered: what it is about, and which lines would only say it back."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from core.index.guard import LARGEST_SHARE
 from core.index.recent import remembered, times_just_said
 from core.index.suffix_index import SuffixIndex
+from core.lines import Line
 from core.text.tokens import WORD, tokenize, traits, words_of
 
 _MOST_WORDS = 60
@@ -24,7 +25,6 @@ _WORN = -2.5  # for each time that it has just been the topic
 class ReplyTopic:
     def __init__(self, model: SuffixIndex, text: str) -> None:
         self._model, self._tokens = model, _spoken(text)[:_MOST_WORDS]
-        self._words = words_of(self._tokens)
 
     def topic(self, speaker: int | None, recent: bytes, barred: Callable[[str], bool]) -> tuple[str, bytes]:
         """The word that says most, if the corpus knows any, and the channel's record with that word noted."""
@@ -35,19 +35,24 @@ class ReplyTopic:
                 return word, remembered(recent, self._model.plain_index, known[word])
         return "", recent
 
-    def is_echoed_by(self, line: str) -> bool:
-        """Has the line no word of its own, or is one run of words most of it, or most of the message?"""
-        said = words_of(_spoken(line))
-        run = SequenceMatcher(None, self._words, said, autojunk=False).find_longest_match().size
-        shorter = min(len(said), len(self._words)) if len(self._words) > _FEW_WORDS else len(said)
-        return bool(said) and (set(said) <= set(self._words) or run > LARGEST_SHARE * shorter)
-
     def _worth(self, spelling: str, token: np.ndarray, speaker: int | None, recent: bytes) -> float:
         index, own = self._model.index, self._model.is_used_by(speaker, token[0])
         word = index.word_of[token[0]]
         uses = max(2, index.first_row[word + 1] - index.first_row[word])  # a word used once has one line to offer
         worn = times_just_said(recent, self._model.plain_index, token)
         return float(_A_LETTER * min(len(spelling), _MOST_LETTERS) + _OWN * own + _WORN * worn - math.log(uses))
+
+
+def is_echo(line: str, history: Sequence[Line]) -> bool:
+    """Whether a line only says one of these turns back: it has no word of its own, or one run is most of either."""
+    said = words_of(_spoken(line)) if history else []
+    return bool(said) and any(_repeats(said, words_of(_spoken(turn.text)[:_MOST_WORDS])) for turn in history)
+
+
+def _repeats(said: list[str], turn: list[str]) -> bool:
+    run = SequenceMatcher(None, turn, said, autojunk=False).find_longest_match().size
+    shorter = min(len(said), len(turn)) if len(turn) > _FEW_WORDS else len(said)
+    return set(said) <= set(turn) or run > LARGEST_SHARE * shorter
 
 
 def _spoken(text: str) -> list[str]:

@@ -112,3 +112,14 @@ def is_hidden(index: Index, token: int) -> bool:
 @step
 def opens_sentence(index: Index, before: int, token: int) -> bool:
     return bool(before == BOUNDARY or (index.traits[before] & STOP and index.traits[token] & (APART | LOWER) == APART))
+
+
+@step
+def rows_of_word(index: Index, low: int, high: int, word: int) -> tuple[int, int]:
+    """The rows between `low` and `high` that begin with a word. A negative word is unknown, and has none."""
+    if word < 0:
+        return 0, 0
+    if low == 0:
+        return np.int64(index.first_row[word]), np.int64(index.first_row[word + 1])  # type: ignore[return-value]
+    low = _first_not_below(index, low, high, 0, word)
+    return low, _first_not_below(index, low, high, 0, word + 1)

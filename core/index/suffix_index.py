@@ -24,6 +24,7 @@ class SuffixIndex:
         self.size = len(self.index.tokens) - DEPTH
         self.counts = np.zeros(len(self.index.first_row), np.int32)  # scratch space for drawing
         self.plain_index: Arrays = self.index[:]
+        self._found: dict[str, int] = {}  # the words that have been looked up, since a search takes 50 µs
         # Memoryviews are quicker than arrays to index from Python.
         self._spelling, self._spelling_at = self.index.spelling.data, self.index.spelling_at.data
 
@@ -115,11 +116,29 @@ class SuffixIndex:
 
     def look_up(self, token: str) -> int:
         """The number of a token of the same word, or UNKNOWN. An unknown full stop ends a line."""
-        word, count = words_of([token]), len(self.index.word_of)
-        found = bisect_left(range(count), word, key=lambda number: words_of([self.token(number)]))
-        if found < count and words_of([self.token(found)]) == word:
-            return found
-        return BOUNDARY if traits(token) & STOP else UNKNOWN
+        found = self.find_word(words_of([token])[0])
+        return BOUNDARY if found == UNKNOWN and traits(token) & STOP else found
+
+    def find_word(self, word: str) -> int:
+        """The number of the first token of a word, which is folded as `words_of` does, or UNKNOWN."""
+        if (found := self._found.get(word)) is None:
+            count = len(self.index.word_of)
+            found = bisect_left(range(count), word, key=self._word)
+            if found == count or self._word(found) != word:
+                return UNKNOWN
+            self._found[word] = found
+        return found
+
+    def _word(self, token: int) -> str:
+        return words_of([self.token(token)])[0]
+
+    def line_texts(self) -> list[str]:
+        spelled = [self.token(number) or "\n" for number in range(len(self.index.word_of))]
+        return [row.strip() for row in "".join(map(spelled.__getitem__, self.index.tokens[1 : self.size])).split("\n")]
+
+    def line_speakers(self) -> Ints:
+        """The speaker of each line, or NOBODY."""
+        return np.asarray(self.speaker_at()[self.index.tokens[: self.size] == BOUNDARY])
 
     def frequency(self, token: str) -> int:
         found = self.look_up(token)

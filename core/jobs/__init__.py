@@ -5,9 +5,11 @@ from typing import ClassVar
 from msgspec import Struct
 
 from core.corpora.members import Member
+from core.engines.specs import DEVICE_QUEUES, ENGINES, MARKOV
 from core.text.censor import Censor
 
-SPEAK, TOOLS, BUILD, RNN_SPEAK, RNN_TRAIN = QUEUES = ("speak", "tools", "build", "rnn-speak", "rnn-train")
+SPEAK, TOOLS, BUILD = MARKOV.queue, "tools", "build"
+QUEUES = (SPEAK, TOOLS, BUILD, *DEVICE_QUEUES)
 TASK = "bray.run"
 CANCELLED = "That job was cancelled, and changed nothing."
 
@@ -38,7 +40,7 @@ class NeedsRebuild(Result):
 
 class Done(Result):
     message: str
-    corpus_deleted: bool = False  # the corpus is
+    corpus_deleted: bool = False
 
 
 class VoiceResult(Result, kw_only=True):
@@ -47,7 +49,7 @@ class VoiceResult(Result, kw_only=True):
     voice: str = ""
     path: str = ""
     imitation: bool = False  # of a member
-    ask_rnn: bool = False  # this is the Markov model's answer, in case the RNN's does not come
+    preferred: str | None = None  # an engine to ask next; this is the Markov model's answer, in case that one's is late
 
 
 class Origin(Struct, frozen=True, array_like=True):
@@ -75,18 +77,18 @@ class Job[R: Result](Struct, tag=True, omit_defaults=True):
 
 
 class VoiceJob[V: VoiceResult](Job[V], kw_only=True):
-    """A job for one voice. It goes to a Markov worker first, and then to an RNN worker if that would do better."""
+    """A job for one voice. It goes to a Markov worker first, and then to another engine if that one is preferred."""
 
     speaks: ClassVar[bool] = False  # it makes new lines: a member may be the voice, and any segment will do
     text: str = ""  # a voice, words or both; only words if `voice` is given
     voice: str | None = None  # "" is the default voice
     engine: str | None = None  # as asked for
     seed: int | None = None
-    by_rnn: bool = False
+    run_on: str = MARKOV.name  # the engine that is to run it
 
     @property
     def queue(self) -> str:
-        return RNN_SPEAK if self.by_rnn else self.default_queue
+        return self.default_queue if self.run_on == MARKOV.name else ENGINES[self.run_on].queue
 
     @property
     def needs_words(self) -> bool:

@@ -1,16 +1,21 @@
 """Jobs that check on a worker."""
 
-from typing import ClassVar
-
-from core.jobs import RNN_SPEAK, Done, Job, Result
+from core.engines.specs import ENGINES
+from core.jobs import Done, Job, Result
 
 
 class Device(Result):
-    name: str
+    name: str | None  # None if the engine is turned off
 
 
 class FindDevice(Job[Device]):
-    default_queue: ClassVar[str] = RNN_SPEAK
+    """Ask an engine's worker what it computes on."""
+
+    engine: str
+
+    @property
+    def queue(self) -> str:
+        return ENGINES[self.engine].queue
 
 
 class Ping(Job[Done]):

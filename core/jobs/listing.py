@@ -35,6 +35,7 @@ class Found(Result):
 
 class Cast(Result):
     paths: list[str]
+    engines: list[str]  # the one that each voice prefers
 
 
 class Names(Result):
@@ -56,6 +57,7 @@ class ListVoices(Job[Corpora]):
 
 class FindCast(Job[Cast]):
     text: str  # several voices, one after another
+    engine: str | None = None  # as asked for
 
 
 class FindVoice(Job[Found]):

@@ -12,6 +12,7 @@ class Spoken(VoiceResult):
     unknown: tuple[str, ...] = ()  # words of the prompt that the corpus lacks
     meant: str | None = None  # a voice spelled like the first of them
     quoted: bool = False
+    handle: str = ""  # for a `sample`: the shortest name that finds the voice
     recent: bytes = b""  # to send with the channel's next job
 
 
@@ -20,6 +21,7 @@ class Speak(VoiceJob[Spoken], kw_only=True):
     style: Style = Style()
     count: int = 1
     seed: int | None = None
+    sample: bool = False  # for the report of a `!train`
     answer: bool = False  # `text` is talk, to be answered on its topic
     recent: bytes = b""  # the engine's record of what was said in the channel; it holds no text
 

@@ -25,8 +25,8 @@ class Stats(Result):
     markov_bytes: int
     perplexity: float | None  # the Markov model's, if there is enough text and no RNN whose record has it
     measured_share: float  # of the text, that `perplexity` is for
-    rnn: TrainedModel | None
-    rnn_bytes: int
+    trained: TrainedModel | None
+    trained_bytes: int
     current: bool  # the RNN has seen every source
     picture: bytes
 

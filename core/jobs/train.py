@@ -38,6 +38,6 @@ class Train(Change[Trained]):
     options: ReadOptions = ReadOptions()
     replace: bool = False
     people: bool = False
-    rnn: bool = False
+    engine: str | None = None  # one to train as well
     minutes: float | None = None
     synonyms: bool = False

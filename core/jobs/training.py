@@ -1,26 +1,7 @@
-"""The training of RNNs."""
+"""Running and cancelling the training of a model."""
 
-from typing import ClassVar
-
-from msgspec import Struct
-
-from core.jobs import RNN_TRAIN, Done, Job, Result
-
-
-class TrainingStatus(Struct, frozen=True):
-    """How a lesson is going."""
-
-    step: str
-    done: float = 0
-    failed: bool = False
-
-
-class Trainings(Result):
-    trainings: list[tuple[str, str, float, TrainingStatus | None]]  # id, corpus, when it began, and status if under way
-
-
-class ListTrainings(Job[Trainings]):
-    pass
+from core.engines.specs import ENGINES
+from core.jobs import Done, Job
 
 
 class CancelTraining(Job[Done], tag="CancelLesson"):
@@ -28,6 +9,10 @@ class CancelTraining(Job[Done], tag="CancelLesson"):
 
 
 class RunTraining(Job[Done], tag="Study"):
-    """Take a turn at the lesson of whichever space has waited longest."""
+    """Work for a while on the oldest training of the space that has waited longest."""
 
-    default_queue: ClassVar[str] = RNN_TRAIN
+    engine: str
+
+    @property
+    def queue(self) -> str:
+        return ENGINES[self.engine].train_queue or self.default_queue

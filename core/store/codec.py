@@ -10,7 +10,7 @@ import msgspec
 
 from core.errors import Refusal
 
-FORMAT = 2
+FORMAT = 3
 _HEADER = struct.Struct(">BBI")
 _COMPRESSED, _ENCRYPTED = 1, 2
 _NONCE = 12  # bytes
@@ -73,6 +73,13 @@ class Codec:
     def load(self, stored: bytes, kind: Any) -> Any: ...
     def load(self, stored: bytes, kind: Any) -> Any:
         return msgspec.json.decode(self.decode(stored), type=kind)
+
+    def load_or_none(self, stored: bytes, kind: Any) -> Any:
+        """Like `load`, but None for a damaged value, which must not hold up an erasure."""
+        try:
+            return self.load(stored, kind)
+        except Damaged:
+            return None
 
     def _wrap(self, payload: bytes | memoryview, flags: int) -> bytes:
         if self.key:

@@ -1,4 +1,4 @@
-"""The workers' side of a space's events, and of the things that fall due in it."""
+"""Each space's queue of events. The bot appends to it, and a worker applies them in order."""
 
 import time
 from collections.abc import Mapping
@@ -7,15 +7,18 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from core.corpora.events import AnyEvent, Wiped
-from core.store import keys
+from core.corpora.channels import Channel
+from core.corpora.events import AnyEvent, Barrier, Deleted, MessagesAdded, Wiped
+from core.store import keys, state
 from core.store.aof import request_aof_rewrite
-from core.store.codec import Damaged
+from core.store.client import Client
+from core.store.codec import Codec, Damaged
 from core.store.orphans import free_orphans
-from core.store.records import AuditEntry, Reroll
 from core.store.scheduler import SpaceScheduler
 from core.store.store import Store, announce_freed
 
+FAILING = -1  # in place of a receipt, for an event that keeps failing
+_GATHERING_SECONDS = 1  # so that a busy channel's messages are learned together
 STUBBORN_SECONDS = 300  # between tries at an erasure that keeps failing
 _BATCH = 300  # events, each of up to a page of messages
 _TRIES_SECONDS = 24 * 3600
@@ -32,7 +35,10 @@ class EventQueue(SpaceScheduler):
 
     def events(self, space: str) -> list[AnyEvent | None]:
         """The oldest of those that wait. A damaged one is None."""
-        return [self._load(stored, AnyEvent) for stored in self._redis.lrange(keys.events(space), 0, _BATCH - 1)]
+        return [
+            self._store.codec.load_or_none(stored, AnyEvent)
+            for stored in self._redis.lrange(keys.events(space), 0, _BATCH - 1)
+        ]
 
     def tries(self, space: str) -> dict[str, Tries]:
         """By event."""
@@ -65,7 +71,7 @@ class EventQueue(SpaceScheduler):
 
     def wipe(self, space: str) -> None:
         """Remove all that is kept of a space, but for the fact that this was done."""
-        rerolls = list(self._redis.scan_iter(keys.all_again(space), count=1000))
+        records = [key for kind in state.KINDS for key in state.keys_of(self._redis, kind, space)]
 
         def attempt(pipe: Any) -> bool:
             try:
@@ -74,7 +80,7 @@ class EventQueue(SpaceScheduler):
                 blobs, damaged = set(), True
             pipe.multi()
             pipe.unlink(
-                *keys.of_space(space), keys.catalog_copy(space), keys.tries(space), *rerolls, *map(keys.blob, blobs)
+                *keys.of_space(space), keys.catalog_copy(space), keys.tries(space), *records, *map(keys.blob, blobs)
             )
             pipe.rpush(keys.ledger(space), self._store.codec.dump(Wiped()))
             pipe.zrem(keys.TRAINING_QUEUE, space).zrem(self._key, space).srem(keys.MET, space)
@@ -85,27 +91,39 @@ class EventQueue(SpaceScheduler):
         if self._redis.transaction(attempt, keys.catalog(space), value_from_callable=True):
             free_orphans(self._store)
 
-    def blank_requests(self, space: str, member: str | None = None) -> None:
-        """Drop the words that one member, or all, gave to commands: they may quote what is being forgotten."""
-        codec, pipe = self._store.codec, self._redis.pipeline()
-        for stored, score in self._redis.zrange(keys.audit(space), 0, -1, withscores=True):
-            if not (entry := self._load(stored, AuditEntry)):
-                pipe.zrem(keys.audit(space), stored)
-            elif entry.words and not entry.admin and member in (None, entry.user):
-                pipe.zrem(keys.audit(space), stored).zadd(
-                    keys.audit(space), {codec.dump(replace(entry, words="")): score}
-                )
-        for key in self._redis.scan_iter(keys.all_again(space), count=1000):
-            if not (reroll := self._load(self._redis.get(key) or b"", Reroll)):
-                pipe.unlink(key)
-            elif reroll.job.text and member in (None, reroll.user):
-                blank = Reroll(replace(reroll.job, text=""))
-                pipe.set(key, codec.dump(blank), keepttl=True, xx=True)
-        pipe.execute()
 
-    def _load(self, stored: bytes, kind: Any) -> Any:
-        """None if it is damaged, which must not hold up an erasure."""
-        try:
-            return self._store.codec.load(stored, kind)
-        except Damaged:
-            return None
+class EventsClient(Client):
+    async def channel(self, space: str, channel: str) -> Channel | None:
+        """As the catalog has it, but for its segments."""
+        stored = await self.redis.hget(keys.channels(space), channel)
+        return self.codec.load(stored, Channel) if stored else None
+
+    async def channels(self, space: str) -> list[Channel]:
+        return [self.codec.load(stored, Channel) for stored in await self.redis.hvals(keys.channels(space))]
+
+    async def record(self, space: str, event: AnyEvent) -> int:
+        """Return how many events now wait."""
+        pipe = self.redis.pipeline()
+        push_event(pipe, self.codec, space, event)
+        return int((await pipe.execute())[0])
+
+    async def add_barrier(self, space: str) -> Barrier:
+        await self.record(space, barrier := Barrier())
+        return barrier
+
+    async def backlog(self, space: str) -> int:
+        return int(await self.redis.llen(keys.events(space)))
+
+    async def receipt(self, event: AnyEvent) -> int | None:
+        """How many lines it removed, once it has been carried out, or FAILING."""
+        stored = await self.redis.get(keys.receipt(event.id))
+        return None if stored is None else int(stored)
+
+
+def push_event(pipe: Any, codec: Codec, space: str, event: AnyEvent) -> None:
+    """Queue an event. An erasure also goes into the ledger, without any text."""
+    pipe.rpush(keys.events(space), codec.dump(event))
+    pipe.zadd(keys.EVENT_QUEUE, {space: time.time() + _GATHERING_SECONDS}, lt=True)
+    if not isinstance(event, MessagesAdded | Barrier):
+        wordless = replace(event, instead=()) if isinstance(event, Deleted) else event
+        pipe.rpush(keys.ledger(space), codec.dump(wordless))

@@ -15,7 +15,7 @@ KEY_CHECK = "bray:seal"  # encrypted, if the store is
 FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
 EVERYTHING = "bray:*"
 ALL_HEARTBEATS = "bray:pulse:*"
-# The kinds of key whose values the codec wrote.
+# The kinds of key whose values the codec wrote, besides those of `state.KINDS`.
 ENCODED = {
     "catalog",
     "spare",
@@ -25,8 +25,6 @@ ENCODED = {
     "channels",
     "events",
     "ledger",
-    "audit",
-    "again",
     "status",
     "wanted",
 }
@@ -81,10 +79,6 @@ def ledger(space: str) -> str:
     return _in_space(space, "ledger")
 
 
-def audit(space: str) -> str:
-    return _in_space(space, "audit")
-
-
 def leaving(space: str) -> str:
     """When a space that has removed Bray is to be wiped."""
     return _in_space(space, "leaving")
@@ -92,9 +86,7 @@ def leaving(space: str) -> str:
 
 def of_space(space: str) -> list[str]:
     """All that last, blobs aside."""
-    return [
-        key(space) for key in (catalog, revision, config, greeted, members, channels, events, ledger, audit, leaving)
-    ]
+    return [key(space) for key in (catalog, revision, config, greeted, members, channels, events, ledger, leaving)]
 
 
 def space_of(key: str) -> str:
@@ -156,12 +148,9 @@ def heartbeat(role: str, host: str = "") -> str:
     return f"bray:pulse:{role}:{quote(host)}"
 
 
-def again(space: str, token: str) -> str:
-    return f"{_in_space(space, 'again')}:{quote(token)}"
-
-
-def all_again(space: str) -> str:
-    return again(space, "") + "*"
+def state(kind: str, space: str, token: str | None = None) -> str:
+    """A log of `state.KINDS`, or with a token, one record of another kind."""
+    return _in_space(space, kind) + ("" if token is None else f":{quote(token)}")
 
 
 def seen(event: str) -> str:

@@ -22,7 +22,7 @@ def open_store(redis: Any, codec: Codec) -> None:
     """If it is stopped half way, the next start goes on."""
     check_store(redis, codec)
     free_memory(redis, codec)
-    if int(redis.get(keys.FORMAT) or 0) < FORMAT:  # format 2 only adds to format 1, but an older Bray would drop that
+    if int(redis.get(keys.FORMAT) or 0) < FORMAT:  # each format only adds fields, which an older Bray would drop
         redis.set(keys.FORMAT, FORMAT)
     if not codec.key:
         return

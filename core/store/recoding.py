@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from core.store import keys
+from core.store import keys, state
 
+_ENCODED = keys.ENCODED | {kind.name for kind in state.KINDS}
 Convert = Callable[[bytes], bytes]
 
 
 def recode_all(redis: Any, convert: Convert) -> None:
     """Each value is replaced in one step, and keeps its expiry. `convert` may be given its own output again."""
     for key in redis.scan_iter(keys.EVERYTHING, count=1000):
-        if keys.kind(key.decode()) not in keys.ENCODED:
+        if keys.kind(key.decode()) not in _ENCODED:
             continue
         if redis.type(key) != b"list":
             redis.transaction(partial(_recode_key, convert, key), key)

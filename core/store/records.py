@@ -1,20 +1,12 @@
-"""Small things that are kept for a while."""
+"""The records that `state` keeps for a while, each with what an erasure leaves of it."""
+
+from typing import Self
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from core.corpora.members import Member
 from core.style import Style
-
-WAITING = "Waiting for a worker"
-
-
-class PendingChange(Struct):
-    """A change that somebody is waiting for."""
-
-    id: str
-    label: str
-    began: float
-    step: str = WAITING
 
 
 class RerollOrigin(Struct, frozen=True, array_like=True):
@@ -45,6 +37,10 @@ class Reroll(Struct):
     asked_by: str | None = None  # a name, if the job has a member's words
     user: str | None = None  # and their id
 
+    def erased(self, member: str | None) -> Self:
+        """Without the member's words, so that the button only asks for a new line in the same voice."""
+        return type(self)(replace(self.job, text="")) if self.job.text and member in (None, self.user) else self
+
 
 class AuditEntry(Struct, frozen=True, omit_defaults=True):
     """A row of `!audit`."""
@@ -59,12 +55,6 @@ class AuditEntry(Struct, frozen=True, omit_defaults=True):
     admin: bool = False  # the command is an admin's or a trainer's
     ok: bool = True
 
-
-class WorkerStats(Struct):
-    """A worker's account of itself."""
-
-    queue: str
-    worker: str
-    cached: int  # bytes
-    hits: int
-    misses: int
+    def erased(self, member: str | None) -> Self:
+        """Without the member's words. Who asked for what, and admins' commands, stay on record."""
+        return replace(self, words="") if not self.admin and member in (None, self.user) else self

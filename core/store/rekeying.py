@@ -16,10 +16,10 @@ from core.jobs import QUEUES
 from core.store import keys
 from core.store.aof import SOON, request_aof_rewrite, rewrite_aof_if_due
 from core.store.codec import Codec, Locked, check_format
+from core.store.jobs import HEARTBEAT_SECONDS
 from core.store.key_check import CHANGING, DONE, close_connections
 from core.store.opening import open_store
 from core.store.recoding import recode_all
-from core.store.store import HEARTBEAT_SECONDS
 
 _UNREADABLE = b"lost"  # shorter than the codec's header, so it reads as damaged
 # Answers that nobody waits for any more, and Again buttons, whose names are hashes under the old key.

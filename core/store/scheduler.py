@@ -1,25 +1,24 @@
-"""Spaces take turns at work that goes on in the background, and no two workers have the same space at once."""
+"""Shares background work among spaces: the one that has waited longest goes next, and only one worker has it."""
 
 import contextlib
-import secrets
 import threading
 import time
 from collections.abc import Iterator
 
 from redis import RedisError
+from redis.exceptions import LockError
+from redis.lock import Lock
 
 from core.store import keys
-from core.store.store import HEARTBEAT_SECONDS, Store
-
-_IF_MINE = "if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('expire', KEYS[1], ARGV[2]) end"
+from core.store.jobs import HEARTBEAT_SECONDS
+from core.store.store import Store
 
 
 class SpaceScheduler:
-    """`key` is a sorted set of spaces, by when each is due."""
-
     def __init__(self, store: Store, key: str) -> None:
+        """`key` names a sorted set of spaces, scored by when each is due."""
         self._store, self._redis, self._key = store, store.redis, key
-        self._token = secrets.token_hex(8)
+        self._lock: Lock | None = None
 
     def waiting(self) -> list[str]:
         """The spaces that are due and that no worker has, the one that has waited longest first."""
@@ -29,31 +28,34 @@ class SpaceScheduler:
 
     @contextlib.contextmanager
     def lock(self, wanted: str = "") -> Iterator[str | None]:
-        """Yield the space that is `wanted`, or else next, if it is free. It goes to the back."""
-        free = (
-            space
-            for space in ([wanted] if wanted else self.waiting())
-            if self._redis.set(keys.lock(self._key, space), self._token, nx=True, ex=HEARTBEAT_SECONDS)
-        )
-        if not (space := next(free, None)):
+        """Lock the space that is `wanted`, or else the next that is due, and yield it. None if there is none free."""
+        for space in [wanted] if wanted else self.waiting():
+            # Not thread-local, since another thread renews it. It lapses by itself if this worker dies.
+            lock = Lock(self._redis, keys.lock(self._key, space), HEARTBEAT_SECONDS, blocking=False, thread_local=False)
+            if lock.acquire():
+                break
+        else:
             yield None
             return
-        over = threading.Event()
-        threading.Thread(target=self._keep, args=(space, over), daemon=True).start()
+        self._lock, released = lock, threading.Event()
+        threading.Thread(target=_renew, args=(lock, released), daemon=True).start()
         try:
-            self.send_back(space)  # already now, in case this turn kills us
+            self.postpone(space)  # first, so that a space whose work kills the worker holds up no other
             yield space
         finally:
-            over.set()
-            self._redis.eval(_IF_MINE, 1, keys.lock(self._key, space), self._token, 0)
+            released.set()
+            with contextlib.suppress(LockError):  # it lapsed while Redis was away
+                lock.release()
 
-    def send_back(self, space: str, seconds: float = 0) -> None:
+    def postpone(self, space: str, seconds: float = 0) -> None:
+        """Move a space to the back of the queue, to be due in so many seconds."""
         self._redis.zadd(self._key, {space: time.time() + seconds}, xx=True)
 
-    def holds(self, space: str) -> bool:
-        return bool(self._redis.get(keys.lock(self._key, space)) == self._token.encode())
+    def holds_lock(self) -> bool:
+        return bool(self._lock and self._lock.owned())
 
-    def _keep(self, space: str, over: threading.Event) -> None:
-        while not over.wait(1):
-            with contextlib.suppress(RedisError):
-                self._redis.eval(_IF_MINE, 1, keys.lock(self._key, space), self._token, HEARTBEAT_SECONDS)
+
+def _renew(lock: Lock, released: threading.Event) -> None:
+    while not released.wait(1):
+        with contextlib.suppress(RedisError):
+            lock.reacquire()

@@ -9,12 +9,11 @@ from core.config import Config
 from core.corpora.catalog import SHARED, Catalog
 from core.corpora.events import AnyEvent, Erasure
 from core.corpora.members import Consent
-from core.store import keys
+from core.store import keys, state
 from core.store.codec import Damaged
-from core.store.records import AuditEntry
 from core.store.store import Store
 
-_LASTING = {keys.kind(key) for key in keys.of_space("")}
+_LASTING = {keys.kind(key) for key in keys.of_space("")} | {kind.name for kind in state.KINDS if kind.log_length}
 
 
 class SpaceData(Struct, omit_defaults=True):
@@ -24,29 +23,34 @@ class SpaceData(Struct, omit_defaults=True):
     consents: dict[str, Consent] = field(default_factory=dict, name="choices")
     events: list[AnyEvent] = []
     ledger: list[Erasure] = []
-    audit: list[AuditEntry] = []
+    records: dict[str, list[state.Row]] = {}  # by the name of their kind
     greeted: bool = False
     met: bool = False
     leaving: float | None = None
     starters: bytes | None = None  # see keys.SEEDS; only the shared space has it
     configured: bool = False  # `config` was stored, as it is once an admin changes a setting, even back to its default
+    audit: list[dict[str, Any]] = []  # only in a backup of format 2
+
+    def __post_init__(self) -> None:
+        if self.audit:
+            self.records, self.audit = {state.AUDIT.name: [state.Row("", one["time"], one) for one in self.audit]}, []
 
 
 class Snapshot:
     """Only the catalog is decoded at once, since the blobs that it names may not be there for long."""
 
     def __init__(self, store: Store, space: str) -> None:
-        self._space, self._codec = space, store.codec
+        self._space, self._redis, self._codec = space, store.redis, store.codec
         self.damaged = 0  # records, which are left out
         pipe = store.redis.pipeline().get(keys.catalog(space)).get(keys.config(space)).hgetall(keys.members(space))
-        pipe.lrange(keys.events(space), 0, -1).lrange(keys.ledger(space), 0, -1).zrange(keys.audit(space), 0, -1)
+        pipe.lrange(keys.events(space), 0, -1).lrange(keys.ledger(space), 0, -1)
         pipe.exists(keys.greeted(space)).sismember(keys.MET, space).get(keys.leaving(space)).get(keys.SEEDS)
         catalog, *self._rest = pipe.execute()
         self.catalog: Catalog | None = self._load(catalog, Catalog)
         self.catalog_damaged = bool(self.damaged)
 
     def space_data(self) -> SpaceData:
-        config, consents, events, ledger, audit, greeted, met, leaving, starters = self._rest
+        config, consents, events, ledger, greeted, met, leaving, starters = self._rest
         config = self._load(config, Config)
         return SpaceData(
             self._space,
@@ -55,13 +59,18 @@ class Snapshot:
             {member.decode(): consent for member, one in consents.items() if (consent := self._load(one, Consent))},
             self._load_all(events, AnyEvent),
             self._load_all(ledger, Erasure),
-            self._load_all(audit, AuditEntry),
+            {kind.name: rows for kind in state.KINDS if kind.backed_up and (rows := self._rows(kind))},
             bool(greeted),
             bool(met),
             float(leaving) if leaving else None,
             starters if self._space == SHARED else None,
             config is not None,
         )
+
+    def _rows(self, kind: state.Kind[Any]) -> list[state.Row]:
+        rows = state.read_rows(self._redis, self._codec, kind, self._space)
+        self.damaged += sum(not row.record for row in rows)
+        return [row for row in rows if row.record]
 
     def _load(self, stored: bytes | None, kind: Any) -> Any:
         try:

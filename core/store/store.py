@@ -18,15 +18,12 @@ from core.corpora.events import AnyEvent, Erasure
 from core.corpora.members import Consent
 from core.jobs import QUEUES
 from core.jobs.envelopes import ResultEnvelope
-from core.store import blobs, keys, staging
+from core.store import blobs, keys, staging, state
 from core.store.aof import request_aof_rewrite
 from core.store.codec import Codec, Damaged
+from core.store.jobs import HEARTBEAT_SECONDS, UNSERVED_SECONDS, WorkerStats
 from core.store.key_check import check_new_connections
-from core.store.privacy import load_consent
-from core.store.records import WorkerStats
 
-HEARTBEAT_SECONDS = 5
-UNSERVED_SECONDS = 60  # that orders, which hold people's words, stay in a queue that no worker serves
 _INBOX_SECONDS = 60
 _RECEIPT_SECONDS = 600
 _RESTORE_FROM_COPY = """
@@ -135,6 +132,10 @@ class Store:
         if outcome.also:
             outcome.also(pipe)
 
+    def erase_requests(self, space: str, member: str | None = None) -> None:
+        """Drop the words that one member, or everybody, gave to commands."""
+        state.erase(self.redis, self.codec, space, member)
+
     def freed(self) -> Iterator[set[str] | None]:
         """The blobs and spaces that caches must drop, as they go. None comes first: anything may have gone before."""
         with self.redis.pubsub() as listener:
@@ -214,3 +215,11 @@ class Store:
 
 def announce_freed(pipe: Any, names: list[str]) -> None:
     pipe.publish(keys.FREED, msgspec.json.encode(names))
+
+
+def load_consent(codec: Codec, stored: bytes) -> Consent:
+    """One that is damaged counts as a no, until the member chooses again."""
+    try:
+        return codec.load(stored, Consent)
+    except Damaged:
+        return Consent(learned=False)

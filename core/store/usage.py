@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.config import Config
 from core.corpora.catalog import SHARED, Catalog
-from core.store import keys
+from core.store import keys, state
 from core.store.codec import Damaged
 from core.store.events import EventQueue
 from core.store.snapshot import spaces
@@ -35,7 +35,11 @@ def usage_of(store: Store, space: str) -> SpaceUsage:
     except Damaged:
         catalog = None
     pipe = store.redis.pipeline(transaction=False)
-    for key in (*keys.of_space(space), *map(keys.blob, catalog.blobs if catalog else ())):
+    for key in (
+        *keys.of_space(space),
+        keys.state(state.AUDIT.name, space),
+        *map(keys.blob, catalog.blobs if catalog else ()),
+    ):
         pipe.memory_usage(key, samples=0)
     return SpaceUsage(space, catalog, sum(filter(None, pipe.execute())), EventQueue(store).wipe_due(space))
 

@@ -14,7 +14,7 @@ _CLASSES = 0.35  # their weight beside the words' n-grams
 
 
 class Predictor(Protocol):
-    def __call__(self, before: Ids, after: Ids) -> Floats:
+    def __call__(self, before: Ids, after: Ids, /) -> Floats:
         """The probability of each word of `after` (places, options, words), following `before` (places, words)."""
 
 

@@ -3,9 +3,8 @@
 import re
 from importlib.resources import files
 
-from core.engines.markov.speech import Prompt, speak
-from core.index.recent import remembered
 from core.style import Style
+from tests.support.engines import say
 
 SPEECHES = re.findall(r"^([A-Z]+): (.*)$", files("seeds").joinpath("bremen.txt").read_text(), re.MULTILINE)
 TEXTS = [text for _, text in SPEECHES]
@@ -22,7 +21,7 @@ def channel(model, speaker, count, recent=b""):
     """The lines, and the record that they leave."""
     said = []
     for seed in range(count):
-        line = speak(model, speaker, Prompt(model, ""), Style(), seed, recent=recent)
+        line = say(model, speaker, "", Style(), seed, recent=recent)
         said.append(line.text)
-        recent = remembered(recent, model.plain_index, line.tokens)
+        recent = line.recent
     return said, recent

@@ -18,12 +18,11 @@ from core.settings import Settings
 from core.store import keys
 from core.store.training import TrainingQueue
 from worker import tasks
-from worker.corpus import training_run
 from worker.handlers import health
 from worker.runtime.context import Context, Runtime
 
 LAUNCH_FAILURE = torch.AcceleratorError("CUDA error: unspecified launch failure")
-PLACE = Origin("local", ())
+ORIGIN = Origin("local", ())
 
 
 class Exited(BaseException):
@@ -46,8 +45,7 @@ def run_failing(runtime, monkeypatch, job, error):
     def fail(device):
         raise error
 
-    monkeypatch.setattr(training_run, "find_hardware", fail)
-    monkeypatch.setattr(health, "find_hardware", fail)
+    monkeypatch.setattr("core.engines.rnn.find_hardware", fail)
     try:
         tasks.run(runtime, runtime.store.codec.dump(JobEnvelope("job", "inbox", job, time.time())))
     except Exited:
@@ -60,16 +58,16 @@ def test_a_launch_failure_keeps_the_training_and_ends_the_worker(runtime, monkey
     training = Training(
         "lesson", time.time(), None, runtime.store.stage(b"model"), (), (), runtime.store.stage(b"checkpoint")
     )
-    runtime.store.update(PLACE.space, lambda catalog: catalog.trainings.update(farm=training))
-    TrainingQueue(runtime.store).send_back(PLACE.space)
-    assert run_failing(runtime, monkeypatch, RunTraining(PLACE), error) is exits
-    kept = [one.checkpoint for one in runtime.store.catalog(PLACE.space).trainings.values()]
+    runtime.store.update(ORIGIN.space, lambda catalog: catalog.trainings.update(farm=training))
+    TrainingQueue(runtime.store).postpone(ORIGIN.space)
+    assert run_failing(runtime, monkeypatch, RunTraining(ORIGIN, "rnn"), error) is exits
+    kept = [one.checkpoint for one in runtime.store.catalog(ORIGIN.space).trainings.values()]
     assert kept == ([training.checkpoint] if exits else [])
 
 
 @pytest.mark.parametrize(("error", "exits"), [(LAUNCH_FAILURE, True), (ValueError(), False)])
 def test_the_speaking_worker_exits_without_an_answer_so_that_its_job_is_sent_again(runtime, monkeypatch, error, exits):
-    assert run_failing(runtime, monkeypatch, FindDevice(PLACE), error) is exits
+    assert run_failing(runtime, monkeypatch, FindDevice(ORIGIN, "rnn"), error) is exits
     answers = [
         runtime.store.codec.load(one, ResultEnvelope) for one in runtime.store.redis.lrange(keys.inbox("inbox"), 0, -1)
     ]
@@ -77,7 +75,7 @@ def test_the_speaking_worker_exits_without_an_answer_so_that_its_job_is_sent_aga
 
 
 def test_doctor_is_told_why_the_gpu_is_not_used(runtime, monkeypatch):
-    cpu = Hardware(torch.device("cpu"), torch.float32, "CPU", "cuda:0 cannot run the RNN.")
+    cpu = Hardware(torch.device("cpu"), torch.float32, "CPU", "cuda:0 cannot run a test step.")
     monkeypatch.setattr(health, "find_hardware", lambda device: cpu)
-    with pytest.raises(Refusal, match="uses the CPU, because cuda:0 cannot run the RNN"):
-        health.find_device(job := FindDevice(PLACE), Context(runtime, JobEnvelope("job", "inbox", job)))
+    with pytest.raises(Refusal, match="uses the CPU, because cuda:0 cannot run a test step"):
+        health.find_device(job := FindDevice(ORIGIN, "rnn"), Context(runtime, JobEnvelope("job", "inbox", job)))

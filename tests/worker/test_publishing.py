@@ -26,7 +26,7 @@ async def test_a_change_is_not_made_once_whoever_asked_has_gone(terminal, stack)
     files = {"long.txt": samples.script(10_000, Yak="wool horn", Emu="beak leg")}
     asking = asyncio.create_task(terminal.post("!train farm", files=files))
     while not any(
-        "Reading" in one.step for one in await terminal.router.services.store.pending_changes(terminal.space)
+        "Reading" in one.step for one in await terminal.router.services.store.jobs.pending_changes(terminal.space)
     ):
         await asyncio.sleep(0.005)
     asking.cancel()

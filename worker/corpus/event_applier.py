@@ -17,8 +17,11 @@ _REMEMBERED_DELETIONS = 50
 
 
 class EventApplier:
-    def __init__(self, catalog: Catalog, builder: Builder, consents: Mapping[str, Consent], has_memory: bool) -> None:
+    def __init__(
+        self, catalog: Catalog, builder: Builder, consents: Mapping[str, Consent], has_memory: bool, grace: float = 0
+    ) -> None:
         self.catalog, self.builder, self.consents, self.has_memory = catalog, builder, consents, has_memory
+        self.grace = grace  # see Catalog.invalidate
         self.changed: Counter[str] = Counter()  # lines, by event
         self._new: dict[str, list[Line]] = defaultdict(list)  # by channel
 
@@ -33,7 +36,7 @@ class EventApplier:
                 self._remove_from_new(event)
                 removals.append(event)
         if removals:
-            self.changed += remove_lines(self.catalog, removals, self.builder)
+            self.changed += remove_lines(self.catalog, removals, self.builder, self.grace)
         for id, lines in self._new.items():
             if lines and (found := self.catalog.learning(id)):
                 corpus, channel = found

@@ -2,47 +2,73 @@
 
 import random
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from core.corpora.voices import Voice, VoiceResolver
+from core.engines.api import Engine, Sized
+from core.engines.specs import ENGINES, MARKOV
 from core.errors import Refusal
 from core.index.suffix_index import SuffixIndex
 from core.jobs import Origin, VoiceJob, VoiceResult
 from core.text.tokens import tokenize
 from worker.corpus.building import Builder
 from worker.corpus.loading import Loader
-from worker.runtime.cache import Sized
 from worker.runtime.context import Context, Runtime
-
-if TYPE_CHECKING:
-    from core.engines.rnn.speech import RnnSpeech
 
 
 @dataclass(frozen=True)
 class LoadedVoice:
-    runtime: Runtime
+    """A job's voice, with its index and its engine. To the engine it is a `VoiceData`."""
+
+    loader: Loader
     resolver: VoiceResolver
     voice: Voice
     words: str  # what is left of the job's text once the voice is taken off
-    model: SuffixIndex
-    speaker: int | None  # the voice's number in `model`
-    blob: str  # the model's
-    rnn: RnnSpeech | None = None  # only on an RNN worker
+    index: SuffixIndex
+    speaker: int | None  # the voice's number in `index`
+    blob: str  # the index's
+    engine_name: str = MARKOV.name
 
-    def cached[T: Sized](self, what: Hashable, build: Callable[[], T]) -> T:
-        """Something that is worked out from the model once, and leaves the cache when the model or the RNN does."""
-        weights = self.voice.rnn.weights if self.rnn and self.voice.rnn else None
+    @property
+    def engine(self) -> Engine:
+        if not (engine := self.loader.runtime.engine(self.engine_name)):
+            raise Refusal(f"The {ENGINES[self.engine_name].label} is not available here.")
+        return engine
+
+    @property
+    def speakers(self) -> list[str]:
+        return [self.voice.name] if self.voice.member else [speaker.name for speaker in self.voice.corpus.speakers]
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        return self.voice.corpus.aliases
+
+    @property
+    def chat(self) -> bool:
+        return self.voice.corpus.chat
+
+    def weights(self) -> bytes | None:
+        return self.loader.read(self.voice, self._weights_blob) if self._weights_blob else None
+
+    def cached[T: Sized](self, key: Hashable, build: Callable[[], T]) -> T:
+        """Keep what is derived from the voice, under the ids of its blobs, so that freeing those evicts it."""
         synonyms = (source.blob for source in self.voice.corpus.sources if source.synonyms)
-        return self.runtime.cache.get(
-            (self.blob, weights, *synonyms, self.voice.member and self.voice.member.id, what), build
-        )
+        member = self.voice.member and self.voice.member.id
+        return self.loader.runtime.cache.get((self.blob, self._weights_blob, *synonyms, member, key), build)
+
+    @property
+    def _weights_blob(self) -> str | None:
+        trained = self.voice.trained
+        return trained.weights if trained and trained.engine == self.engine_name else None
 
     def synonyms(self) -> list[list[str]]:
         """The groups from `!train --synonyms`. Reading them takes a while, so use `kept`."""
         lists = (
-            Builder(self.runtime.store).lines(source.blob) for source in self.voice.corpus.sources if source.synonyms
+            Builder(self.loader.runtime.store).lines(source.blob)
+            for source in self.voice.corpus.sources
+            if source.synonyms
         )
         return [line.text.split(", ") for lines in lists for line in lines]
 
@@ -57,22 +83,31 @@ def with_loaded_voice[J: VoiceJob[Any], V: VoiceResult](
         loaded = _load_for(job, context.runtime)
         result, voice = handler(job, loaded), loaded.voice
         result.voice, result.path, result.imitation = voice.name, voice.path, voice.member is not None
-        # The RNN goes with the largest model, and another is chosen only for words which that one lacks.
-        result.ask_rnn = (
-            _wants_rnn(job, voice)
-            and not job.by_rnn
-            and (voice.speaker is not None or loaded.blob == voice.corpus.models[0][0])
-        )
+        # A trained model goes with the largest index. Another was chosen only for words which that one lacks.
+        if job.run_on == MARKOV.name and (preferred := preferred_engine(voice, job.engine)) != MARKOV.name:
+            result.preferred = (
+                preferred if voice.speaker is not None or loaded.blob == voice.corpus.models[0][0] else None
+            )
         return result
 
     return run
 
 
+def preferred_engine(voice: Voice, asked: str | None) -> str:
+    """The engine that was asked for, if it can speak in this voice; or by default the one that measures best."""
+    trained = voice.trained
+    if asked is None:
+        return trained.engine if trained and trained.better else MARKOV.name
+    if ENGINES[asked].train_queue:
+        return asked if trained and trained.engine == asked else MARKOV.name
+    return MARKOV.name if voice.corpus.chat else asked  # real people's messages never reach a pretrained model
+
+
 def load_voice(runtime: Runtime, origin: Origin, name: str | None) -> LoadedVoice:
     """The Markov role of the voice with this whole name, or of the default."""
-    resolver = runtime.resolver(origin)
+    resolver, loader = runtime.resolver(origin), Loader(runtime, origin.space)
     voice = resolver.named(name) if name else resolver.default
-    return LoadedVoice(runtime, resolver, voice, "", *Loader(runtime, origin.space).choose(voice, resolver, "", None))
+    return LoadedVoice(loader, resolver, voice, "", *loader.choose(voice, resolver, "", None))
 
 
 def _load_for(job: VoiceJob[Any], runtime: Runtime) -> LoadedVoice:
@@ -89,16 +124,14 @@ def _load_for(job: VoiceJob[Any], runtime: Runtime) -> LoadedVoice:
         raise Refusal(f"I put no words in a member's mouth. For a line of their own: !speak {voice.path}")
     chance = (
         (random if job.seed is None else random.Random(job.seed)).random()
-        if job.speaks and not _wants_rnn(job, voice)
+        if job.speaks and preferred_engine(voice, job.engine) == MARKOV.name
         else None
     )
-    loaded = LoadedVoice(runtime, resolver, voice, words, *loader.choose(voice, resolver, words, chance))
-    return replace(loaded, rnn=loader.rnn(voice, loaded.model, loaded.blob)) if job.by_rnn else loaded
+    engine = job.run_on
+    if engine != MARKOV.name and preferred_engine(voice, engine) != engine:  # its model was removed since the first job
+        raise Refusal(f"{voice.name} has no {ENGINES[engine].label}.")
+    return LoadedVoice(loader, resolver, voice, words, *loader.choose(voice, resolver, words, chance), engine)
 
 
 def _uses(loader: Loader, voice: Voice, word: str) -> int:
     return loader.model(voice, voice.corpus.models[0][0]).frequency(tokenize(word)[0]) if voice.corpus.models else 0
-
-
-def _wants_rnn(job: VoiceJob[Any], voice: Voice) -> bool:
-    return bool(voice.rnn and (job.engine == "rnn" or (job.engine is None and voice.rnn.better)))

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from core.corpora.catalog import SHARED
 from core.corpora.voices import Voice, VoiceResolver
@@ -14,9 +13,6 @@ from core.store.codec import Damaged
 from core.text.tokens import WORD, tokenize, traits
 from worker.runtime.context import Runtime
 from worker.runtime.errors import RebuildNeeded
-
-if TYPE_CHECKING:
-    from core.engines.rnn.speech import RnnSpeech
 
 _FEWEST_WORDS = 2_000  # a smaller model speaks only for words that the others lack
 _WORDS_SOUGHT = 4  # a longer text has enough words that any model knows
@@ -47,20 +43,6 @@ class Loader:
 
     def model(self, voice: Voice, blob: str) -> SuffixIndex:
         return self.runtime.cache.get((blob,), lambda: SuffixIndex.from_bytes(self.read(voice, blob)))
-
-    def rnn(self, voice: Voice, model: SuffixIndex, blob: str) -> RnnSpeech:
-        from core.engines.hardware import find_hardware
-        from core.engines.rnn.speech import RnnSpeech
-
-        rnn, corpus = voice.rnn, voice.corpus
-        if not rnn:
-            raise Refusal(f"The RNN of {corpus.name} has just been removed.")
-
-        def load() -> RnnSpeech:
-            names, hardware = [speaker.name for speaker in corpus.speakers], find_hardware(self.runtime.setup.device)
-            return RnnSpeech(self.read(voice, rnn.weights), model, names, corpus.aliases, hardware)
-
-        return self.runtime.cache.get((rnn.weights, blob), load)
 
     def read(self, voice: Voice, blob: str) -> bytes:
         """Something that is derived from the voice's lines, and so can be made again."""

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from core.corpora.catalog import Catalog, Corpus, corpus_name
 from core.corpora.events import Forgotten
+from core.engines.specs import ENGINES
 from core.errors import Refusal
 from core.jobs import CANCELLED, Progress
 from core.jobs.editing import Rename
 from core.limits import MB
-from core.store.events import EventQueue
 from core.store.store import Outcome
 from core.text.names import name_key
 from worker.corpus.building import Builder
@@ -18,7 +18,6 @@ from worker.runtime.context import Context
 from worker.runtime.errors import Unwanted
 
 _REMEMBERED_JOBS = 50
-_RNN_GONE = "Its RNN had seen what is gone, so that went too."
 
 
 class _Applied(Exception):
@@ -53,7 +52,7 @@ class Publisher(Builder):
                 self.check_quota(catalog.size)
             if not forgets:
                 return Outcome(rewrite_aof=bool(old and (old.all_sources - new.all_sources or not new.exists)))
-            EventQueue(self.store).blank_requests(self.space)
+            self.store.erase_requests(self.space)
             digests, channels = (tuple(before - after) for before, after in zip(held, _held(catalog), strict=True))
             return Outcome(erasures=[Forgotten(digests, channels, None if new.exists else name)], rewrite_aof=True)
 
@@ -83,10 +82,11 @@ class Publisher(Builder):
     def _swap(self, catalog: Catalog, name: str, old: Corpus | None, new: Corpus) -> None:
         if catalog.get(new.name) not in (None, old):
             raise Refusal(f"There is already a corpus called {new.name}. Choose another name.")
-        had_model, key = name_key(name) in catalog.trained_models, name_key(new.name)
+        model, key = catalog.trained_models.get(name_key(name)), name_key(new.name)
         catalog.put(name, new)
-        if had_model and new.exists and key not in catalog.trained_models:
-            self.remark = _RNN_GONE + (" A new one is queued: see !jobs" if key in catalog.trainings else "")
+        if model and new.exists and key not in catalog.trained_models:
+            queued = " A new one is queued: see !jobs" if key in catalog.trainings else ""
+            self.remark = f"Its {ENGINES[model.engine].label} had seen what is gone, so that went too.{queued}"
         catalog.applied = [*catalog.applied, self.context.envelope.id][-_REMEMBERED_JOBS:]
 
     def _check_still_due(self, catalog: Catalog) -> None:

@@ -1,6 +1,5 @@
 """Takes lines out of a catalog: from its sources and their earlier versions, its segments, models and RNNs."""
 
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -12,10 +11,8 @@ from core.corpora.events import Forgotten, Purged, Removal
 from core.text.names import name_key
 from worker.corpus.building import Builder
 
-RETRAIN_SECONDS = 24 * 3600  # the longest that an RNN outlives a deleted message
 
-
-def remove_lines(catalog: Catalog, removals: Sequence[Removal], builder: Builder) -> Counter[str]:
+def remove_lines(catalog: Catalog, removals: Sequence[Removal], builder: Builder, grace: float = 0) -> Counter[str]:
     """Return how many lines each revision changed."""
     changed: Counter[str] = Counter()
     catalog.purges += tuple(one for one in removals if isinstance(one, Purged) and one not in catalog.purges)
@@ -30,7 +27,7 @@ def remove_lines(catalog: Catalog, removals: Sequence[Removal], builder: Builder
         new = with_sources(corpus, filtered)
         catalog.put(corpus.name, builder.modelled(new) if new.sources != corpus.sources else new)
         for channel in corpus.channels:
-            changed += _remove_from_channel(catalog, name_key(corpus.name), channel, removals, builder)
+            changed += _remove_from_channel(catalog, name_key(corpus.name), channel, removals, builder, grace)
     return changed
 
 
@@ -62,7 +59,7 @@ def with_sources(corpus: Corpus, changes: Mapping[Source, Source | None]) -> Cor
 
 
 def _remove_from_channel(
-    catalog: Catalog, key: str, channel: Channel, removals: Sequence[Removal], builder: Builder
+    catalog: Catalog, key: str, channel: Channel, removals: Sequence[Removal], builder: Builder, grace: float = 0
 ) -> Counter[str]:
     segments, changed = [], Counter[str]()
     for segment in channel.segments:
@@ -75,18 +72,5 @@ def _remove_from_channel(
     )
     for removal in removals:
         if removal.id in changed:
-            _unteach(catalog, key, channel, removal)
+            catalog.invalidate(key, [channel.fingerprint], removal.scope.since, 0 if removal.urgent else grace)
     return changed
-
-
-def _unteach(catalog: Catalog, key: str, channel: Channel, removal: Removal) -> None:
-    def saw(seen: tuple[str, ...], until: float | None) -> bool:
-        return channel.fingerprint in seen and (until is None or removal.scope.since <= until)
-
-    if (training := catalog.trainings.get(key)) and saw(training.seen, training.until):
-        catalog.restart_training(key)
-    if (rnn := catalog.trained_models.get(key)) and saw(rnn.seen, rnn.until):
-        if removal.urgent:
-            catalog.retire_model(key)
-        else:
-            catalog.trained_models[key] = replace(rnn, due=rnn.due or time.time() + RETRAIN_SECONDS)

@@ -4,10 +4,13 @@ from functools import partial
 from typing import Any
 
 from core.corpora.voices import unquoted
+from core.engines.api import WordModel
 from core.jobs import VoiceJob
+from core.tools.embeddings import by_family
 from core.tools.grammar import Grammar, NGram
 from core.tools.scoring import Scorer, mixed
 from core.tools.spelling import Speller
+from core.tools.vectors import Vectors, WordVectors, joined
 from core.tools.words import showable
 from worker.corpus.loaded_voice import LoadedVoice
 
@@ -15,13 +18,13 @@ MOST_UNKNOWN = 3  # that a remark names
 
 
 def scorer_of(loaded: LoadedVoice) -> Scorer:
-    model, speaker = loaded.model, loaded.speaker
+    model, speaker = loaded.index, loaded.speaker
     grammar = loaded.cached("grammar", lambda: Grammar(model))
-    if loaded.rnn:
-        from core.engines.rnn.scoring import by_network
-
-        by = loaded.rnn.predictors(speaker)
-        return mixed(grammar, [NGram(table) for table in by.n_grams]).joined(by.mix[0], partial(by_network, by))
+    if isinstance(engine := loaded.engine, WordModel):
+        predictor = engine.predictor(loaded)
+        return mixed(grammar, [NGram(table) for table in predictor.n_grams]).joined(
+            predictor.weight, predictor.probabilities
+        )
     whose = [None] if speaker is None else [None, speaker]
     return mixed(grammar, [loaded.cached(("n-gram", one), partial(NGram.of, model, one)) for one in whose])
 
@@ -35,7 +38,7 @@ def typed(job: VoiceJob[Any], loaded: LoadedVoice) -> str:
 
 
 def spellings(job: VoiceJob[Any], loaded: LoadedVoice, unknown: list[str]) -> dict[str, list[str]]:
-    near = {word: loaded.cached("speller", lambda: Speller(loaded.model)).near(word) for word in unknown[:MOST_UNKNOWN]}
+    near = {word: loaded.cached("speller", lambda: Speller(loaded.index)).near(word) for word in unknown[:MOST_UNKNOWN]}
     return {word: [one for one in others if showable(one, job.origin.censor)] for word, others in near.items()}
 
 
@@ -43,3 +46,15 @@ def voice_meant(job: VoiceJob[Any], loaded: LoadedVoice, unknown: list[str]) -> 
     """A text whose first word is unknown may begin with a mistyped voice."""
     mistyped = unknown and job.text.startswith(unknown[0]) and not job.voice
     return loaded.resolver.spelled_like(unknown[0]) if mistyped else None
+
+
+def vectors_of(loaded: LoadedVoice) -> tuple[WordVectors, Vectors]:
+    """The count vectors, and the best vectors that the voice has for each family of words."""
+    counted, engine = loaded.cached("vectors", lambda: WordVectors(loaded.index)), loaded.engine
+    if not isinstance(engine, WordModel):
+        return counted, counted.by_family
+
+    def both() -> Vectors:  # the two measure alike apart, and better together
+        return joined(counted.by_family, by_family(*engine.embeddings(loaded), counted.vocabulary))
+
+    return counted, loaded.cached("joined", both)

@@ -10,17 +10,14 @@ from msgspec.structs import replace
 from redis import RedisError
 
 from core.corpora.catalog import Catalog, TrainedModel, Training
-from core.engines.hardware import find_hardware
-from core.engines.rnn.recipe import default_seconds
-from core.engines.rnn.trainer import Trainer
+from core.engines.api import Trainable, Trainer
+from core.engines.specs import ENGINES
 from core.errors import Refusal, apology
-from core.index.held_out import Text, hold_out
 from core.index.suffix_index import SuffixIndex
-from core.jobs.training import TrainingStatus
 from core.logs import log_bug
 from core.store.blobs import Missing
 from core.store.codec import Damaged
-from core.store.training import TrainingQueue
+from core.store.training import TrainingQueue, TrainingStatus
 from core.text.numbers import span
 from core.tools.pictures.curve import draw_curve
 from worker.corpus.building import Builder
@@ -33,7 +30,6 @@ _STEP_SECONDS = 0.5  # between looks at whether to stop
 _TURN_SECONDS = 15  # at least, before a waiting space gets its turn; also the least time between checkpoints
 _OVERHEAD = 20  # learning goes on for this many times as long as it takes to load or save
 _MOST_ATTEMPTS = 5
-_RETRY_SECONDS = 5
 _MOST_MESSAGES = 500_000  # from channels
 
 
@@ -41,7 +37,7 @@ class _Withdrawn(Exception):
     """The lesson was cancelled or replaced, or another worker has it now."""
 
 
-class _TrainingRun:
+class TrainingRun:
     def __init__(self, runtime: Runtime, scheduler: TrainingQueue, space: str, training: Training) -> None:
         self.runtime, self.store, self.scheduler, self.space, self.training = (
             runtime,
@@ -50,9 +46,10 @@ class _TrainingRun:
             space,
             training,
         )
+        self._label = ENGINES[training.engine].label
         self._revision: bytes | None = None
 
-    def take(self) -> None:
+    def run(self) -> None:
         try:
             try:
                 self._train()
@@ -72,11 +69,11 @@ class _TrainingRun:
     def _train(self) -> None:
         if self.training.attempts >= _MOST_ATTEMPTS:
             raise Refusal(
-                "The RNN worker stopped each time it took this on, perhaps out of memory or on a failing GPU. "
-                "Try a smaller corpus."
+                f"The {self._label} worker stopped each time it took this on, perhaps out of memory or on a failing "
+                "GPU. Try a smaller corpus."
             )
         self._save(replace(self.training, attempts=self.training.attempts + 1))
-        self.scheduler.report(self.training.id, TrainingStatus("Preparing the RNN"))
+        self.scheduler.report(self.training.id, TrainingStatus(f"Preparing the {self._label}"))
         began = time.monotonic()
         with on_stop(lambda: self._save(replace(self.training, attempts=self.training.attempts - 1))):
             trainer = self._trainer()
@@ -88,7 +85,7 @@ class _TrainingRun:
         saved = time.monotonic()
         while not trainer.finished:
             self._check_still_mine()
-            self.scheduler.report(self.training.id, _status(trainer))
+            self.scheduler.report(self.training.id, _status(trainer, self._label))
             trainer.run(_STEP_SECONDS)
             if (time.monotonic() - saved > pause or told_to_stop()) and not trainer.finished:
                 began = time.monotonic()
@@ -124,10 +121,10 @@ class _TrainingRun:
         if not (model := self._intact(self.training.model)):
             self._gather()
             model = self.store.read(self.training.model)
-        training, hardware = self.training, find_hardware(self.runtime.setup.device)
-        learned, held = hold_out(SuffixIndex.from_bytes(model))
-        seconds = 60 * training.minutes if training.minutes else default_seconds(hardware)
-        return Trainer(learned, Text.of(held), seconds, hardware, self._intact(training.checkpoint))
+        engine, training = self.runtime.engine(self.training.engine), self.training
+        if not isinstance(engine, Trainable):
+            raise Refusal(f"The {self._label} is not available here.")
+        return engine.trainer(SuffixIndex.from_bytes(model), training.minutes, self._intact(training.checkpoint))
 
     def _intact(self, blob: str | None) -> bytes | None:
         """The lines are enough to begin again."""
@@ -137,23 +134,29 @@ class _TrainingRun:
             return None
 
     def _publish(self, trainer: Trainer) -> None:
-        progress, training = trainer.progress, self.training
-        assert progress.best
-        figures = (progress.best, trainer.n_gram_perplexity, progress.seconds, trainer.hardware.name)
+        training, result = self.training, trainer.result(list(self.training.speakers))
         with Builder(self.store) as builder:
-            weights = builder.stage(trainer.result(list(training.speakers)))
-            picture = builder.stage(draw_curve(progress.curve, trainer.n_gram_perplexity))
-            self._save(
-                None,
-                TrainedModel(training.id, weights, picture, training.seen, *figures, training.minutes, training.until),
+            weights = builder.stage(result.weights)
+            picture = builder.stage(draw_curve(result.curve, result.n_gram, self._label))
+            figures = result.best, result.n_gram, result.seconds, trainer.device
+            model = TrainedModel(
+                training.id,
+                weights,
+                picture,
+                training.seen,
+                *figures,
+                training.minutes,
+                training.until,
+                engine=training.engine,
             )
+            self._save(None, model)
 
     def _give_up(self, why: str) -> None:
         self._check_still_mine()
         self.scheduler.report(self.training.id, TrainingStatus(why, failed=True))
         self._save(None)
 
-    def _save(self, training: Training | None, rnn: TrainedModel | None = None) -> None:
+    def _save(self, training: Training | None, model: TrainedModel | None = None) -> None:
         """Only if the lesson is as this worker left it, so that text removed meanwhile is never published."""
 
         def change(catalog: Catalog) -> None:
@@ -161,14 +164,14 @@ class _TrainingRun:
             del catalog.trainings[key]
             if training:
                 catalog.trainings[key] = training
-            if rnn:
-                catalog.trained_models[key] = rnn
+            if model:
+                catalog.trained_models[key] = model
 
         self.store.update(self.space, change)
         self.training = training or self.training
 
     def _check_still_mine(self) -> None:
-        if not self.scheduler.holds(self.space):
+        if not self.scheduler.holds_lock():
             raise _Withdrawn
         if (revision := self.store.revisions(self.space)[0]) != self._revision:
             self._key_in(self.store.catalog(self.space))
@@ -181,9 +184,9 @@ class _TrainingRun:
         raise _Withdrawn
 
 
-def _status(trainer: Trainer) -> TrainingStatus:
-    step = f"Training the RNN on {trainer.hardware.name}"
-    if curve := trainer.progress.curve:
+def _status(trainer: Trainer, label: str) -> TrainingStatus:
+    step = f"Training the {label} on {trainer.device}"
+    if curve := trainer.curve:
         step += f", about {span(trainer.seconds_left)} left. "
         step += f"Perplexity: {curve[-1].train:.0f} train, {curve[-1].alone:.0f} validation"
     return TrainingStatus(step, trainer.done)

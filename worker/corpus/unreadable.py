@@ -39,10 +39,7 @@ def drop_unreadable(builder: Builder, space: str) -> None:
             gone = (one for one in corpus.all_sources if one.blob in lost)
             left = with_sources(replace(corpus, channels=channels), dict.fromkeys(gone))
             catalog.put(corpus.name, left if left.sources == corpus.sources else builder.modelled(left))
-            if key in catalog.trainings:
-                catalog.restart_training(key)
-            if key in catalog.trained_models:
-                catalog.retire_model(key)
+            catalog.invalidate(key)
         return Outcome(rewrite_aof=True)
 
     builder.store.update(space, change)

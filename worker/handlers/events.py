@@ -3,15 +3,14 @@
 import logging
 import time
 
-from core.corpora.catalog import Catalog
+from core.corpora.catalog import GRACE_SECONDS, Catalog
 from core.corpora.events import Erased, Event, Expired, MessagesAdded, Removal
 from core.jobs import Done
 from core.jobs.events import ApplyEvents
 from core.limits import MB
 from core.store.blobs import Missing
 from core.store.codec import Damaged
-from core.store.events import EventQueue, Tries
-from core.store.privacy import FAILING
+from core.store.events import FAILING, EventQueue, Tries
 from core.store.store import Outcome
 from worker.corpus.building import Builder
 from worker.corpus.event_applier import EventApplier
@@ -33,7 +32,7 @@ def apply_events(job: ApplyEvents, context: Context) -> Done:
         with event_queue.lock(job.origin.space) as space:
             if not space:
                 break
-            event_queue.send_back(space, _RETRY_SECONDS)  # in case this fails, or kills the worker
+            event_queue.postpone(space, _RETRY_SECONDS)  # in case this fails, or kills the worker
             _apply(context.runtime, event_queue, space)
         if job.origin.space:
             break
@@ -59,16 +58,14 @@ def _apply(runtime: Runtime, event_queue: EventQueue, space: str) -> None:
         if days and not batch.alone:
             events += [Expired(id, now - days * _DAY, id=f"expired:{id}") for id in catalog.channel_ids]
         has_memory = catalog.size < runtime.setup.limits.max_space_mb * MB and store.has_memory()
-        applier = EventApplier(catalog, builder, store.consents(space), has_memory)
+        applier = EventApplier(catalog, builder, store.consents(space), has_memory, GRACE_SECONDS)
         applier.apply(events)
-        retired = [key for key, rnn in catalog.trained_models.items() if rnn.due and rnn.due <= now]
-        for key in retired:
-            catalog.retire_model(key)
+        retired = catalog.end_grace(now)
         for event in asked:
             if applier.changed[event.id] and (not isinstance(event, Removal) or event.urgent):
-                event_queue.blank_requests(space)
+                store.erase_requests(space)
             elif isinstance(event, Erased):
-                event_queue.blank_requests(space, event.member)
+                store.erase_requests(space, event.member)
         next_due = _next_due(catalog, days)
         receipts = {event.id: applier.changed[event.id] for event in asked}
         receipts |= {event.id: FAILING for event in batch.deferred}
@@ -104,7 +101,7 @@ def _note_end(event_queue: EventQueue, space: str, batch: Batch, tries: dict[str
 
 
 def _next_due(catalog: Catalog, days: int | None) -> float | None:
-    times = [rnn.due for rnn in catalog.trained_models.values() if rnn.due]
+    times = [model.due for model in catalog.trained_models.values() if model.due]
     if oldest := min((one.first for corpus in catalog.corpora.values() for one in corpus.segments), default=None):
         daily = time.time() + _DAY  # the operator may set a retention meanwhile
         times.append(min(daily, max(oldest + days * _DAY, time.time() + _EXPIRY_GAP)) if days else daily)

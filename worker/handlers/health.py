@@ -1,16 +1,18 @@
 """The jobs that check on a worker."""
 
-from core.engines.hardware import find_hardware
 from core.errors import Refusal
 from core.jobs import Done
 from core.jobs.health import Device, FindDevice, Ping
 from worker.runtime.context import Context
+lazy from core.engines.hardware import find_hardware  # it loads torch, which a worker that is only pinged must not
 
 
 def find_device(job: FindDevice, context: Context) -> Device:
+    if not context.runtime.engine(job.engine):
+        return Device(None)
     hardware = find_hardware(context.runtime.setup.device)
     if problem := hardware.gpu_problem:
-        raise Refusal(f"The RNN uses the CPU, because {problem} To choose the CPU, set BRAY_DEVICE=cpu.")
+        raise Refusal(f"The worker uses the CPU, because {problem} To choose the CPU, set BRAY_DEVICE=cpu.")
     return Device(hardware.name)
 
 

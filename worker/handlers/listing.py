@@ -15,6 +15,7 @@ from core.jobs.listing import (
     Suggest,
 )
 from core.text.names import name_key
+from worker.corpus.loaded_voice import preferred_engine
 from worker.corpus.summary import summary
 from worker.runtime.context import Context
 
@@ -39,7 +40,8 @@ def find_voice(job: FindVoice, context: Context) -> Found:
 
 
 def find_cast(job: FindCast, context: Context) -> Cast:
-    return Cast([voice.path for voice in context.runtime.resolver(job.origin).several(job.text)])
+    voices = context.runtime.resolver(job.origin).several(job.text)
+    return Cast([voice.path for voice in voices], [preferred_engine(voice, job.engine) for voice in voices])
 
 
 def suggest(job: Suggest, context: Context) -> Names:

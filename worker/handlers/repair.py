@@ -12,10 +12,7 @@ def repair(job: Repair, context: Context) -> Done:
     def change(catalog: Catalog) -> None:
         for key, corpus in catalog.corpora.items():
             catalog.corpora[key] = builder.remodelled(corpus, lambda blob: blob == job.model)
-            if (training := catalog.trainings.get(key)) and job.model in (training.model, training.checkpoint):
-                catalog.restart_training(key)
-            if (rnn := catalog.trained_models.get(key)) and job.model in (rnn.weights, rnn.picture):
-                catalog.retire_model(key)
+        catalog.replace_damaged(job.model)
 
     upgrade(context.runtime.store, job.origin.space)
     with Builder(context.runtime.store, shrinks=True) as builder:

@@ -14,11 +14,10 @@ from core.errors import Refusal
 from core.jobs import CANCELLED
 from core.jobs.restore import Restore, Restored
 from core.restrictions import stricter
+from core.store import state
 from core.store.backups.restoration import Restoration
 from core.store.codec import Damaged
 from core.store.events import EventQueue
-from core.store.privacy import AUDIT_DAYS
-from core.store.records import AuditEntry
 from core.store.snapshot import SpaceData
 from worker.corpus.building import Builder
 from worker.corpus.event_applier import EventApplier
@@ -49,7 +48,7 @@ def restore(job: Restore, context: Context) -> Restored:
                 except _Wiped:
                     return Restored(wiped=True)
                 if merger.erased:
-                    event_queue.blank_requests(space)
+                    store.erase_requests(space)
                 return merger.report
         time.sleep(_PAUSE_SECONDS)
 
@@ -82,9 +81,7 @@ class _Merger:
             dict(catalog.trained_models),
         )
         applier.apply([*events, *_turned_private(catalog, present)])
-        for key, rnn in list(catalog.trained_models.items()):
-            if rnn.due and (rnn.due <= self._now or rnn != trained_models[key]):  # its day of grace may be long over
-                catalog.retire_model(key)
+        catalog.end_grace(self._now)  # the events above got none, since theirs may be long over
         if days := config.retention_within(self._context.runtime.setup.retention_days):
             applier.apply(Expired(id, self._now - days * _DAY, id=f"expired:{id}") for id in catalog.channel_ids)
         stopped = _keep_restrictions(catalog, present.catalog) if present.catalog else 0
@@ -108,15 +105,13 @@ class _Merger:
             configured=saved.configured or present.configured,
             consents=consents,
             ledger=[*present.ledger, *(erasure for erasure in saved.ledger if erasure.id not in ours)],
-            audit=self._audit(saved.audit, present.audit, bool(blank)),
+            records={
+                kind.name: state.missing_rows(kind, rows, present.records.get(kind.name, []), bool(blank))
+                for kind in state.KINDS
+                if (rows := saved.records.get(kind.name))
+            },
             leaving=leaving,
         )
-
-    def _audit(self, saved: list[AuditEntry], present: list[AuditEntry], blank: bool) -> list[AuditEntry]:
-        """A restore hides nothing that was done since. Members' words may quote what was erased."""
-        known, oldest = {(entry.time, entry.user) for entry in present}, self._now - AUDIT_DAYS * _DAY
-        missing = (entry for entry in saved if entry.time > oldest and (entry.time, entry.user) not in known)
-        return [*present, *(replace(entry, words="") if blank and not entry.admin else entry for entry in missing)]
 
 
 def _is_urgent(erasure: Event) -> bool:

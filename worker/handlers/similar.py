@@ -1,8 +1,6 @@
 """The job behind `!similar`."""
 
-from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from core.errors import Refusal
 from core.jobs.similar import Nearest, Neighbours, Similar
@@ -11,13 +9,11 @@ from core.text.plain import plain
 from core.text.tokens import WORD, tokenize, traits, words_of
 from core.tools.neighbours import Found, Neighbourhood
 from core.tools.spelling import Speller
-from core.tools.vectors import Vectors, WordVectors, joined, unit
+from core.tools.vectors import Vectors, unit
 from core.tools.vocabulary import NO_FAMILY
 from core.tools.words import is_emoji, showable
 from worker.corpus.loaded_voice import LoadedVoice, with_loaded_voice
-
-if TYPE_CHECKING:
-    from core.engines.rnn.speech import RnnSpeech
+from worker.corpus.tool_inputs import vectors_of
 
 _MOST_WORDS = 6
 _LISTED = 10
@@ -27,7 +23,7 @@ _LONGEST = 30  # characters of a neighbour, so that the reply fits in a message
 
 @with_loaded_voice
 def similar(job: Similar, loaded: LoadedVoice) -> Neighbours:
-    censor, model = job.origin.censor, loaded.model
+    censor, model = job.origin.censor, loaded.index
     tokens = _tokens(loaded.words, censor)
     counted, vectors = vectors_of(loaded)
     around = loaded.cached(
@@ -71,21 +67,6 @@ def _tokens(text: str, censor: Censor) -> list[str]:
     if len(tokens) > _MOST_WORDS:
         raise Refusal(f"Give me {_MOST_WORDS} words at most.")
     return tokens
-
-
-def vectors_of(loaded: LoadedVoice) -> tuple[WordVectors, Vectors]:
-    """The count vectors, and the best that the role has, by family."""
-    counted = loaded.cached("vectors", lambda: WordVectors(loaded.model))
-    return counted, loaded.cached(
-        "joined", partial(_with_embeddings, loaded.rnn, counted)
-    ) if loaded.rnn else counted.by_family
-
-
-def _with_embeddings(rnn: RnnSpeech, counted: WordVectors) -> Vectors:
-    """The two measure alike apart, and better together."""
-    from core.engines.rnn.embeddings import embeddings
-
-    return joined(counted.by_family, embeddings(rnn, counted.vocabulary))
 
 
 def _shown(word: str, asked: str, censor: Censor) -> bool:

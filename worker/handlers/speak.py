@@ -1,4 +1,4 @@
-"""The job behind `!speak`."""
+"""The job behind `!speak`, and behind every answer to a message."""
 
 import random
 from collections.abc import Callable
@@ -6,90 +6,83 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from core.engines.markov.speech import Prompt, Speech, Utterance
-from core.engines.markov.speech import speak as markov_speak
+from core.engines.api import Request
+from core.engines.choose import Chosen, choose_line
+from core.engines.markov.speech import MarkovEngine
+from core.engines.standalone import StandaloneVoice
 from core.errors import Refusal
-from core.index.recent import remembered
 from core.index.reply_topic import ReplyTopic
 from core.index.suffix_index import SuffixIndex
+from core.index.tokenized import Prompt
 from core.jobs.speak import Speak, Spoken
-from core.style import Style
+from core.lines import Line
 from core.text.plain import holds_link
 from worker.corpus.loaded_voice import LoadedVoice, with_loaded_voice
 
 
 def warm_up() -> None:
     """Load the compiled loops, or compile them, before anybody waits for that."""
-    model = SuffixIndex.from_bytes(SuffixIndex.build(["Hee haw."]).to_bytes())
-    if line := markov_speak(model, None, Prompt(model, ""), Style(), 0):
-        remembered(b"", model.plain_index, line.tokens)
+    voice = StandaloneVoice(SuffixIndex.from_bytes(SuffixIndex.build(["Hee haw.", "Haw hee."]).to_bytes()))
+    choose_line(MarkovEngine(), voice, Request("Bray"), _never)
 
 
 @with_loaded_voice
 def speak(job: Speak, loaded: LoadedVoice) -> Spoken:
-    objects = partial(_is_barred, job)
+    barred, unknown = partial(_is_barred, job), []
     if job.answer:
-        words, lines, recent = _answer(job, loaded)
-        prompt = Prompt(loaded.model, "")
+        words, lines = _answer(job, loaded)
     else:
-        words, prompt = loaded.words, Prompt(loaded.model, loaded.words)
-        lines, recent = _recite(job, loaded, prompt, _never if words and objects(words) else objects)
+        words, unknown = loaded.words, Prompt(loaded.index, loaded.words).unknown
+        request = Request(words, style=job.style, recent=job.recent)
+        lines = _lines(job, loaded, request, _never if words and barred(words) else barred)
     if not lines:
         raise Refusal(
             f"{loaded.voice.name} has too little text to say anything new, and I never quote a chat. "
             "Try other words, or give me more with !train or !learn."
         )
-    first_is_unknown = prompt.unknown and job.text.startswith(prompt.unknown[0]) and not job.voice
+    first_is_unknown = unknown and job.text.startswith(unknown[0]) and not job.voice
     return Spoken(
         lines=[line.text for line in lines * job.count][: job.count],
         prompt=words,
-        unknown=tuple(prompt.unknown),
-        meant=loaded.resolver.spelled_like(prompt.unknown[0]) if first_is_unknown else None,
+        unknown=tuple(unknown),
+        meant=loaded.resolver.spelled_like(unknown[0]) if first_is_unknown else None,
         quoted=any(line.quoted for line in lines),
-        recent=recent,
+        handle=loaded.resolver.handle(loaded.voice) if job.sample else "",
+        recent=lines[-1].recent,
     )
 
 
-def _answer(job: Speak, loaded: LoadedVoice) -> tuple[str, list[Utterance], bytes]:
-    """The topic, the lines and the channel's record. A topic that allows no good line is given up."""
-    talk, objects = ReplyTopic(loaded.model, loaded.words), partial(_is_barred, job)
-    topic, recent = talk.topic(loaded.speaker, job.recent, objects)
-    job = replace(job, style=replace(job.style, about=True), recent=recent)
-
-    def barred(text: str) -> bool:
-        return objects(text) or talk.is_echoed_by(text)
-
-    lines, recent = _recite(job, loaded, Prompt(loaded.model, topic), barred)
+def _answer(job: Speak, loaded: LoadedVoice) -> tuple[str, list[Chosen]]:
+    """Pick a topic from the message, and return it with lines about it. A topic with no good line is given up."""
+    barred = partial(_is_barred, job)
+    topic, recent = ReplyTopic(loaded.index, loaded.words).topic(loaded.speaker, job.recent, barred)
+    request = Request(topic, [Line(loaded.words)], replace(job.style, about=True), recent=recent)
+    lines = _lines(job, loaded, request, barred)
     if topic and (not lines or lines[0].quoted or lines[0].unwanted):
-        return "", *_recite(job, loaded, Prompt(loaded.model, ""), barred)
-    return topic, lines, recent
+        return "", _lines(job, loaded, request._replace(prompt=""), barred)
+    return topic, lines
 
 
-def _recite(
-    job: Speak, loaded: LoadedVoice, prompt: Prompt, barred: Callable[[str], bool]
-) -> tuple[list[Utterance], bytes]:
-    """As many different lines as are wanted and can be had, and the channel's record with them in it."""
+def _lines(job: Speak, loaded: LoadedVoice, request: Request, barred: Callable[[str], bool]) -> list[Chosen]:
+    """As many different lines as the job asks for, or as can be found."""
     seed = random.getrandbits(40) if job.seed is None else job.seed
-    speech: Speech = loaded.rnn or partial(markov_speak, loaded.model)
-    draw = partial(speech, loaded.speaker, prompt, job.style, never_quote=loaded.voice.corpus.chat)
-    lines: dict[str, Utterance] = {}
-    recent = job.recent
+    lines: dict[str, Chosen] = {}
 
     def unwanted(text: str) -> bool:
         return text in lines or barred(text)
 
     for number in range(job.count if job.style.temperature else 1):
-        line = draw((seed * 1009 + number) % 2**63, recent=recent, unwanted=unwanted)
+        line = choose_line(loaded.engine, loaded, request._replace(seed=(seed * 1009 + number) % 2**63), unwanted)
         if line is None or (line.unwanted and lines):
             break
         if line.unwanted:  # nothing else can be said, so the gate will mask these
             barred = _never
-        lines[line.text], recent = line, remembered(recent, loaded.model.plain_index, line.tokens)
-    return list(lines.values()), recent
+        lines[line.text], request = line, request._replace(recent=line.recent)
+    return list(lines.values())
 
 
 def _is_barred(job: Speak, text: str) -> bool:
-    """The gate would mask the text, or cut a link out of it."""
+    """Whether the gate would mask the text, or cut a link out of it."""
     return job.origin.censor.objects(text) or holds_link(text)
 
 

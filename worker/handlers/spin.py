@@ -17,8 +17,7 @@ from core.tools.scoring import Window
 from core.tools.spinner import Spinner, quota
 from core.tools.thesaurus import Synonyms, Thesaurus
 from worker.corpus.loaded_voice import LoadedVoice, with_loaded_voice
-from worker.corpus.tool_inputs import MOST_UNKNOWN, scorer_of, spellings, typed, voice_meant
-from worker.handlers.similar import vectors_of
+from worker.corpus.tool_inputs import MOST_UNKNOWN, scorer_of, spellings, typed, vectors_of, voice_meant
 
 _ONE_ARTICLE = Limits(max_unpacked_mb=5, max_archive_files=500)
 _TOO_LONG = f"I spin {LONGEST_SPIN:,} characters at most. Send the text in parts."

@@ -29,10 +29,10 @@ def get_stats(job: GetStats, context: Context) -> Stats:
     runtime, censor, loader = context.runtime, job.origin.censor, Loader(context.runtime, job.origin.space)
     loaded = load_voice(runtime, job.origin, job.voice)
     voice = loaded.voice
-    corpus, rnn = voice.corpus, voice.rnn
+    corpus, trained = voice.corpus, voice.trained
 
     def part(blob: str) -> LoadedVoice:
-        return replace(loaded, model=loader.model(voice, blob), blob=blob)
+        return replace(loaded, index=loader.model(voice, blob), blob=blob)
 
     def size(blob: str) -> int:
         return runtime.cache.get((blob, "size"), lambda: _Size(len(loader.read(voice, blob)))).stored
@@ -45,7 +45,7 @@ def get_stats(job: GetStats, context: Context) -> Stats:
             one.name: _word_counts(part(corpus.model), number, censor, _SHORT_SIGNATURE) for number, one in main
         }
     largest = part(corpus.models[0][0])
-    held_out = None if rnn else largest.cached("held out", lambda: HeldOut(largest.model))
+    held_out = None if trained else largest.cached("held out", lambda: HeldOut(largest.index))
     return Stats(
         corpus=summary(corpus, shared=voice.shared, everyone=True),
         counts=_word_counts(largest, None, censor, _SIGNATURE),
@@ -55,16 +55,16 @@ def get_stats(job: GetStats, context: Context) -> Stats:
         markov_bytes=sum(size(blob) for blob, _ in corpus.models),
         perplexity=held_out.perplexity if held_out else None,
         measured_share=held_out.share if held_out else 1,
-        rnn=rnn,
-        rnn_bytes=size(rnn.weights) if rnn else 0,
-        current=rnn is not None and set(rnn.seen) == set(corpus.fingerprints),
-        picture=runtime.store.read(rnn.picture) if rnn else b"",
+        trained=trained,
+        trained_bytes=size(trained.weights) if trained else 0,
+        current=trained is not None and set(trained.seen) == set(corpus.fingerprints),
+        picture=runtime.store.read(trained.picture) if trained else b"",
     )
 
 
 def _word_counts(loaded: LoadedVoice, speaker: int | None, censor: Censor, most: int) -> WordCounts:
     def count() -> VoiceWords:
-        return VoiceWords(loaded.model, speaker, loaded.cached("vocabulary", lambda: Vocabulary(loaded.model)))
+        return VoiceWords(loaded.index, speaker, loaded.cached("vocabulary", lambda: Vocabulary(loaded.index)))
 
     words = loaded.cached(("census", speaker), count)
     shown = (word for word in words.signature if len(word) <= _LONGEST and showable(word, censor))

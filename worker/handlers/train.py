@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from core.corpora.catalog import SHARED, Catalog, Corpus, Source, Version, corpus_name
+from core.corpora.catalog import FEWEST_WORDS, SHARED, Catalog, Corpus, Source, Training, Version, corpus_name
 from core.corpora.events import Exclusions
 from core.corpora.speakers import likely_aliases, voices_of
+from core.engines.specs import ENGINES, Spec
 from core.errors import Refusal
 from core.index.speakers import build_voices
 from core.jobs import Progress
@@ -16,10 +17,10 @@ from core.jobs.train import FileReport, Train, Trained, Upload
 from core.readers.read import read_file
 from core.readers.reading import Reading
 from core.readers.synonyms import read_synonyms
-from core.text.names import did_you_mean
+from core.text.names import did_you_mean, name_key
+from core.text.numbers import counted
 from worker.corpus.publishing import Publisher
 from worker.corpus.summary import summary
-from worker.handlers.training import queue_training
 from worker.runtime.context import Context
 
 _HISTORY = 5  # how many times `!rollback` can go back
@@ -33,11 +34,11 @@ def train(job: Train, context: Context) -> Trained:
             train_job.read(upload)
         if job.uploads and not train_job.sources:
             raise Refusal(" ".join(train_job.problems[:3]))
-        corpus = publisher.publish(train_job.name, train_job.change, rebuild=not (job.uploads or job.rnn))
+        corpus = publisher.publish(train_job.name, train_job.change, rebuild=not (job.uploads or job.engine))
     report = train_job.report(corpus)
-    if job.rnn:
+    if job.engine:
         try:
-            report.training = queue_training(job, corpus, context)
+            report.training = _queue_training(job, ENGINES[job.engine], corpus, context)
         except Refusal as refusal:
             if not job.uploads:
                 raise
@@ -173,3 +174,33 @@ def _add(sources: list[Source], new: Source) -> None:
     taken = {source.name.casefold() for source in sources}
     names = (new.name, *(f"{new.name} ({number})" for number in range(2, len(sources) + 2)))
     sources.append(replace(new, name=next(name for name in names if name.casefold() not in taken)))
+
+
+def _queue_training(job: Train, engine: Spec, corpus: Corpus, context: Context) -> str:
+    """Return the lesson's id. One already under way on the same text goes on, and is not begun twice."""
+    if corpus.all_words < FEWEST_WORDS:
+        raise Refusal(
+            f"{engine.article.title()} {engine.label} needs {FEWEST_WORDS:,} words, "
+            f"and {corpus.name} has {corpus.all_words:,}. Add more text first."
+        )
+    key, chosen = name_key(corpus.name), context.envelope.id
+
+    def change(catalog: Catalog) -> None:
+        nonlocal chosen
+        latest, running = catalog.require(corpus.name), catalog.trainings.get(key)
+        if (
+            running
+            and (running.seen, running.engine) == (latest.fingerprints, engine.name)
+            and job.minutes in (None, running.minutes)
+        ):
+            chosen = running.id
+            return
+        if not running and len(catalog.trainings) >= (most := context.runtime.setup.max_queued_jobs):
+            raise Refusal(
+                f"This server already has {counted(most, engine.label)} waiting. Try again when !jobs shows fewer."
+            )
+        chosen = context.envelope.id
+        catalog.trainings[key] = Training.of(latest, engine.name, job.minutes, chosen)
+
+    context.runtime.store.update(job.origin.space, change)
+    return chosen

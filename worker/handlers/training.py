@@ -1,48 +1,27 @@
-"""Begins, lists and cancels the training of RNNs. `studying` does the training."""
+"""The jobs that run and cancel the training of a model."""
 
-from core.corpora.catalog import FEWEST_WORDS, Catalog, Corpus, Training
-from core.errors import Refusal
+from core.corpora.catalog import Catalog
 from core.jobs import Done
-from core.jobs.train import Train
-from core.jobs.training import CancelTraining, ListTrainings, RunTraining, Trainings
+from core.jobs.training import CancelTraining, RunTraining
 from core.store.training import TrainingQueue
-from core.text.names import name_key
-from core.text.numbers import counted
-from worker.corpus.training_run import _RETRY_SECONDS, _TrainingRun
 from worker.runtime.context import Context
+lazy from worker.corpus.training_run import TrainingRun  # it loads matplotlib, which cancelling does not need
+
+_RETRY_SECONDS = 5
 
 
-def queue_training(job: Train, corpus: Corpus, context: Context) -> str:
-    """Return the lesson's id. One already under way on the same text goes on, and is not begun twice."""
-    if corpus.all_words < FEWEST_WORDS:
-        raise Refusal(
-            f"An RNN needs {FEWEST_WORDS:,} words, and {corpus.name} has {corpus.all_words:,}. Add more text first."
-        )
-    key, chosen = name_key(corpus.name), context.envelope.id
-
-    def change(catalog: Catalog) -> None:
-        nonlocal chosen
-        latest, running = catalog.require(corpus.name), catalog.trainings.get(key)
-        if running and running.seen == latest.fingerprints and job.minutes in (None, running.minutes):
-            chosen = running.id
-            return
-        if not running and len(catalog.trainings) >= (most := context.runtime.setup.max_queued_jobs):
-            raise Refusal(f"This server already has {counted(most, 'RNN')} waiting. Try again when !jobs shows fewer.")
-        chosen = context.envelope.id
-        catalog.trainings[key] = Training.of(latest, job.minutes, chosen)
-
-    context.runtime.store.update(job.origin.space, change)
-    return chosen
-
-
-def list_trainings(job: ListTrainings, context: Context) -> Trainings:
-    catalog, scheduler = context.runtime.resolver(job.origin).own.catalog, TrainingQueue(context.runtime.store)
-    return Trainings(
-        [
-            (training.id, catalog.corpora[key].name, training.began, scheduler.status(job.origin.space, training.id))
-            for key, training in catalog.trainings.items()
-        ]
-    )
+def run_training(job: RunTraining, context: Context) -> Done:
+    scheduler = TrainingQueue(context.runtime.store)
+    with scheduler.lock() as space:
+        if space:
+            scheduler.postpone(space, _RETRY_SECONDS)  # in case its catalog cannot be read, or this kills the worker
+            trainings = [
+                one for one in context.runtime.store.catalog(space).trainings.values() if one.engine == job.engine
+            ]
+            if trainings:
+                TrainingRun(context.runtime, scheduler, space, min(trainings, key=lambda one: one.began)).run()
+                scheduler.postpone(space)
+    return Done("")
 
 
 def cancel_training(job: CancelTraining, context: Context) -> Done:
@@ -50,17 +29,4 @@ def cancel_training(job: CancelTraining, context: Context) -> Done:
         catalog.trainings = {key: training for key, training in catalog.trainings.items() if training.id != job.id}
 
     context.runtime.store.update(job.origin.space, change)
-    return Done("")
-
-
-def run_training(job: RunTraining, context: Context) -> Done:
-    scheduler = TrainingQueue(context.runtime.store)
-    with scheduler.lock() as space:
-        if space:
-            scheduler.send_back(space, _RETRY_SECONDS)  # in case its catalog cannot be read, or this kills the worker
-            if trainings := context.runtime.store.catalog(space).trainings.values():
-                _TrainingRun(
-                    context.runtime, scheduler, space, min(trainings, key=lambda training: training.began)
-                ).take()
-                scheduler.send_back(space)
     return Done("")

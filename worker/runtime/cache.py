@@ -3,13 +3,9 @@
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
-from typing import Protocol, cast
+from typing import cast
 
-
-class Sized(Protocol):
-    @property
-    def nbytes(self) -> int: ...
-
+from core.engines.api import Sized
 
 Key = tuple[Hashable, ...]  # the blobs or the space that an entry comes from, and anything else that tells it apart
 
@@ -37,7 +33,7 @@ class Cache:
                 self._entries.move_to_end(key)
                 self.hits += 1
                 return cast(T, entry[0])
-        value = load()
+        value = self.build(load)
         with self._lock:
             self.misses += 1
             if any(doomed(key) for doomed in self._meanwhile):
@@ -47,6 +43,10 @@ class Cache:
             while self.size > self.capacity and next(iter(self._entries)) not in self._in_use:
                 self.size -= self._entries.popitem(last=False)[1][1]
         return value
+
+    def build[T](self, load: Callable[[], T]) -> T:
+        """Do work that is done once and kept. A subclass takes it out of the job's time limit."""
+        return load()
 
     def evict(self, doomed: Callable[[Key], bool]) -> None:
         with self._lock:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.corpora.catalog import SHARED, VERSION, Catalog
 from core.corpora.voices import CatalogVoices, VoiceResolver
+from core.engines.api import Engine, load_engine
 from core.jobs import Origin
 from core.jobs.envelopes import AnyResult, JobEnvelope, ResultEnvelope
 from core.limits import MB
@@ -22,6 +23,13 @@ class Runtime:
         self.setup = setup
         self.store = Store(setup.redis_url, setup.key)
         self.cache = Cache(setup.cache_mb * MB)
+        self._engines: dict[str, Engine | None] = {}
+
+    def engine(self, name: str) -> Engine | None:
+        """Load an engine at its first use. It stays outside the cache, since it holds nothing of any corpus."""
+        if name not in self._engines:
+            self._engines[name] = self.cache.build(lambda: load_engine(name, self.setup.device))
+        return self._engines[name]
 
     def resolver(self, origin: Origin) -> VoiceResolver:
         own, shared = self.store.revisions(origin.space, SHARED)

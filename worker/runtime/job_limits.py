@@ -19,7 +19,7 @@ from core.deadline import TOO_SLOW, Deadline
 from core.errors import Refusal
 from core.jobs.envelopes import JobEnvelope
 from core.limits import MB
-from worker.runtime.cache import Cache, Key, Sized
+from worker.runtime.cache import Cache
 
 SECONDS = 9.0
 _GRACE_SECONDS = 1.0  # then the supervisor ends the process
@@ -118,12 +118,9 @@ class _UncountedCache(Cache):
         super().__init__(capacity)
         self._limits = limits
 
-    def get[T: Sized](self, key: Key, load: Callable[[], T]) -> T:
-        def uncounted() -> T:
-            self._limits.pause()
-            try:
-                return load()
-            finally:
-                self._limits.resume()
-
-        return super().get(key, uncounted)
+    def build[T](self, load: Callable[[], T]) -> T:
+        self._limits.pause()
+        try:
+            return load()
+        finally:
+            self._limits.resume()

@@ -95,7 +95,7 @@ class Follower:
         try:
             return [holder] if (holder := await self._holder(guild, channel)) else []
         except account.UNREACHABLE:
-            return [known.info.id for known in await self._services.store.registry.channels(incoming.space(guild))]
+            return [known.info.id for known in await self._services.store.events.channels(incoming.space(guild))]
 
 
 def _placed(said: ChannelMessage, channel: int, holder: str) -> ChannelMessage:

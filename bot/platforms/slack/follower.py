@@ -86,7 +86,7 @@ class Follower:
         if not (self._router.services.settings.learn_from_chat and self._message_filter.is_from_a_person(message)):
             return
         with suppress(RedisError, SlackError):  # one message less is no harm
-            known = await self._router.services.store.registry.channel(self._space, channel)
+            known = await self._router.services.store.events.channel(self._space, channel)
             wanted = known and known.following
             if wanted and (said := await self._message_filter.said(message)) and await self._is_new(channel, message):
                 await self._listener.hear(self._space, channel, said)

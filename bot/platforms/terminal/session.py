@@ -71,7 +71,7 @@ class TerminalSession:
                 self.space, self.channel, ChannelMessage(secrets.token_hex(6), self.user, text, time.time())
             )
             with contextlib.suppress(Refusal, RedisError):
-                if await services.store.registry.backlog(self.space):
+                if await services.store.events.backlog(self.space):
                     await wait_for_event(services, self.space)  # so that the next line can count on it
         return chat.answer
 

@@ -12,7 +12,7 @@ from core.index.recent import HASH_COUNT, Hashes, mark_stale
 from core.index.rows import DEPTH, Arrays, Index
 from core.style import SHORT_LINE
 
-NEW, QUOTED, NOTHING = 0, 1, 2
+NEW, LAST_RESORT, QUOTED, NOTHING = 0, 1, 2, 3  # outcomes: see `Candidate`
 
 # Each round asks less than the one before:
 # (attempts, fewest words, tokens drawn without a choice before the context may shrink to one word)
@@ -96,12 +96,15 @@ def compose(
                     line[room + at] = typed[at]
             # Fifteen words would be most of somebody's message, so a chat lends fewer if it possibly can.
             strict = (SHORT_LINE if phase < _ROUGH else LONGEST_RUN) if never_quote else 0
-            looped, copied = faults(index, line, start, room, after, end, strict, scratch)
-            copied = copied or (never_quote and reveals(index, low, high, line, start, room, after, end, scratch))
+            looped, copied = faults(index, index, line, start, room, after, end, strict, scratch)
+            copied = copied or (
+                never_quote and reveals(index, index, low, high, line, start, room, after, end, scratch)
+            )
             left -= end - start
             if not (looped or copied) or (phase == _QUOTING and (not looped or attempt == attempts)):
                 text, split = _spell(index, line, start, room + (1 if about and prompt[0] > 0 else 0), after, end)
-                best, least = (line[start:end].copy(), text, split, QUOTED if copied else NEW, whole), price
+                outcome = QUOTED if copied else LAST_RESORT if phase >= _ROUGH else NEW
+                best, least = (line[start:end].copy(), text, split, outcome, whole), price
         if least < REPEAT:  # otherwise a plainer line may at least be fresh
             break
     return best

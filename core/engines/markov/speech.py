@@ -1,88 +1,62 @@
 """One new line from a Markov model."""
 
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
-from core.engines.markov.compose import NOTHING, QUOTED, compose
+from core.engines.api import Candidate, Request, VoiceData
+from core.engines.markov.compose import LAST_RESORT, NOTHING, QUOTED, compose
 from core.index.jit import Ints
 from core.index.numbering import UNKNOWN
 from core.index.recent import hashes_in, remembered
 from core.index.suffix_index import SuffixIndex
+from core.index.tokenized import Prompt
 from core.style import Style
-from core.text.tokens import APART, WORD, tokenize, traits
 
 _EFFORT = 6_000  # tokens drawn for one line: some four hundred candidates
 _IN_CACHE = 400_000  # tokens; in a larger corpus each draw takes longer, so there are fewer
 _REDRAWS = 200
 
 
-class Utterance(NamedTuple):
+class Drawn(NamedTuple):
     text: str
-    quoted: bool  # the corpus allowed nothing new
+    outcome: int  # see `compose`
     tokens: Ints
-    prompt_end: int = 0  # where in the text, if known
-    unwanted: bool = False  # and nothing else could be found
+    prompt_end: int = 0  # where in the text
+
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate(self.text, 0, self.outcome == QUOTED, self.outcome == LAST_RESORT, self.tokens)
 
 
-class Prompt:
-    """A member's words, looked up once for any number of lines."""
-
-    def __init__(self, model: SuffixIndex, text: str) -> None:
-        self.tokens = tokenize(" ".join(text.split()))
-        numbers = [model.look_up(token) for token in self.tokens]
-        self.numbers = np.array(numbers, np.int32)
-        self.words = sum(traits(token) & APART > 0 for token in self.tokens)
-        pairs = zip(self.tokens, numbers, strict=True)
-        self.unknown = [token.strip() for token, number in pairs if number == UNKNOWN and traits(token) & WORD]
+class MarkovEngine:
+    def draw(self, voice: VoiceData, request: Request) -> Iterator[list[Candidate]]:
+        """Each batch is one line, since the compiled loop has already chosen it from hundreds."""
+        return ([line.candidate] for line in draw_lines(voice, request))
 
 
-class Speech(Protocol):
-    """How an engine gives a line."""
-
-    def __call__(
-        self,
-        speaker: int | None,
-        prompt: Prompt,
-        style: Style,
-        seed: int,
-        *,
-        never_quote: bool = False,
-        recent: bytes = b"",
-        unwanted: Callable[[str], bool] | None = None,
-    ) -> Utterance | None:
-        """None means that nothing new can be said and quoting is not allowed. `lately` is the channel's record."""
-
-
-def speak(
-    model: SuffixIndex,
-    speaker: int | None,
-    prompt: Prompt,
-    style: Style,
-    seed: int,
-    *,
-    never_quote: bool = False,
-    recent: bytes = b"",
-    unwanted: Callable[[str], bool] | None = None,
-) -> Utterance | None:
-    """The best of many lines. An unwanted one is drawn again, with ever less ranking and ever more freedom."""
-    seed, effort, first = seed if style.temperature else 0, effort_for(model, style), None
+def draw_lines(voice: VoiceData, request: Request) -> Iterator[Drawn]:
+    """The best line that can be found, and then others, each ranked less and drawn more freely than the last."""
+    model, style, recent = voice.index, request.style, request.recent
+    prompt, effort, found = Prompt(model, request.prompt), effort_for(model, style), False
+    seed = request.seed if style.temperature else 0
     for attempt in range(_REDRAWS):
         line = draw_line(
-            model, speaker, prompt, style, next_seed(seed, attempt), never_quote, recent, effort >> attempt
+            model, voice.speaker, prompt, style, next_seed(seed, attempt), voice.chat, recent, effort >> attempt
         )
-        if line and not (unwanted and unwanted(line.text)):
-            return line
-        first = first or line
-        if not first or ((not line or line.quoted) and attempt > _REDRAWS // 10):  # such draws are the slowest
-            break
+        if line:
+            found = True
+            yield line
+        if not found or (
+            (not line or line.outcome == QUOTED) and attempt > _REDRAWS // 10
+        ):  # such draws are the slowest
+            return
         if line and effort >> attempt:
             recent = remembered(recent, model.plain_index, line.tokens)
         warmth = max(style.temperature, min(1.0, (attempt + 1) / 4))
         style = replace(style, temperature=warmth, order=style.order if attempt < _REDRAWS // 2 else 1)
-    return first._replace(unwanted=True) if first else None
 
 
 def next_seed(seed: int, steps: int) -> int:
@@ -108,7 +82,7 @@ def draw_line(
     never_quote: bool = False,
     recent: bytes = b"",
     effort: int = 0,
-) -> Utterance | None:
+) -> Drawn | None:
     """The best line among `effort` tokens' worth, or else the first that passes the checks."""
     tokens, numbers = prompt.tokens, prompt.numbers
     if never_quote and speaker is not None:  # a word that only others use would lead on into their messages
@@ -137,7 +111,7 @@ def draw_line(
         tokens = tokens[1:]
     spelled = text.tobytes()
     head = (spelled[:split].decode() + "".join(tokens)).lstrip()
-    return Utterance(finished(head + spelled[split:].decode(), whole), outcome == QUOTED, line, len(head))
+    return Drawn(finished(head + spelled[split:].decode(), whole), outcome, line, len(head))
 
 
 def finished(line: str, whole: bool) -> str:

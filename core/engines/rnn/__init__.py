@@ -1,1 +1,8 @@
-"""The RNN engine: a speaker-conditioned LSTM, mixed with the n-gram. Only the RNN workers import it."""
+"""The RNN engine: a speaker-conditioned LSTM, mixed with the n-gram. Only its own workers import it."""
+
+from core.engines.hardware import find_hardware
+from core.engines.rnn.engine import RnnEngine
+
+
+def load(device: str) -> RnnEngine:
+    return RnnEngine(find_hardware(device))

@@ -1,30 +1,32 @@
 """One new line from an RNN: the best of its own paths and a few Markov lines, by the same checks and ranking."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 
 import numpy as np
 
 from core.corpora.speakers import merged
+from core.engines.api import Candidate, Request, VoiceData
+from core.engines.choose import length_and_staleness, passes_guard
 from core.engines.hardware import Hardware
-from core.engines.markov.speech import Prompt, Utterance, effort_for, finished, speak
+from core.engines.markov.compose import QUOTED
+from core.engines.markov.speech import Drawn, draw_lines, effort_for, finished
 from core.engines.rnn.lexicon import Lexicon
 from core.engines.rnn.mixture import n_gram
 from core.engines.rnn.network import Network
 from core.engines.rnn.paths import Path, Predictors, draw_paths, surprisals
 from core.engines.rnn.spelling import Spelling
 from core.engines.rnn.weights import Weights, unpack
-from core.index.costs import line_cost
-from core.index.guard import passes_guard
+from core.index.costs import phrasing_cost
+from core.index.guard import has_matched_marks
 from core.index.held_out import ANYONE
 from core.index.jit import Ints
 from core.index.numbering import BOUNDARY
-from core.index.recent import hashes_in
 from core.index.suffix_index import SuffixIndex
-from core.style import SHORT_LINE, Style
+from core.index.tokenized import Prompt
+from core.style import SHORT_LINE
 from core.text.names import name_key
-from core.text.tokens import APART
 
 PATHS = 24
 _BATCHES = 3
@@ -57,38 +59,30 @@ class RnnSpeech:
         self._speakers = [numbers.get(name_key(name), ANYONE) for name in speakers]
         self.nbytes = 2 * len(data) + _N_GRAM_BYTES * model.size
 
-    def __call__(
-        self,
-        speaker: int | None,
-        prompt: Prompt,
-        style: Style,
-        seed: int,
-        *,
-        never_quote: bool = False,
-        recent: bytes = b"",
-        unwanted: Callable[[str], bool] | None = None,
-    ) -> Utterance | None:
-        by_markov = partial(
-            speak, self._model, speaker, prompt, style, never_quote=never_quote, recent=recent, unwanted=unwanted
-        )
-        first, begun, members = by_markov(seed), prompt, len(prompt.tokens)  # the copy guard may overlook a member's
-        if style.about and members:  # the network cannot write leftwards, so the Markov model begins the line
+    def draw(self, voice: VoiceData, request: Request) -> Iterator[list[Candidate]]:
+        """Batches of the network's own lines, the first with a few Markov lines to beat. Markov alone comes last."""
+        by_markov = draw_lines(voice, request)
+        first, style, begun = next(by_markov, None), request.style, Prompt(self._model, request.prompt)
+        if style.about and begun.tokens:  # the network cannot write leftwards, so the Markov model begins the line
             if not first:
-                return None
-            begun, members = Prompt(self._model, first.text[: first.prompt_end]), 0
-            if style.words and begun.words >= style.words:
-                return first
-        by = self.predictors(speaker)
-        drawn = self._lines(by, self._model.rows_of(speaker), begun, members, style, seed, never_quote)
-        batches = ([line for line in batch if not (unwanted and unwanted(line.text))] for batch in drawn)
-        if not effort_for(self._model, style):
-            return next(chain.from_iterable(batches), first)
-        rivals = []
-        if first and not (first.quoted or first.unwanted):
-            others = (by_markov((seed + number * 2**48) % 2**63) for number in range(1, _RIVALS))
-            rivals = [first, *(line for line in others if line and not (line.quoted or line.unwanted))]
-        own = next(batches) if rivals else next(filter(None, batches), [])
-        return self._best(by, speaker, prompt, style, recent, own, rivals) if own or rivals else first
+                return
+            begun = Prompt(self._model, first.text[: first.prompt_end])
+        by = self.predictors(voice.speaker)
+        no_room = style.about and style.words and begun.words >= style.words
+        rivals = list(self._rivals(voice, request, first))
+        for own in () if no_room else self._lines(by, voice, request, begun):
+            if not effort_for(self._model, style):  # the member asked for a greedy line or a wild one
+                yield from ([line] for line in own)
+            elif own or rivals:
+                yield self._finalists(by, voice, request, own, rivals)
+                rivals = []
+        yield from ([line.candidate] for line in chain([first] if first else [], by_markov))
+
+    def _rivals(self, voice: VoiceData, request: Request, first: Drawn | None) -> Iterator[Candidate]:
+        if first and first.outcome != QUOTED and effort_for(self._model, request.style):
+            seeds = ((request.seed + number * 2**48) % 2**63 for number in range(1, _RIVALS))
+            others = (next(draw_lines(voice, request._replace(seed=seed)), None) for seed in seeds)
+            yield from (line.candidate for line in (first, *others) if line and line.outcome != QUOTED)
 
     def predictors(self, speaker: int | None) -> Predictors:
         own = (self._network, self._hardware, self._lexicon, self._traits)
@@ -96,54 +90,42 @@ class RnnSpeech:
             return Predictors(*own, ANYONE, (self._n_gram,), np.array([self._mix[0], self._mix[1:].sum()]))
         return Predictors(*own, self._speakers[speaker], (self._n_gram, self._speakers_n_gram(speaker + 1)), self._mix)
 
-    def _lines(
-        self,
-        by: Predictors,
-        rows: tuple[int, int],
-        prompt: Prompt,
-        members: int,
-        style: Style,
-        seed: int,
-        never_quote: bool,
-    ) -> Iterator[list[Utterance]]:
-        """Batches of the paths that pass the checks, each with the likeliest first, and each asking less."""
-        random = np.random.default_rng(seed if style.temperature else 0)
+    def _lines(self, by: Predictors, voice: VoiceData, request: Request, prompt: Prompt) -> Iterator[list[Candidate]]:
+        """Batches of the paths that go on from `prompt` and pass the guard, the likeliest first. Each asks less."""
+        style = request.style
+        random = np.random.default_rng(request.seed if style.temperature else 0)
         most, words = style.words_after(prompt.words), self._words(prompt.numbers)
         for batch in range(_BATCHES):
             # Greedy paths would all be the same, so only the first is, and the rest are there in case it copies.
             heats = np.full(PATHS, style.temperature) if style.temperature else np.linspace(0, 1 + batch, PATHS)
-            fewest, passed = min(SHORT_LINE + 1, (most + 1) // 2) if batch == 0 else 1, []
+            fewest, lines = min(SHORT_LINE + 1, (most + 1) // 2) if batch == 0 else 1, []
             for path in _ranked(draw_paths(by, words, heats, most, random), greedy=not style.temperature):
-                line = np.concatenate((prompt.numbers.clip(min=0), self._spelling.token_of[path.words]))
-                allowed, matched = passes_guard(
-                    self._model.plain_index, *rows, line, members, SHORT_LINE if never_quote else 0
-                )
-                if path.length >= fewest and allowed and (batch + 1 == _BATCHES or (matched and path.whole)):
+                tokens = np.concatenate((prompt.numbers.clip(min=0), self._spelling.token_of[path.words]))
+                matched = has_matched_marks(self._model.plain_index, tokens, 0 if style.about else len(prompt.tokens))
+                if path.length >= fewest and (batch + 1 == _BATCHES or (matched and path.whole)):
                     rest = self._spelling.write(path.words, prompt.tokens, int(words[-1]) if len(words) else 0)
-                    passed.append(Utterance(finished("".join(prompt.tokens) + rest, path.whole), False, line))
-            yield passed
+                    lines.append(Candidate(finished("".join(prompt.tokens) + rest, path.whole), tokens=tokens))
+            yield [line for line in lines if passes_guard(voice, request, line)]  # or copies would fill the finalists
 
-    def _best(
-        self,
-        by: Predictors,
-        speaker: int | None,
-        prompt: Prompt,
-        style: Style,
-        recent: bytes,
-        own: list[Utterance],
-        rivals: list[Utterance],
-    ) -> Utterance:
-        """The cheapest by the Markov engine's ranking, once the network's surprise is added."""
-        model, most, lines = self._model, style.words_after(prompt.words), own + rivals
-        price = partial(line_cost, model.plain_index, *model.rows_of(speaker), most, hashes_in(recent))
-        lengths = (np.count_nonzero(model.index.traits[line.tokens] & APART) - prompt.words for line in lines)
-        costs = np.array([price(np.pad(line.tokens, 1), int(size)) for line, size in zip(lines, lengths, strict=True)])
+    def _finalists(
+        self, by: Predictors, voice: VoiceData, request: Request, own: list[Candidate], rivals: list[Candidate]
+    ) -> list[Candidate]:
+        """The cheapest few lines. Each costs its phrasing, as a Markov line does, plus the network's surprise."""
+        model, lines = self._model, own + rivals
+        tokens = [line.tokens for line in lines if line.tokens is not None]
+        costs = np.array(
+            [phrasing_cost(model.plain_index, *model.rows_of(voice.speaker), np.pad(one, 1)) for one in tokens]
+        )
         costs[: len(own)] -= _ALLOWANCE
-        finalists = costs.argsort(kind="stable")[:_FINALISTS]
-        given = prompt.numbers[: 0 if style.about else None]
-        rests = [np.append(self._words(lines[at].tokens[len(given) :]), BOUNDARY)[:_READ] for at in finalists]
-        surprises = np.array([each.mean() for each in surprisals(by, self._words(given), rests)])
-        return lines[int(finalists[(costs[finalists] + _SURPRISE * surprises).argmin()])]
+        shared = [length_and_staleness(voice, request, line.text) for line in lines]
+        finalists = (costs + shared).argsort(kind="stable")[:_FINALISTS]
+        given = Prompt(model, "" if request.style.about else request.prompt).numbers
+        rests = [np.append(self._words(tokens[at][len(given) :]), BOUNDARY)[:_READ] for at in finalists]
+        surprises = surprisals(by, self._words(given), rests)
+        return [
+            lines[at]._replace(cost=float(costs[at] + _SURPRISE * surprise.mean()))
+            for at, surprise in zip(finalists, surprises, strict=True)
+        ]
 
     def _words(self, tokens: Ints) -> np.ndarray:
         return np.where(tokens < 0, -1, self._model.index.word_of[tokens])

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from core.corpora.catalog import Measurement
+from core.engines.api import TrainingResult
 from core.engines.hardware import Hardware
 from core.engines.rnn.learner import Learner
 from core.engines.rnn.lexicon import Lexicon
@@ -78,6 +79,14 @@ class Trainer:
         self.progress.seconds += time.perf_counter() - began
 
     @property
+    def device(self) -> str:
+        return self.hardware.name
+
+    @property
+    def curve(self) -> list[Measurement]:
+        return self.progress.curve
+
+    @property
     def done(self) -> float:
         """From 0 to 1, by the clock or by the text, whichever is further."""
         by_text = self.progress.tokens / (self.progress.recipe.epochs * self._text.shape[1])
@@ -114,8 +123,11 @@ class Trainer:
         now = {f"now.{name}": tensor for name, tensor in self.network.state_dict().items()}
         return pack(self.progress, now | {f"best.{name}": tensor for name, tensor in self._best.items()})
 
-    def result(self, speakers: list[str]) -> bytes:
-        return pack(Weights(self.network.shape, self.lexicon.common, speakers, self.progress.mix), self._best)
+    def result(self, speakers: list[str]) -> TrainingResult:
+        progress = self.progress
+        assert progress.best
+        weights = pack(Weights(self.network.shape, self.lexicon.common, speakers, progress.mix), self._best)
+        return TrainingResult(weights, progress.curve, progress.best, self.n_gram_perplexity, progress.seconds)
 
     def _begin(self) -> None:
         self._learner = Learner(self.network, self.progress.recipe, self.hardware, self.lexicon.symbol_counts)

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import IO
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from core.errors import Refusal
 from core.store.codec import Codec, Damaged
@@ -31,7 +31,7 @@ class Heading(Struct):
 
 
 class BackupSpace(Struct):
-    space_data: SpaceData
+    space_data: SpaceData = field(name="holdings")
     blobs: dict[str, int]  # how many chunks each has, in the order in which they follow; none if it was damaged
 
 

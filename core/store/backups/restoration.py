@@ -11,11 +11,10 @@ from core.config import Config
 from core.corpora.catalog import Catalog
 from core.errors import Refusal
 from core.limits import MB
-from core.store import blobs, keys
+from core.store import blobs, keys, state
 from core.store.aof import request_aof_rewrite
 from core.store.backups.backup_file import Reader
 from core.store.orphans import all_blobs, free_orphans
-from core.store.privacy import AUDIT_DAYS
 from core.store.snapshot import Snapshot, SpaceData
 from core.store.store import Outcome, Store
 from core.store.usage import usage_of
@@ -70,7 +69,7 @@ class Restoration:
     def commit(self, space: str, change: Callable[[SpaceData], SpaceData]) -> None:
         """Make the space what `change` makes of it, in one step. It is asked again if, say, the ledger has grown.
 
-        Events that wait stay as they are. The ledger only grows.
+        Events that wait stay as they are. The ledger only grows, and `records` are added to those that are there.
         """
 
         def attempt(catalog: Catalog) -> Outcome:
@@ -79,7 +78,7 @@ class Restoration:
             for field in catalog.__struct_fields__:
                 setattr(catalog, field, getattr(new.catalog or Catalog(), field))
             erasures = new.ledger[len(present.ledger) :]
-            return Outcome(erasures=erasures, also=lambda pipe: self._write(pipe, present, new))
+            return Outcome(erasures=erasures, also=lambda pipe: self._write(pipe, new))
 
         if damaged := Snapshot(self._store, space).catalog_damaged:
             self._redis.set(keys.catalog(space), self._store.codec.dump(Catalog()))
@@ -87,16 +86,15 @@ class Restoration:
         if damaged:
             free_orphans(self._store)
 
-    def _write(self, pipe: Any, present: SpaceData, new: SpaceData) -> None:
+    def _write(self, pipe: Any, new: SpaceData) -> None:
         space, dump = new.space, self._store.codec.dump
         pipe.unlink(keys.config(space), keys.members(space))
         if new.configured or new.config != Config():
             pipe.set(keys.config(space), dump(new.config))
         for member, consent in new.consents.items():
             pipe.hset(keys.members(space), member, dump(consent))
-        if entries := set(new.audit) - set(present.audit):
-            pipe.zadd(keys.audit(space), {dump(entry): entry.time for entry in entries})
-            pipe.expireat(keys.audit(space), int(max(entry.time for entry in new.audit)) + AUDIT_DAYS * 24 * 3600)
+        for kind in state.KINDS:
+            state.write_rows(pipe, self._store.codec, kind, space, new.records.get(kind.name, []))
         if new.greeted:
             pipe.set(keys.greeted(space), 1)
         if new.met:

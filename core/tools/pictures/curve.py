@@ -1,4 +1,4 @@
-"""An RNN's training curve."""
+"""Draws a training's perplexities over time."""
 
 from collections.abc import Sequence
 
@@ -8,13 +8,13 @@ from core.tools.pictures.canvas import BLUE, GREEN, GREY, RED, blank, png
 _SIZE = 12  # of text
 
 
-def draw_curve(curve: Sequence[Measurement], n_gram: float) -> bytes:
+def draw_curve(curve: Sequence[Measurement], n_gram: float, model: str) -> bytes:
     figure = blank(290)
     figure.set_layout_engine("constrained")
     axes, seconds = figure.subplots(), [point.seconds for point in curve]
     best = min(curve, key=lambda point: point.mixed)
-    axes.plot(seconds, [point.train for point in curve], ".:", color=GREY, label="RNN, training text")
-    axes.plot(seconds, [point.alone for point in curve], ".-", color=BLUE, label="RNN, held out")
+    axes.plot(seconds, [point.train for point in curve], ".:", color=GREY, label=f"{model}, training text")
+    axes.plot(seconds, [point.alone for point in curve], ".-", color=BLUE, label=f"{model}, held out")
     axes.axhline(n_gram, linestyle="--", color=GREEN, label=f"n-gram, held out: {n_gram:.0f}")
     both = f"Both, held out: {best.mixed:.0f}"
     axes.plot(seconds, [point.mixed for point in curve], ".-", color=RED, lw=2.5, label=both)

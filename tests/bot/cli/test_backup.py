@@ -58,8 +58,8 @@ def test_a_backup_in_format_2_restores_whole(host, url):
 
     held = Snapshot(Store(url, KEY), "village:1").space_data()
     assert (held.config.blocked, held.config.voice, held.met, held.greeted) == (("parsnip",), "farm/Mole", True, True)
-    assert (held.choices["ann"].voice, held.choices["bob"]) == (True, Consent(learned=False, handle="bob"))
-    assert held.choices["cal"].erased
+    assert (held.consents["ann"].voice, held.consents["bob"]) == (True, Consent(learned=False, handle="bob"))
+    assert held.consents["cal"].erased
     assert [type(erasure).__name__ for erasure in held.ledger] == ["Erased", "Purged", "Deleted", "Deleted"]
     assert in_memory(url, "the last fiddle waited", KEY)
 

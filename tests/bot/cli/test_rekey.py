@@ -45,7 +45,9 @@ def fill(url):
     redis.set(keys.config("a"), encode(b"string"))
     redis.hset(keys.members("a"), "ann", encode(b"hash"))
     redis.rpush(keys.blob("b"), encode(b"first", compress=True), encode(b"second"))
-    redis.pipeline().zadd(keys.audit("a"), {encode(b"zset"): 5}).expire(keys.audit("a"), 1000).execute()
+    redis.pipeline().zadd(keys.state("audit", "a"), {encode(b"zset"): 5}).expire(
+        keys.state("audit", "a"), 1000
+    ).execute()
     for transient in (keys.inbox("i"), "speak"):
         redis.rpush(transient, encode(b"transient"))
     return redis
@@ -53,7 +55,7 @@ def fill(url):
 
 def contents(redis, key):
     stored = [redis.get(keys.config("a")), redis.hget(keys.members("a"), "ann"), *redis.lrange(keys.blob("b"), 0, -1)]
-    return [bytes(Codec(key).decode(one)) for one in (*stored, *redis.zrangebyscore(keys.audit("a"), 5, 5))]
+    return [bytes(Codec(key).decode(one)) for one in (*stored, *redis.zrangebyscore(keys.state("audit", "a"), 5, 5))]
 
 
 def opens_on_disk(folder, key):
@@ -152,7 +154,7 @@ def test_a_change_that_stops_before_any_one_command_is_finished_by_the_next(url,
             assert contents(redis, OLD_KEY if state[0] == "opens" else NEW_KEY) == expected
         change_key(redis, NEW_KEY, OLD_KEY if state[0] == "opens" else None)
         assert contents(redis, NEW_KEY) == expected
-        assert (redis.ttl(keys.audit("a")) > 0, redis.exists(keys.inbox("i"), "speak")) == (True, 0)
+        assert (redis.ttl(keys.state("audit", "a")) > 0, redis.exists(keys.inbox("i"), "speak")) == (True, 0)
         assert opens_on_disk(tmp_path, OLD_KEY) == 0
     assert states == {("opens", Locked), (Locked, KeyChangeUnfinished), (Locked, "opens")}
 
@@ -182,15 +184,15 @@ def test_a_real_kill_half_way_loses_nothing(host, url, victim):
 
 
 async def test_connections_with_the_old_key_cannot_write_afterwards(url):
-    redis, store, store = fill(url), Store(url, OLD_KEY), AsyncStore(url, OLD_KEY)
-    assert store.redis.ping() and await store.redis.ping()
+    redis, store, async_store = fill(url), Store(url, OLD_KEY), AsyncStore(url, OLD_KEY)
+    assert store.redis.ping() and await async_store.redis.ping()
     await asyncio.to_thread(change_key, redis, NEW_KEY, OLD_KEY)
     for _ in range(2):
         with pytest.raises(Locked):
             store.stage(b"late")
         with pytest.raises(Locked):
-            await store.configure("late", lambda config: config)
-    await store.aclose()
+            await async_store.settings.configure("late", lambda config: config)
+    await async_store.aclose()
     assert (redis.keys(keys.blob("*")), redis.exists(keys.config("late"))) == ([keys.blob("b").encode()], 0)
 
 

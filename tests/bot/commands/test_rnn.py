@@ -7,7 +7,6 @@ import pytest
 from bot.connection import connect
 from bot.processes.local_redis import local_redis
 from bot.routing.router import Router
-from core.jobs import RNN_TRAIN
 from core.store.store import Store
 from tests.support import samples
 from tests.support.discord_driver import DiscordDriver
@@ -91,7 +90,7 @@ async def test_spaces_take_turns_and_a_killed_worker_resumes_from_its_checkpoint
     assert "RNN: trained" in (await other.post(QUICK, files=PLAY)).body
     assert store.catalog(terminal.space).trainings["farm"].checkpoint
     await until(terminal, "!jobs", r"Training the RNN on .* left. Perplexity: \d+ train, \d+ validation")
-    (worker,) = [child for child in psutil.Process().children() if child.cmdline()[-1:] == [RNN_TRAIN]]
+    (worker,) = [child for child in psutil.Process().children() if child.cmdline()[-1:] == ["rnn-train"]]
     worker.kill()
     await asyncio.to_thread(wait_for, lambda: store.catalog(terminal.space).trainings["farm"].attempts == 2)
     resumed = await until(terminal, "!jobs", "Training the RNN on .*")
@@ -108,13 +107,13 @@ async def test_with_the_rnn_machine_asleep_markov_answers_and_training_waits(hos
             terminal = TerminalDriver(Router(services), settings)
             terminal.space = "local"
             while (
-                await services.store.alive(RNN_TRAIN)
-                or await services.store.alive("rnn-speak")
-                or not await services.store.alive("build")
+                await services.store.jobs.alive("rnn-train")
+                or await services.store.jobs.alive("rnn-speak")
+                or not await services.store.jobs.alive("build")
             ):
                 await asyncio.sleep(0.1)
             assert "No RNN worker answered" in (await terminal.post("!speak Mole --engine rnn")).note
             assert "the training waits" in (await terminal.post(QUICK)).body
             assert "Waiting for an RNN worker" in (await terminal.post("!jobs")).body
-            host.start("worker", "--queues", RNN_TRAIN)
+            host.start("worker", "--queues", "rnn-train")
             await until(terminal, "!jobs", "No jobs")

@@ -87,7 +87,7 @@ async def test_a_space_that_removed_bray_is_wiped_after_the_grace_unless_it_retu
     await router.presence.arrive(space)
     assert not redis.exists(keys.leaving(space))
 
-    await router.services.store.registry.leave(space, time.time())
+    await router.services.store.platforms.leave(space, time.time())
     await asyncio.to_thread(wait_for, lambda: not redis.exists(keys.catalog(space)))
     await assert_gone(stack, word)
     assert {keys.kind(key.decode()) for key in redis.scan_iter(f"*{space}*")} <= {"ledger", "jobs", "turn"}

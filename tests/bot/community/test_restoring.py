@@ -43,7 +43,7 @@ async def test_a_new_host_gets_all_that_lasts_and_the_same_seed_gives_the_same_l
     assert "RNN" in (await learning.post("!train farm --minutes 0.01", files={"a.txt": samples.PLAY})).body
     for text in ("!block turnip", "!privacy optout", "!purge @raider"):
         await learning.post(text)
-    await router.services.store.first_meeting(space)
+    await router.services.store.platforms.first_meeting(space)
     await router.presence.arrive(space)
     await router.presence.leave(space)
     await learning.write("This still waits for a worker.", user="bob")
@@ -56,7 +56,7 @@ async def test_a_new_host_gets_all_that_lasts_and_the_same_seed_gives_the_same_l
     assert "A new host cannot know" in await restored(router, backup, force=False)
     assert "purge @raider" in (await learning.post("!audit")).body
     assert await everything() == before
-    assert space in await router.services.store.registry.met()
+    assert space in await router.services.store.platforms.met()
     assert unowned(learning) == []
 
 
@@ -128,7 +128,7 @@ async def test_a_forgotten_chat_stays_forgotten_a_script_comes_back_and_a_wiped_
     await village.post(f"!speak farm/ {word}")
     backup = save(village)
     assert (await village.post(f"!forget {forgotten}")).ok
-    village.store.redis.unlink(keys.audit(village.space))  # so that the backup's entries are wanted
+    village.store.redis.unlink(keys.state("audit", village.space))  # so that the backup's entries are wanted
     await restored(router, backup)
     assert [source.name for source in catalog(village).require("farm").all_sources] == ["b.txt"]
     assert in_memory(stack.url, word) == []
@@ -152,7 +152,7 @@ async def test_an_rnn_that_saw_a_message_since_deleted_is_not_restored(village, 
 async def test_an_erasure_that_still_waited_in_the_backup_is_carried_out_on_a_new_host(learning, router, stack, word):
     await learning.write(f"My {word}.", user="bob")
     await learning.settled()
-    await router.services.store.registry.record(learning.space, Erased("bob"))
+    await router.services.store.events.record(learning.space, Erased("bob"))
     backup = save(learning)
     lose(learning.store, learning.space)
     await restored(router, backup)

@@ -124,13 +124,13 @@ async def test_again_and_the_webhook_outlive_a_restart(router, settings):
 async def test_a_slow_again_is_acknowledged_first(bray, router, monkeypatch, expired):
     await bray.say("!speak Donkey")
     [post] = bray.world.posts
-    reroll = router.services.store.reroll
+    reroll = router.services.store.state.get
 
     async def slowly(*arguments):
         await until(lambda: all(one.response for one in bray.discord.interactions.by_token.values()))
         return None if expired else await reroll(*arguments)
 
-    monkeypatch.setattr(router.services.store, "reroll", slowly)
+    monkeypatch.setattr(router.services.store.state, "get", slowly)
     await bray.press(post)
     assert len(post.earlier) == (0 if expired else 1)
     assert [other.private for other in bray.world.posts[1:]] == ([True] if expired else [])

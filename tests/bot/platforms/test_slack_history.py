@@ -95,7 +95,7 @@ async def test_what_is_lacking_is_named_and_nothing_is_learned(slack, router, sp
     slack.remember("Hello.", channel="mods")
     spoil(slack.workspace)
     assert re.search(complaint, (await slack.say(f"!learn on {slack.mention('#mods')}")).text)
-    channels = await router.services.store.registry.channels(slack.space)
+    channels = await router.services.store.events.channels(slack.space)
     assert not any(channel.following or channel.lines for channel in channels)
 
 

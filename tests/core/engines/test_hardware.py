@@ -47,7 +47,9 @@ def test_a_card_that_cannot_compute_gives_the_cpu_on_auto_and_a_refusal_by_name(
     cards.append(RuntimeError(NO_KERNEL))
     found = find_hardware("auto")
     assert (found.name, "no kernel image" in found.gpu_problem, "GTX 16" in found.gpu_problem) == ("CPU", True, True)
-    with pytest.raises(Refusal, match=r"BRAY_DEVICE is cuda, but cuda:0 cannot run the RNN \(CUDA error: no kernel"):
+    with pytest.raises(
+        Refusal, match=r"BRAY_DEVICE is cuda, but cuda:0 cannot run a test step \(CUDA error: no kernel"
+    ):
         find_hardware("cuda")
     assert find_hardware("cpu").gpu_problem == ""
     assert not cuda_has_failed(ValueError())

@@ -1,6 +1,7 @@
 import pytest
 
-from core.index.reply_topic import ReplyTopic
+from core.index.reply_topic import ReplyTopic, is_echo
+from core.lines import Line
 
 
 def topic(model, text, recent=b"", barred=lambda word: False):
@@ -39,4 +40,4 @@ def test_a_blocked_word_is_no_topic(play):
     ],
 )
 def test_an_echo_is_told_from_an_answer(play, message, line, echo):
-    assert ReplyTopic(play, message).is_echoed_by(line) is echo
+    assert is_echo(line, [Line(message)]) is echo

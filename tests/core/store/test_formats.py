@@ -7,6 +7,7 @@ import json
 
 from bot.platforms.terminal.session import TerminalChat, TerminalSession
 from core.store.store import Store
+from tests.support import samples
 from tests.support.channels import Village
 from tests.support.dumps import load_dump
 from tests.support.processes import ROOT
@@ -69,3 +70,21 @@ async def test_a_store_in_format_2_opens_and_gains_todays_protections(router, se
     async with asyncio.timeout(120):
         while "perplexity of" not in (await village.post("!stats pond")).body:
             await asyncio.sleep(0.2)
+
+
+async def test_a_store_in_format_3_opens(terminal, stack):
+    terminal.space = "format-3"
+    load_dump(Store(stack.url).redis, "format-3.json.gz")
+    by_rnn = await terminal.post("!speak Mole --engine rnn")
+    assert (by_rnn.voice, by_rnn.note) == ("Mole", "")
+    assert "again: 20 lines" in (await terminal.post("!train again", files={"chat.txt": samples.whatsapp()})).body
+    assert not (await terminal.post("!forget farm --yes", user="bob", admin=False)).ok
+    assert (await terminal.post("!forget farm --yes", user="ann", admin=False)).ok
+
+
+def test_a_backup_in_format_3_restores(host):
+    assert host.run("restore", ROOT / "tests/data/backup-format-3.bray").returncode == 0
+    requests = "!speak Mole --engine rnn", "!stats fam", "!config cooldown"
+    spoken, stats, cooldown = host.chat(*requests, options=("--space", "format-3", "--channel", "general"))
+    assert (spoken["voice"], spoken["note"]) == ("Mole", "")
+    assert ("fam: 20 lines" in stats["text"], "7 s" in cooldown["text"]) == (True, True)

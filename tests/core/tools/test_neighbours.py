@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from core.engines.rnn.embeddings import embeddings
-from core.engines.rnn.speech import RnnSpeech
+from core.engines.rnn.engine import RnnEngine
+from core.engines.standalone import StandaloneVoice
 from core.index.suffix_index import SuffixIndex
 from core.tools import vectors
+from core.tools.embeddings import by_family
 from core.tools.neighbours import Neighbourhood
 from core.tools.spelling import Speller
 from core.tools.vectors import WordVectors
@@ -67,7 +68,8 @@ def test_vectors_are_of_length_one_or_nothing_and_always_the_same(lines):
 
 def test_the_rnns_embeddings_group_words_too_and_leave_out_rare_ones():
     model, vocabulary = rnn.corpus(), Vocabulary(rnn.corpus())
-    learned = embeddings(RnnSpeech(rnn.trained(rnn.CPU).result([]), model, [], {}, rnn.CPU), vocabulary)
+    voice = StandaloneVoice(model, trained=rnn.trained(rnn.CPU).result([]).weights)
+    learned = by_family(*RnnEngine(rnn.CPU).embeddings(voice), vocabulary)
     around = Neighbourhood(model, None, vocabulary)
     assert {word for word, _ in around.nearest([around.family_of("red")], learned)[0][:2]} == {"old", "wet"}
     assert not learned[around.family_of("Zed10")].any()

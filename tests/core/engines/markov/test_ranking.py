@@ -4,19 +4,26 @@ from statistics import mean
 import numpy as np
 import pytest
 
-from core.engines.markov.speech import Prompt, draw_line, speak
-from core.index.costs import line_cost
-from core.index.recent import hashes_in, remembered
+from core.engines.api import Request
+from core.engines.choose import length_and_staleness
+from core.engines.markov.speech import draw_line
+from core.engines.standalone import StandaloneVoice
+from core.index.costs import phrasing_cost
+from core.index.recent import remembered
 from core.index.speakers import build_voices
 from core.index.suffix_index import SuffixIndex
+from core.index.tokenized import Prompt
 from core.style import Style
+from tests.support.engines import say
 from tests.support.play import SOURCE, TEXTS, channel, words
 from tests.support.samples import sentences
 
 
 def cost(model, text, speaker=None):
     tokens = np.pad(Prompt(model, text).numbers, 1)
-    return line_cost(model.plain_index, *model.rows_of(speaker), 30, hashes_in(b""), tokens, len(text.split()))
+    return phrasing_cost(model.plain_index, *model.rows_of(speaker), tokens) + length_and_staleness(
+        StandaloneVoice(model), Request(), text
+    )
 
 
 def runs(lines, length):
@@ -29,7 +36,7 @@ def joins_a_line(lines):
 
 def test_ranked_lines_have_fewer_joins_and_a_member_can_ask_for_more(play):
     def said(**style):
-        return [speak(play, 0, Prompt(play, ""), Style(**style), seed).text for seed in range(60)]
+        return [say(play, 0, "", Style(**style), seed).text for seed in range(60)]
 
     first_found = [draw_line(play, 0, Prompt(play, ""), Style(), seed).text for seed in range(60)]
     assert joins_a_line(said()) < 0.85 * joins_a_line(first_found)
@@ -80,7 +87,7 @@ def speakers_of(model):
 
 def test_a_channel_hears_no_line_twice_and_fewer_phrases_twice(play):
     said, recent = channel(play, 0, 200)
-    forgetful = [speak(play, 0, Prompt(play, ""), Style(), seed).text for seed in range(200)]
+    forgetful = [say(play, 0, "", Style(), seed).text for seed in range(200)]
     assert len(set(said)) == 200
     assert len(set(runs(said, 3))) > 1.1 * len(set(runs(forgetful, 3)))
     assert len(recent) <= 2048
@@ -88,13 +95,13 @@ def test_a_channel_hears_no_line_twice_and_fewer_phrases_twice(play):
 
 
 def test_the_record_holds_for_another_model(play):
-    line = speak(play, None, Prompt(play, ""), Style(), 1)
+    line = say(play, None, "", Style(), 1)
     other = SuffixIndex.build([line.text.upper(), "Aardvarks amble."])
     recent = remembered(b"", other.plain_index, Prompt(other, line.text).numbers)
-    assert speak(play, None, Prompt(play, ""), Style(), 1, recent=recent).text != line.text
+    assert say(play, None, "", Style(), 1, recent=recent).text != line.text
 
 
-@pytest.mark.parametrize("lately", [b"x", bytes(4096), b"\xff" * 2048])
+@pytest.mark.parametrize("recent", [b"x", bytes(4096), b"\xff" * 2048])
 def test_a_damaged_record_does_no_harm(play, recent):
     said, after = channel(play, 0, 3, recent)
     assert len(set(said)) == 3
@@ -105,12 +112,12 @@ def test_a_damaged_record_does_no_harm(play, recent):
 def test_an_unwanted_line_is_drawn_again_even_if_most_are(style):
     model = SuffixIndex.build(sentences("zebra " * 12 + "oak ash elm yew", 200))
     for seed in range(3):
-        line = speak(model, None, Prompt(model, ""), style, seed, unwanted=lambda text: "zebra" in text)
+        line = say(model, None, "", style, seed, barred=lambda text: "zebra" in text)
         assert "zebra" not in line.text
         assert not line.unwanted
 
 
 def test_if_every_line_is_unwanted_the_best_is_given_and_marked(play):
-    line = speak(play, 0, Prompt(play, ""), Style(), 1, unwanted=lambda text: True)
+    line = say(play, 0, "", Style(), 1, barred=lambda text: True)
     assert line.unwanted
-    assert line.text == speak(play, 0, Prompt(play, ""), Style(), 1).text
+    assert line.text == say(play, 0, "", Style(), 1).text

@@ -5,15 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.engines.markov.speech import Prompt, draw_line, speak
+from core.engines.markov.speech import draw_line
 from core.index.suffix_index import SuffixIndex
+from core.index.tokenized import Prompt
 from core.style import Style
+from tests.support.engines import say
 from tests.support.play import SOURCE, SPEECHES, TEXTS, words
 from tests.support.samples import sentences
 
 
 def lines(model, count=80, prompt="", speaker=None, **style):
-    return [speak(model, speaker, Prompt(model, prompt), Style(**style), seed).text for seed in range(count)]
+    return [say(model, speaker, prompt, Style(**style), seed).text for seed in range(count)]
 
 
 def longest_copy(said):
@@ -32,20 +34,20 @@ def test_other_case_and_marks_hide_no_copy():
     model = SuffixIndex.build(
         ["One two three, four five six seven eight.", "ONE TWO THREE FOUR; five six seven eight!"]
     )
-    assert all(speak(model, None, Prompt(model, ""), Style(), seed).quoted for seed in range(20))
+    assert all(say(model, None, "", Style(), seed).quoted for seed in range(20))
 
 
 def test_a_tiny_corpus_is_quoted_unless_that_is_forbidden():
     model = SuffixIndex.build(["Only this one line was ever written down here."])
-    assert speak(model, None, Prompt(model, ""), Style(), 1)[:2] == (
+    assert say(model, None, "", Style(), 1)[:2] == (
         "Only this one line was ever written down here.",
         True,
     )
-    assert speak(model, None, Prompt(model, ""), Style(), 1, never_quote=True) is None
+    assert say(model, None, "", Style(), 1, chat=True) is None
 
 
 def test_a_chat_lends_no_more_than_six_words_in_a_row(play):
-    said = [speak(play, None, Prompt(play, ""), Style(), seed, never_quote=True).text for seed in range(50)]
+    said = [say(play, None, "", Style(), seed, chat=True).text for seed in range(50)]
     assert max(longest_copy(words(line)) for line in said) == 6
 
 
@@ -154,6 +156,6 @@ def test_chinese_is_not_given_spaces():
 )
 def test_any_corpus_and_prompt_give_a_line(texts, prompt, style):
     model = SuffixIndex.build(texts)
-    said = speak(model, None, Prompt(model, prompt), style, 1).text
+    said = say(model, None, prompt, style, 1).text
     assert said
     assert "".join(prompt.split()) in "".join(said.split())

@@ -1,28 +1,33 @@
 import itertools
 import re
 import statistics
-from functools import partial
+from dataclasses import replace
 
 import pytest
 
-from core.engines.markov.speech import Prompt
+from core.engines.api import Request
+from core.engines.choose import choose_line
+from core.engines.rnn.engine import RnnEngine
 from core.engines.rnn.paths import surprisals
 from core.engines.rnn.speech import RnnSpeech
 from core.engines.rnn.spelling import Spelling
-from core.index.recent import remembered
+from core.engines.standalone import StandaloneVoice
 from core.index.speakers import build_voices
 from core.index.suffix_index import SuffixIndex
+from core.index.tokenized import Prompt
 from core.style import Style
 from core.text.tokens import tokenize
 from tests.support.rnn import CPU, DEVICES, NOUNS, corpus, echoes, trained
 
 
 def voice(model=None, names=("Ann", "Bob"), aliases=None, trained_on=CPU, runs_on=CPU):
-    model = model or corpus()
-    speech = RnnSpeech(trained(trained_on).result(["Ann", "Bob"]), model, names, aliases or {}, runs_on)
+    weights = trained(trained_on).result(["Ann", "Bob"]).weights
+    whole = StandaloneVoice(model or corpus(), None, names, aliases or {}, trained=weights)
 
     def lines(speaker, count=10, prompt="", **style):
-        return [speech(speaker, Prompt(model, prompt), Style(**style), seed).text for seed in range(count)]
+        requests = (Request(prompt, style=Style(**style), seed=seed) for seed in range(count))
+        own = replace(whole, speaker=speaker)
+        return [choose_line(RnnEngine(runs_on), own, request, lambda text: False).text for request in requests]
 
     return lines
 
@@ -89,7 +94,7 @@ def test_words_get_their_case_and_spacing_back(text):
 
 @pytest.fixture(scope="module")
 def speech():
-    return RnnSpeech(trained(CPU).result(["Ann", "Bob"]), corpus(), ["Ann", "Bob"], {}, CPU)
+    return RnnSpeech(trained(CPU).result(["Ann", "Bob"]).weights, corpus(), ["Ann", "Bob"], {}, CPU)
 
 
 def test_the_network_is_surprised_by_a_splice_that_no_n_gram_would_notice(speech):
@@ -104,15 +109,3 @@ def test_the_network_is_surprised_by_a_splice_that_no_n_gram_would_notice(speech
         assert agreeing[:-2] == pytest.approx(spliced[:-2], abs=1e-4)
         gaps.append(spliced[-2] - agreeing[-2])
     assert statistics.mean(gaps) > 1
-
-
-def test_a_line_said_lately_is_not_said_again(speech):
-    say = partial(speech, 0, Prompt(corpus(), ""), Style(), 1)
-    line = say()
-    assert say(recent=remembered(b"", corpus().plain_index, line.tokens)).text != line.text
-
-
-@pytest.mark.parametrize("temperature", [0, 1])
-def test_an_unwanted_line_is_drawn_again(speech, temperature):
-    line = speech(0, Prompt(corpus(), ""), Style(temperature=temperature), 1, unwanted=lambda text: "yew" not in text)
-    assert "yew" in line.text

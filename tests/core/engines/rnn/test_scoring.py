@@ -15,7 +15,7 @@ from tests.support.rnn import CPU, NOUNS, corpus, trained
 @pytest.fixture(scope="module")
 def scorer():
     model = corpus()
-    by = RnnSpeech(trained(CPU).result(["Ann", "Bob"]), model, ["Ann", "Bob"], {}, CPU).predictors(0)
+    by = RnnSpeech(trained(CPU).result(["Ann", "Bob"]).weights, model, ["Ann", "Bob"], {}, CPU).predictors(0)
     return mixed(Grammar(model), [NGram(table) for table in by.n_grams]).joined(by.mix[0], partial(by_network, by))
 
 

@@ -60,7 +60,7 @@ def test_the_network_learns_what_no_n_gram_can_and_the_best_weights_are_kept(har
     best = trainer.progress.best
     assert best.mixed < 0.93 * trainer.n_gram_perplexity
     assert best.mixed == min(point.mixed for point in trainer.progress.curve)
-    trainer.network.load_state_dict(unpack(trainer.result([]), Weights)[1])
+    trainer.network.load_state_dict(unpack(trainer.result([]).weights, Weights)[1])
     assert perplexity(trainer.validation.by_network(trainer.network.cpu(), CPU)) == pytest.approx(best.alone, rel=0.02)
     trainer.network.to(hardware.device)
 

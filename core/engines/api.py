@@ -1,0 +1,128 @@
+"""What an engine provides, and what it is given. Its folder has `load(device: str) -> Engine | None`."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import NamedTuple, Protocol, cast, runtime_checkable
+
+import numpy as np
+
+from core.corpora.catalog import Measurement
+from core.index.jit import Ints
+from core.index.smoothing import Floats, Ids, KneserNey
+from core.index.suffix_index import SuffixIndex
+from core.lines import Line
+from core.style import Style
+
+
+class Request(NamedTuple):
+    prompt: str = ""  # words that begin the line, or with `style.about`, that stand anywhere in it
+    history: Sequence[Line] = ()  # the turns to answer, the latest last; `prompt` is then only a suggested topic
+    style: Style = Style()
+    seed: int = 0
+    recent: bytes = b""  # hashes of the channel's recent lines: see `core.index.recent`
+
+
+class Candidate(NamedTuple):
+    text: str
+    cost: float = 0  # the engine's own, in units of about one doubtful join; lower is better
+    quoted: bool = False  # Markov's last resort for a tiny corpus; never allowed for a chat
+    last_resort: bool = False  # nothing stricter was found, so a chat's limit on copied words is a script's
+    tokens: Ints | None = None  # its numbers in the index, if the engine drew it from those
+
+
+class Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+class VoiceData(Protocol):
+    """All that an engine may read. It holds only what the copy guard checks, and none of a chat's private words."""
+
+    @property
+    def index(self) -> SuffixIndex: ...
+    @property
+    def speaker(self) -> int | None:
+        """The voice's number in the index, or None for the whole corpus."""
+
+    @property
+    def speakers(self) -> Sequence[str]:
+        """The name that goes with each number."""
+
+    @property
+    def aliases(self) -> Mapping[str, str]: ...
+    @property
+    def chat(self) -> bool:
+        """Whether real people wrote any of it."""
+
+    def weights(self) -> bytes | None:
+        """What this engine's trainer made for the corpus."""
+
+    def cached[T: Sized](self, key: Hashable, build: Callable[[], T]) -> T:
+        """Keep something that is derived from the voice. An erasure drops it, so keep such things nowhere else."""
+
+
+class Engine(Protocol):
+    def draw(self, voice: VoiceData, request: Request) -> Iterator[list[Candidate]]:
+        """Yield batches of lines. The next is asked for only if none of a batch could be used."""
+
+
+class TrainingResult(NamedTuple):
+    weights: bytes
+    curve: list[Measurement]
+    best: Measurement
+    n_gram: float  # the n-gram's perplexity on the same held-out text
+    seconds: float
+
+
+class Trainer(Protocol):
+    """One training, which runs a little at each call so that it can be stopped, saved and resumed."""
+
+    @property
+    def device(self) -> str: ...
+    @property
+    def done(self) -> float:
+        """From 0 to 1."""
+
+    @property
+    def seconds_left(self) -> float: ...
+    @property
+    def curve(self) -> list[Measurement]: ...
+    @property
+    def finished(self) -> bool: ...
+    def run(self, seconds: float) -> None: ...
+    def checkpoint(self) -> bytes: ...
+    def result(self, speakers: list[str]) -> TrainingResult: ...
+
+
+@runtime_checkable
+class Trainable(Protocol):
+    """An engine whose `Spec` has a `train_queue`."""
+
+    def trainer(self, index: SuffixIndex, minutes: float | None, checkpoint: bytes | None) -> Trainer: ...
+
+
+class WordPredictor(NamedTuple):
+    probabilities: Callable[[Ids, Ids], Floats]  # of the words `after` (places, options, words), given those `before`
+    weight: float  # its share in a mixture with the n-grams
+    n_grams: Sequence[KneserNey]
+
+
+@runtime_checkable
+class WordModel(Protocol):
+    """An engine that the language tools can use. Words are numbered as in the voice's index."""
+
+    def predictor(self, voice: VoiceData) -> WordPredictor: ...
+    def embeddings(self, voice: VoiceData) -> tuple[np.ndarray, Ids]:
+        """A table of vectors, and each word's row in it, or -1 if it has none of its own."""
+
+
+def load_engine(name: str, device: str) -> Engine | None:
+    """None if the engine is turned off or cannot run here. The Markov model then answers in its place."""
+    return cast(Engine | None, import_module(f"core.engines.{name}").load(device))
+
+
+def lines_of(voice: VoiceData) -> list[Line]:
+    """Every line of the voice's corpus, in order and with its speaker, as examples for a prompt."""
+    numbers = voice.index.line_speakers().tolist()
+    names = (voice.speakers[number] if number >= 0 else None for number in numbers)
+    return [Line(text, name) for text, name in zip(voice.index.line_texts(), names, strict=True)]

@@ -1,0 +1,68 @@
+"""Chooses the line that is said. No line from any engine reaches a member except through `choose_line`."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+from core.engines.api import Candidate, Engine, Request, VoiceData
+from core.index.costs import shared_cost
+from core.index.guard import LONGEST_RUN, breaks_rules
+from core.index.recent import hashes_in, remembered
+from core.index.reply_topic import is_echo
+from core.index.tokenized import TokenizedLine, word_count
+from core.style import SHORT_LINE
+
+_MOST_BATCHES = 200
+
+
+class Chosen(NamedTuple):
+    text: str
+    quoted: bool
+    unwanted: bool  # it is barred or an echo, but the engine had nothing else; the gate masks what is barred
+    recent: bytes  # the channel's record, with this line in it
+
+
+def choose_line(engine: Engine, voice: VoiceData, request: Request, barred: Callable[[str], bool]) -> Chosen | None:
+    """The cheapest line of the first batch that has any which passes the guard, is not `barred` and is no echo.
+
+    None if no line passes the guard.
+    """
+    fallback = None
+    for batch in islice(engine.draw(voice, request), _MOST_BATCHES):
+        allowed = [one for one in batch if passes_guard(voice, request, one)]
+        wanted = [one for one in allowed if not (barred(one.text) or is_echo(one.text, request.history))]
+        if len(wanted) > 1:
+            wanted.sort(key=lambda one: one.cost + length_and_staleness(voice, request, one.text))
+        if wanted:
+            return _chosen(voice, request, wanted[0], unwanted=False)
+        fallback = fallback or next(iter(allowed), None)
+    return fallback and _chosen(voice, request, fallback, unwanted=True)
+
+
+def passes_guard(voice: VoiceData, request: Request, candidate: Candidate) -> bool:
+    """Whether a line neither loops, nor copies the corpus, nor gives away anything private from a chat."""
+    if candidate.quoted:
+        return not voice.chat
+    line = TokenizedLine(voice.index, candidate.text)
+    longest = (LONGEST_RUN if candidate.last_resort else SHORT_LINE) if voice.chat else 0
+    rows = voice.index.rows_of(voice.speaker)
+    return any(
+        not breaks_rules(voice.index.plain_index, line.arrays, *rows, start, end, longest)
+        for start, end in line.spans_of(request.prompt, anywhere=request.style.about)
+    )
+
+
+def length_and_staleness(voice: VoiceData, request: Request, text: str) -> float:
+    """The costs that hold for every engine. Joins and rare words are left out, since they punish any new phrase."""
+    typed = word_count(request.prompt)
+    most, arrays = request.style.words_after(typed), TokenizedLine(voice.index, text).arrays
+    return shared_cost(arrays, most, hashes_in(request.recent), word_count(text) - typed)
+
+
+def _chosen(voice: VoiceData, request: Request, candidate: Candidate, unwanted: bool) -> Chosen:
+    if candidate.tokens is None:
+        line = TokenizedLine(voice.index, candidate.text)
+        recent = remembered(request.recent, line.arrays, line.numbers)
+    else:
+        recent = remembered(request.recent, voice.index.plain_index, candidate.tokens)
+    return Chosen(candidate.text, candidate.quoted, unwanted, recent)

@@ -1,0 +1,42 @@
+"""What the bot remembers of its platforms: the spaces that it is in, events already seen, and its own restarts."""
+
+from core.store import keys
+from core.store.client import Client
+
+_SEEN_SECONDS = 15 * 60  # Slack's last retry comes after five minutes
+_STARTS_SECONDS = 3600
+
+
+class PlatformsClient(Client):
+    async def first_sight(self, event: str) -> bool:
+        return bool(await self.redis.set(keys.seen(event), 1, nx=True, ex=_SEEN_SECONDS))
+
+    async def first_meeting(self, space: str) -> bool:
+        return bool(await self.redis.set(keys.greeted(space), 1, nx=True))
+
+    async def unmeet(self, space: str) -> None:
+        await self.redis.unlink(keys.greeted(space))
+
+    async def count_start(self, platform: str) -> int:
+        """How often the bot has connected to a platform without an hour's break."""
+        count, _ = (
+            await self.redis.pipeline()
+            .incr(keys.starts(platform))
+            .expire(keys.starts(platform), _STARTS_SECONDS)
+            .execute()
+        )
+        return int(count)
+
+    async def arrive(self, *spaces: str) -> None:
+        if spaces:
+            await self.redis.pipeline().sadd(keys.MET, *spaces).unlink(*map(keys.leaving, spaces)).execute()
+
+    async def leave(self, space: str, wipe_at: float) -> bool:
+        """False if that was known already."""
+        pipe = self.redis.pipeline().set(keys.leaving(space), wipe_at, nx=True)
+        return bool((await pipe.zadd(keys.EVENT_QUEUE, {space: wipe_at}, lt=True).execute())[0])
+
+    async def met(self) -> set[str]:
+        """The spaces that Bray has been in, and has not wiped."""
+        greeted = {keys.space_of(key.decode()) async for key in self.redis.scan_iter(keys.greeted("") + "*", 1000)}
+        return greeted | {space.decode() for space in await self.redis.smembers(keys.MET)}

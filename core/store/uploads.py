@@ -1,0 +1,36 @@
+"""Streams uploaded files into staged blobs, for a worker to read."""
+
+import itertools
+from collections.abc import AsyncIterator, Iterable
+from typing import Any
+
+from core.store import blobs, staging
+from core.store.codec import Codec
+from core.store.outages import in_time, patiently
+
+
+class UploadsClient:
+    def __init__(self, redis: Any, codec: Codec, leases: staging.Leases) -> None:
+        self.redis, self.codec, self._leases = redis, codec, leases
+
+    async def upload(self, blob: str, pieces: AsyncIterator[bytes]) -> None:
+        """It is kept until it is discarded, or this process ends."""
+        numbers = itertools.count()
+
+        async def push(chunk: bytearray, *, last: bool) -> None:
+            blobs.check_memory(await patiently(lambda: self.redis.info("memory")), len(chunk))
+            number, encoded = next(numbers), self.codec.encode(bytes(chunk))
+            replies = await patiently(lambda: staging.put(self.redis, blob, number, encoded, last=last))
+            staging.check_put(replies, number)
+
+        self._leases.hold(blob)
+        pending = bytearray()
+        async for piece in pieces:
+            pending += piece
+            while len(pending) > blobs.CHUNK:
+                await push(pending[: blobs.CHUNK], last=False)
+                del pending[: blobs.CHUNK]
+        await push(pending, last=True)
+
+    async def discard(self, uploads: Iterable[str]) -> None:
+        await in_time(staging.drop(self.redis, self._leases.release(uploads)))
