@@ -1,1 +1,1 @@
-"""Files in, clean lines out. `core.readers.read.read_file` is the way in."""
+"""Turns uploaded files into clean lines. The entry point is `core.readers.read.read_file`."""

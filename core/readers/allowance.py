@@ -1,4 +1,4 @@
-"""What is left of the limits while one upload is unpacked."""
+"""Tracks one upload's size, file count and CPU time against the limits while it is unpacked."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from core.limits import MB, Limits
 
 
 class OverLimit(Refusal):
-    """Ends the whole upload, where any other trouble costs only the file that has it."""
+    """A limit is exceeded. This aborts the whole upload, whereas other errors skip only the file that has them."""
 
 
 class TooSlow(OverLimit):
@@ -15,7 +15,7 @@ class TooSlow(OverLimit):
 
 
 _MARKUP_ALWAYS_READ = 20 * MB
-_MOST_MARKUP_RATIO = 50  # real HTML packs to a fifth or a tenth
+_MOST_MARKUP_RATIO = 50  # real HTML compresses to a fifth or a tenth
 
 
 @dataclass
@@ -24,8 +24,8 @@ class Allowance:
     limits: Limits
     unpacked: int = 0
     files: int = 0
-    sent: int = 0  # bytes
-    seconds: float = 3  # of the processor's time for PDFs, which earn more by their size and their text
+    sent: int = 0  # the upload's size in bytes
+    seconds: float = 3  # CPU time left for PDFs; each PDF adds to it in proportion to its size and its text
 
     def check_upload(self, size: int) -> None:
         self.sent = size
@@ -41,7 +41,10 @@ class Allowance:
             raise self._over(f"holds more than {self.limits.max_archive_files:,} files", "max_archive_files")
 
     def check_markup(self, size: int) -> None:
-        """A page of HTML is decoded whole, so one that is nearly all repeated tags would take memory for no text."""
+        """Refuse an HTML page that is far larger than the upload.
+
+        A page is decoded whole, so one that is nearly all repeated tags would use memory and yield no text.
+        """
         if size > max(_MARKUP_ALWAYS_READ, _MOST_MARKUP_RATIO * self.sent):
             raise OverLimit(f"{self.name} unpacks to too large a page of HTML; save it as plain text and send that.")
 

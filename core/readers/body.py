@@ -1,4 +1,4 @@
-"""The body of a document: its text without licences, running heads, page numbers and emphasis marks."""
+"""Extracts a document's body: its text without licences, running heads, page numbers and emphasis marks."""
 
 import re
 from collections import Counter
@@ -31,28 +31,29 @@ def body_of(text: str, reading: Reading) -> str:
 
 
 def preview(text: str) -> str:
-    """A bounded sample of the body, to recognise a format by."""
+    """Return a bounded sample of the body, for format detection."""
     return body_of(sample(text), Reading(ReadOptions()))
 
 
 def _joined_pages(text: str, reading: Reading) -> str:
+    """Join the pages into one text, without their page numbers and running heads."""
     pages = [page for page in text.split("\f") if page and not page.isspace()]
     edges = Counter(shape for page in pages for shape in _edge_shapes(page))
-    # A speaker's name may top many pages too, but it is found all over them as well.
+    # A speaker's name may also start many pages, but unlike a running head it appears throughout them too.
     frequent = [shape for shape, count in edges.most_common(8) if count >= max(3, 0.4 * len(pages))]
     excerpt = sample(text)
     everywhere = Counter(map(_shape, excerpt.splitlines()))
     sampled_pages = excerpt.count("\f") + 1
-    running = {shape for shape in frequent if everywhere[shape] <= sampled_pages and not _is_spoken(shape)}
+    running = {shape for shape in frequent if everywhere[shape] <= sampled_pages and not _marks_continued_speech(shape)}
 
-    def is_furniture(row: str) -> bool:
+    def is_header_or_footer(row: str) -> bool:
         shape = _shape(row)
         return not shape or shape in running or bool(_PAGE_NUMBER.fullmatch(shape) or _CONTINUED.fullmatch(shape))
 
     joined = []
     for page in pages:
         rows = page.split("\n")
-        kept = [number for number, row in enumerate(rows) if not is_furniture(row)]
+        kept = [number for number, row in enumerate(rows) if not is_header_or_footer(row)]
         if kept:
             if dropped := sum(bool(row.strip()) for row in rows[: kept[0]] + rows[kept[-1] + 1 :]):
                 reading.skipped["page numbers and running heads"] += dropped
@@ -63,7 +64,7 @@ def _joined_pages(text: str, reading: Reading) -> str:
 
 
 def _edge_shapes(page: str) -> set[str]:
-    """The first and last rows that are not page numbers."""
+    """Return the `_shape` of the page's first and last rows that are not page numbers."""
     rows = [row for row in page.split("\n") if row.strip()]
     shapes = set()
     for edge in rows[:_EDGE_ROWS], rows[: -_EDGE_ROWS - 1 : -1]:
@@ -72,9 +73,9 @@ def _edge_shapes(page: str) -> set[str]:
 
 
 def _shape(row: str) -> str:
-    """A row as it stays from page to page."""
+    """Normalise a row's case, spacing and digits, so that a running head is equal on every page."""
     return _NUMBER.sub("#", " ".join(row[:300].lower().split()))
 
 
-def _is_spoken(shape: str) -> bool:
+def _marks_continued_speech(shape: str) -> bool:
     return shape == "(more)" or "cont'd" in shape or "cont’d" in shape

@@ -1,4 +1,4 @@
-"""Which reader a text gets: the one that the admin names, or the first that recognises it."""
+"""Chooses the reader for a text: the one that the admin names, or the first that recognises it."""
 
 from core.errors import Refusal
 from core.readers.formats import CHATS, FORMATS, TABLES, Format, chat_format
@@ -17,7 +17,7 @@ _ALIASES = {
     "text txt plain book markdown md": ("prose",),
     "discordchatexporter": ("discord",),
     "chat": tuple(form.NAME for form in CHATS),
-    "auto zip gzip gz pdf docx epub html": (),  # a container is always told by its content
+    "auto zip gzip gz pdf docx epub html": (),  # containers are always detected from their content
 }
 _MEANINGS = {name: (name,) for name in _NAMES} | {
     alias: names for aliases, names in _ALIASES.items() for alias in aliases.split()
@@ -25,7 +25,7 @@ _MEANINGS = {name: (name,) for name in _NAMES} | {
 
 
 def asked_formats(options: ReadOptions) -> list[Format]:
-    """Those that `--format` may mean; none if the choice is ours."""
+    """Return the formats that `--format` may mean, or an empty list if the format is to be detected."""
     asked = (options.format or "auto").strip().lstrip(".").lower()
     if asked not in _MEANINGS:
         raise Refusal(f'There is no format "{options.format}"; leave --format out, or use one of {", ".join(_NAMES)}.')
@@ -42,7 +42,7 @@ def choose_format(text: str, options: ReadOptions) -> Format:
 
 
 def check_chat(chat: Format, options: ReadOptions) -> None:
-    """No option turns real people's messages into lines without authors."""
+    """Refuse a `--format` that would read a chat as something else, which would drop real people's authorship."""
     asked = asked_formats(options)
     is_table_as_asked = chat is table and any(form in TABLES for form in asked)
     if asked and chat not in asked and not is_table_as_asked:

@@ -1,4 +1,4 @@
-"""The cues of a subtitle file, with their markup removed."""
+"""Parses a subtitle file into cues, with their markup removed."""
 
 import html
 import re
@@ -12,7 +12,7 @@ from core.errors import Refusal
 from core.text.cleaning import single_spaced
 
 _TIME = r"(?:\d{1,2}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
-# Found anywhere in a row, unlike by a subtitle library, because pasted files lose their line breaks.
+# Matches anywhere in a row, which subtitle libraries do not, because pasted files lose their line breaks.
 TIMING = re.compile(
     rf"(?=[\[\d])\[?({_TIME})"
     rf"(?:[ \t]{{0,8}}(?:-{{1,2}} ?>|--&gt;|[–—]>|→)[ \t]{{0,8}}|(?<=:\d\d\.\d{{3}}),(?=\d:))({_TIME})\]?"
@@ -51,7 +51,7 @@ class Cue:
 
 
 def timed_cues(text: str) -> Iterator[Cue]:
-    """The cues of SubRip, WebVTT and YouTube's SBV."""
+    """Yield the cues of a SubRip, WebVTT or YouTube SBV file."""
     firsts = list(islice(TIMING.finditer(text), 5))
     numbers = sum(bool(_NUMBER.search("\n" + text[: timing.start()][-20:])) for timing in firsts)
     is_numbered = numbers > len(firsts) / 2
@@ -69,7 +69,7 @@ def timed_cues(text: str) -> Iterator[Cue]:
 
 
 def styled_cues(text: str) -> Iterator[Cue]:
-    """The cues of SubStation Alpha and MicroDVD."""
+    """Yield the cues of a SubStation Alpha or MicroDVD file."""
     try:
         if FRAMED.match(text):
             events = pysubs2.SSAFile.from_string(text, format_="microdvd", fps=25)
@@ -88,7 +88,7 @@ def styled_cues(text: str) -> Iterator[Cue]:
 
 
 def _events_only(text: str) -> str:
-    """Only the whole cues, so that a fault in a style, a margin or one cue does not cost the file."""
+    """Rebuild an ASS file from its well-formed cues, so that one bad style, margin or cue does not fail it all."""
     return "\n".join(["[Events]", *(f"Dialogue: 0,{match[1]},0,0,0,,{match[2]}" for match in _EVENT.finditer(text))])
 
 

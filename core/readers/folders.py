@@ -1,4 +1,4 @@
-"""A host folder becomes a zip, so that folders and archives are read by the same code."""
+"""Packs a local folder into a zip, so that folders and archives are read by the same code."""
 
 import io
 import zipfile
@@ -11,7 +11,7 @@ from core.readers.allowance import Allowance
 
 
 def pack_folder(path: Path, limits: Limits) -> bytes:
-    """The same files always give the same bytes, so an unchanged folder can be told by its hash."""
+    """Return the folder as a zip. The bytes are deterministic, so a hash shows whether the folder has changed."""
     allowance = Allowance(path.resolve().name, limits)
     packed = io.BytesIO()
     try:
@@ -21,7 +21,7 @@ def pack_folder(path: Path, limits: Limits) -> bytes:
             files.append(file)
         with zipfile.ZipFile(packed, "w") as archive:
             for file in sorted(files):
-                # A zip's names are Unicode, and a host's need not be.
+                # Names in a zip must be valid Unicode, but local file names need not be.
                 name = file.relative_to(path).as_posix().encode(errors="replace").decode()
                 archive.writestr(zipfile.ZipInfo(name), file.read_bytes(), zipfile.ZIP_DEFLATED, 1)
                 allowance.check_upload(packed.tell())

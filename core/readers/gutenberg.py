@@ -1,4 +1,4 @@
-"""Project Gutenberg's header, licence and notices, which are no part of the book."""
+"""Removes Project Gutenberg's header, licence and notices from a book."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _NOTICE = re.compile(r"<<[^<>]{0,2000}+>>")
 
 
 def without_boilerplate(text: str, reading: Reading) -> str:
-    """The book alone. A text that is not from Project Gutenberg comes back as it is."""
+    """Return the book without Project Gutenberg's boilerplate. Any other text is returned unchanged."""
 
     def unless_notice(match: re.Match[str]) -> str:
         if not _NAME.search(match[0]):
@@ -37,7 +37,7 @@ def without_boilerplate(text: str, reading: Reading) -> str:
 
 
 def _books(text: str, reading: Reading) -> Iterator[str]:
-    """What lies outside headers and licences, in a file of one book or of several joined end to end."""
+    """Yield the text outside headers and licences, in a file of one book or of several concatenated."""
     start: int | None = 0
     for marker in _MARKER.finditer(text):
         if start is not None:

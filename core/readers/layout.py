@@ -1,4 +1,4 @@
-"""How a plain text is laid out: samples of it, its wrapping, its paragraphs."""
+"""Layout of plain text: sampling it, detecting hard wraps and splitting it into paragraphs."""
 
 import re
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ _WINDOWS = 6
 _WINDOW_CHARS = 8000
 _ROW = re.compile(r"^.*", re.MULTILINE)
 _UNSPACED_BREAK = re.compile(f"[{UNSPACED}][^A-Za-z]|[^A-Za-z][{UNSPACED}]")
-_RULE = "-=*_~ "  # a row of these parts paragraphs as a blank one does
+_RULE = "-=*_~ "  # a row of these characters separates paragraphs, like a blank row
 _WIDEST_PAGE = 160
 
 
 def sample(text: str) -> str:
-    """Whole rows from all through the text, so that front matter and licences do not decide what it is."""
+    """Return whole rows from throughout the text, so that front matter and licences do not decide its format."""
     if len(text) <= _WINDOWS * _WINDOW_CHARS:
         return text
     step = len(text) // _WINDOWS
@@ -30,7 +30,7 @@ def sample(text: str) -> str:
 
 
 def rows(text: str) -> Iterator[str]:
-    """The text's rows one at a time: a list of them all would take several times its memory."""
+    """Yield the text's rows lazily, since a list of them would take several times the text's memory."""
     return (match[0] for match in _ROW.finditer(text))
 
 
@@ -39,7 +39,7 @@ def indent(row: str) -> int:
 
 
 def join_rows(parts: list[str]) -> str:
-    """Undo wrapping: with a space, but for Chinese and Japanese, and after a hyphen."""
+    """Join wrapped rows with a space, except in Chinese and Japanese and after a hyphen."""
     pieces = parts[:1]
     for before, after in pairwise(parts):
         is_hyphenated = before[-1] == "-" and before[-2:-1].isalpha() and after[0].islower()
@@ -51,14 +51,14 @@ def join_rows(parts: list[str]) -> str:
 
 @dataclass(frozen=True)
 class Wrapping:
-    """Where a text's rows were broken to fit a page. Without a width, every break is the writer's own."""
+    """How a text was hard-wrapped. If `width` is None, it was not, and every line break is the writer's own."""
 
     width: int | None = None
     double_spaced: bool = False
 
     @classmethod
     def of(cls, text: str) -> "Wrapping":
-        """A text is wrapped if the rows that stop in mid-sentence are all about as long as any row gets."""
+        """Detect the wrapping. A text is wrapped if the rows that stop mid-sentence are all near the greatest width."""
         excerpt = sample(text)
         filled = [(n, row) for n, raw in enumerate(excerpt.split("\n")) if (row := raw.strip()).strip(_RULE)]
         breaks = [
@@ -89,7 +89,7 @@ class Wrapping:
 
 
 def paragraphs(text: str, wrapping: Wrapping) -> Iterator[str]:
-    """Each paragraph on one row."""
+    """Yield each paragraph, unwrapped into one row."""
     parts: list[str] = []
     blanks = 0
     for raw in rows(text):

@@ -1,4 +1,4 @@
-"""What an admin may say about how to read a file."""
+"""The admin's options for reading a file."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""Keeping quotation marks in pairs when a paragraph is cut into sentences."""
+"""Keeps quotation marks paired when a paragraph is split into sentences."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ _FAMILIES = {mark: family for family in ('"“”„', "«»", "「」", "『』
 def with_paired_quotes(sentences: Iterable[str]) -> Iterator[str]:
     """Keep a short quotation's sentences together. A long one is cut, and loses its marks."""
     held = ""
-    opened: dict[str, int | None] = {}  # where in `held`; None once that mark has been dropped
+    opened: dict[str, int | None] = {}  # each open mark's offset in `held`; None once the mark has been dropped
     for sentence in sentences:
         held = join_rows([held, sentence]) if held else sentence
         strays = []

@@ -1,4 +1,4 @@
-"""The one way in: an upload's bytes become lines."""
+"""The readers' entry point: turns an upload's bytes into lines."""
 
 import logging
 from pathlib import PurePosixPath
@@ -44,7 +44,7 @@ def read_file(name: str, data: bytes, options: ReadOptions, limits: Limits) -> R
 
 
 def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -> Reading:
-    asked_formats(options)  # an unknown one is refused before any work
+    asked_formats(options)  # refuse an unknown format before doing any work
     allowance = Allowance(name, limits)
     allowance.check_upload(len(data))
     files = list(unpack(UploadEntry(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
@@ -79,7 +79,7 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
 
 
 class _FileLines(NamedTuple):
-    chat: str | None  # its id, if the file is a chat in an archive
+    chat: str | None  # the chat's id, if the file is a chat in an archive
     label: str
     lines: list[Line]
 
@@ -107,7 +107,7 @@ def _read_one(
     except Exception as error:
         log_bug(log, "to read a file", error)
         raise Unreadable(_FAULT) from error
-    if not lines and not part:  # a quiet day in an export is no problem
+    if not lines and not part:  # an export's file for a day without messages is not an error
         raise Unreadable(f"has no lines to learn from when read as {form.LABEL}; {_NEXT_STEP}.")
     return _FileLines(chat, form.LABEL, lines)
 

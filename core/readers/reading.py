@@ -1,4 +1,4 @@
-"""What reading a file gives back."""
+"""The result of reading an upload."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -9,10 +9,10 @@ from core.readers.options import ReadOptions
 
 @dataclass
 class Reading:
-    """One upload's lines, and what to tell the admin about it. Readers get it to note what they skip."""
+    """One upload's lines, and the counts and problems to report. Readers record in it what they skip."""
 
     options: ReadOptions
     lines: list[Line] = field(default_factory=list)
-    formats: Counter[str] = field(default_factory=Counter)  # "screenplay": files read as one
-    skipped: Counter[str] = field(default_factory=Counter)  # "stage directions": how many; plural nouns
+    formats: Counter[str] = field(default_factory=Counter)  # files read, by format label such as "screenplay"
+    skipped: Counter[str] = field(default_factory=Counter)  # counts by plural noun, such as "stage directions"
     problems: list[str] = field(default_factory=list)  # a sentence for each archive member left out

@@ -1,4 +1,4 @@
-"""Finds the chats among what Bray 0.2.0 read as prose, scripts or tables, of which only the lines were kept."""
+"""Detects chats that Bray 0.2.0 read as prose, scripts or tables. Only their lines are stored, not the files."""
 
 import re
 from collections import Counter
@@ -36,7 +36,7 @@ _TITLES = frozenset(
 
 
 def as_chat(lines: list[Line], format: str) -> list[Line] | None:
-    """The lines with authors and without contact details, if they show that their file was a chat.
+    """Return the lines with authors and without contact details if their file was a chat, or else None.
 
     `format` is the label, or the labels, that the source was stored with. The given lines are not changed.
     """
@@ -48,7 +48,7 @@ def as_chat(lines: list[Line], format: str) -> list[Line] | None:
 
 
 def _by_stamps(lines: list[Line], sample: list[Line]) -> list[Line] | None:
-    """Where the stamps are still in the text, the log is put together again and read as a new upload would be."""
+    """Detect a chat by the timestamps left in its text: rebuild the log and read it like a new upload."""
     if sum(bool(HINT.search(line.text)) for line in sample) < len(sample) / 20:
         return None
     first = next(place for place, line in enumerate(lines) if HINT.search(line.text))
@@ -60,7 +60,7 @@ def _by_stamps(lines: list[Line], sample: list[Line]) -> list[Line] | None:
 
 
 def _with_rows_restored(text: str) -> Iterator[str]:
-    """Reading as prose joined some rows, so the text is also tried with breaks at the likely places."""
+    """Yield the text, then variants with line breaks at likely places, since reading it as prose joined some rows."""
     spans = [
         (row.start() + start, row.start() + end)
         for row in re.finditer(".+", text)
@@ -93,7 +93,10 @@ def _read(text: str) -> list[Line]:
 
 
 def _by_speakers(lines: list[Line], sample: list[Line], format: str) -> list[Line] | None:
-    """The stamps went, but no script has emoji, or calls a part "From Ann to Everyone" or by a phone number."""
+    """Detect a chat that lost its timestamps by its speakers and style.
+
+    No script has emoji, or names a character "From Ann to Everyone" or by a phone number.
+    """
     counts = Counter(line.speaker for line in lines if line.speaker)
     senders = {speaker: _sender(speaker) for speaker in counts}
 
@@ -121,7 +124,10 @@ def _sender(speaker: str) -> tuple[str, Stamp]:
 
 
 def _by_opening_names(lines: list[Line], sample: list[Line], format: str) -> list[Line] | None:
-    """Prose lost its stamps if they were in brackets, as Teams's are. Most lines then open with a sender's name."""
+    """Detect a chat stored as prose by the senders' names that start most lines.
+
+    The prose reader dropped timestamps in brackets, such as those of Teams.
+    """
     if format != "prose":
         return None
     counts = Counter(_opening_name(line.text)[0] for line in sample)
@@ -143,7 +149,7 @@ def _by_opening_names(lines: list[Line], sample: list[Line], format: str) -> lis
         return messages
     # Names that have a line to themselves, from the start, would have made a script be read as a screenplay.
     are_headings = lines[0].text in names and sum(line.text in names for line in sample) >= 0.15 * len(sample)
-    are_headings &= any(" " in name for name in names)  # a diary's are weekdays or places
+    are_headings &= any(" " in name for name in names)  # a diary's headings are single words: weekdays or places
     return messages if are_headings or (share >= 0.3 and _are_informal(messages[:_SAMPLE_LINES])) else None
 
 

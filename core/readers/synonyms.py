@@ -1,4 +1,4 @@
-"""A list of synonyms, as people write one: a group to a row, a table, or JSON."""
+"""Reads a list of synonyms, written as one group to a row, as a table, or as JSON."""
 
 import csv
 import json
@@ -31,12 +31,12 @@ _HEADWORDS = re.compile(
     r"(?i)(?:head|base|root|main)?[ _-]?(?:words?|terms?|lemma|key|original|wort|mot|palabra)[ _]?\d*"
 )
 _SYNONYMS = re.compile(r"(?i)(?:s[iy]n[oó]n[iy]m\w*|syns?|alternatives?|replacements?|同[义義][词詞])[ _]?\d*")
-_HEADER_ROWS = 10  # a title may stand above it
+_HEADER_ROWS = 10  # rows to search for the header, since a title may come first
 _NOT_A_LIST = "is not a list of synonyms; write each group on a row of its own, such as: big, large, huge"
 
 
 def read_synonyms(name: str, data: bytes, limits: Limits) -> Reading:
-    """A line for each group, with SEPARATOR between its words. Raises only `Refusal`."""
+    """Read one line for each group of synonyms, with SEPARATOR between its words. Raises only `Refusal`."""
     allowance, reading = Allowance(name, limits), Reading(ReadOptions())
     allowance.check_upload(len(data))
     files = list(unpack(UploadEntry(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
@@ -91,7 +91,7 @@ def _rows(text: str) -> list[list[str]]:
 
 
 def _wanted(names: list[str]) -> list[bool]:
-    """If these are a table's headings, which columns hold words: others may hold antonyms, ids or definitions."""
+    """Return which columns hold words or synonyms, not antonyms, ids or definitions; [] if `names` is no header."""
     names = [name.strip(' "') for name in names]
     wanted = [bool(_HEADWORDS.fullmatch(name) or _SYNONYMS.fullmatch(name)) for name in names]
     if any(map(_SYNONYMS.fullmatch, names)) or sum(name[-1:].isdigit() for name in names) == sum(wanted) > 1:
@@ -111,7 +111,10 @@ def _parsed(text: str) -> object:
 
 
 def _json_rows(value: object, depth: int = 4) -> Iterator[list[str]]:
-    """From {"big": ["large"]}, [["big", "large"]] or [{"word": "big", "synonyms": ["large"]}], wrapped or not."""
+    """Yield groups from {"big": ["large"]}, [["big", "large"]] or [{"word": "big", "synonyms": ["large"]}].
+
+    Any of these may be nested in other objects or lists.
+    """
     if isinstance(value, str):
         yield [value]
     elif isinstance(value, list) and depth:

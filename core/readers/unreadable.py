@@ -1,4 +1,4 @@
-"""Why one file cannot be read."""
+"""Errors and messages for a file that cannot be read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,11 +7,11 @@ from core.errors import Refusal
 
 
 class Unreadable(Refusal):
-    """The message follows the file's name: "is empty; check that it is the right file." """
+    """One file cannot be read. The message is shown after the file's name, so it starts like "is empty; ..."."""
 
 
 class Media(Unreadable):
-    """A picture or a recording, which is no mistake beside a chat export."""
+    """The file is a picture or a recording. It is not reported as a problem if it comes with a chat export."""
 
 
 PASSWORD = "is protected by a password; save a copy without one and send that."
@@ -23,7 +23,7 @@ OTHER_DOCUMENT = "is a kind of document that Bray does not read; save it as DOCX
 
 @contextmanager
 def reporting_damage() -> Iterator[None]:
-    """Around a library that opens a container: each meets a damaged file with errors of every kind."""
+    """Turn any error but a `Refusal` into "damaged", since container libraries raise all kinds for a bad file."""
     try:
         yield
     except Refusal:

@@ -1,1 +1,1 @@
-"""What text comes packed in. Archives give files, and each file gives one text."""
+"""Container formats: unpacks archives into files, and extracts the plain text of each file."""

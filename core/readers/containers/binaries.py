@@ -1,4 +1,4 @@
-"""Names what a file is when it is not text."""
+"""Detects files that are not text, and refuses them with a message that names their type."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from core.readers.unreadable import NOT_TEXT, OTHER_DOCUMENT, PASSWORD, SPREADSH
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OTHER_ARCHIVES = frozenset({"7z", "bz2", "lz4", "rar", "tar", "xz", "zst"})
-_CONTROLS_IN_TEXT = frozenset("\t\n\v\f\r\x02\x03\x0f\x1b\x1d\x1f")  # with IRC's and terminals' colours
+_CONTROLS_IN_TEXT = frozenset("\t\n\v\f\r\x02\x03\x0f\x1b\x1d\x1f")  # includes IRC and terminal colour codes
 _SAMPLE = 8192
 
 
@@ -32,7 +32,7 @@ def refuse_binary(file: UploadEntry) -> None:
 
 
 def refuse_noise(text: str) -> None:
-    """Nearly any bytes decode in some code page, but only noise is full of unprintable characters."""
+    """Refuse text with many unprintable characters. Binary data needs this check: it decodes in some code page."""
     sample = text[:_SAMPLE]
     unprintable = sum(
         sample.count(character)
@@ -44,7 +44,7 @@ def refuse_noise(text: str) -> None:
 
 
 def _old_office_cause(data: bytes) -> str:
-    """Office wraps its old formats, and any file with a password, in one container of named streams."""
+    """Return why an OLE file is refused. Office uses OLE for its old formats and for any file with a password."""
     if "EncryptedPackage".encode("utf-16-le") in data:
         return PASSWORD
     return SPREADSHEET if "Workbook".encode("utf-16-le") in data else OTHER_DOCUMENT

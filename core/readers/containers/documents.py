@@ -1,4 +1,4 @@
-"""A file's content becomes plain text. A document's library is imported only when one turns up."""
+"""Converts a file to plain text. Each document library is imported only when a file needs it."""
 
 import re
 from collections.abc import Mapping
@@ -22,12 +22,12 @@ _OTHER_MARKUP = re.compile(r"\s*+(?:\{\\rtf|<\?xml|<svg\b|<tt\b|<SAMI>|%!PS)")
 
 
 def is_document(members: Mapping[str, UploadEntry]) -> bool:
-    """Whether a zip is one document, as an office file is, and no archive."""
+    """Whether a zip is a single document, such as an office file, rather than an archive."""
     return any(mark in members for mark in _DOCUMENT_MARKS)
 
 
 def text_of(file: UploadEntry, allowance: Allowance) -> str:
-    """With "\\n" line ends and no BOM."""
+    """Return the file's text, with "\\n" line ends and no BOM."""
     head = file.head()
     if head.lstrip().startswith(b"%PDF-"):
         from core.readers.containers import pdf
@@ -38,7 +38,7 @@ def text_of(file: UploadEntry, allowance: Allowance) -> str:
     else:
         refuse_binary(file)
         text = _plain_text(file, allowance)
-    # Neither shows as such, but either would hide the start of a speech from a reader.
+    # Colour codes and non-breaking spaces are invisible, but would stop a reader from matching the start of a speech.
     return _COLOUR_CODE.sub("", with_plain_line_ends(text)).replace("\xa0", " ")
 
 

@@ -18,9 +18,9 @@ _SETTINGS = {"ind": ("left", "start"), "jc": ("val",), "caps": ("val",), "pStyle
 _TWIPS_PER_COLUMN = 144  # a screenplay's 12-point Courier
 _PAGE_COLUMNS = 60
 _LONGEST_STYLE_CHAIN = 10
-_MOST_BLANKS = 50  # empty paragraphs in a row that are kept: a page of them
+_MOST_BLANKS = 50  # consecutive empty paragraphs to keep: about one page
 
-Look = dict[str, str]  # how a paragraph is set: {"ind.left": "1440", "jc.val": "center"}
+Formatting = dict[str, str]  # a paragraph's formatting: {"ind.left": "1440", "jc.val": "center"}
 
 
 def main_part(members: Mapping[str, UploadEntry]) -> UploadEntry | None:
@@ -40,41 +40,41 @@ def text_of(document: UploadEntry, members: Mapping[str, UploadEntry]) -> str:
 class _Styles(xml.Handler):
     def __init__(self) -> None:
         super().__init__()
-        self._looks: dict[str, Look] = {}
+        self._own: dict[str, Formatting] = {}
         self._bases: dict[str, str] = {}
         self._style = ""
 
     def opened(self, tag: str, attributes: xml.Attributes) -> None:
         if self.path[-1] == "style":
-            xml.check_count(len(self._looks))
+            xml.check_count(len(self._own))
             self._style = attributes.get(f"{_W}styleId", "")
-            self._looks[self._style] = {}
+            self._own[self._style] = {}
         elif self.path[-2:] == ["style", "basedOn"]:
             self._bases[self._style] = attributes.get(_VALUE, "")
         elif self.path[-3:-2] == ["style"]:
-            self._looks[self._style] |= _look(self.path[-1], attributes)
+            self._own[self._style] |= _formatting(self.path[-1], attributes)
 
-    def inherited(self) -> dict[str, Look]:
-        """Each style's look, with what it takes from the styles that it is based on."""
-        looks: dict[str, Look] = {}
-        for name in filter(None, self._looks):
-            looks[name], base = {}, name
+    def inherited(self) -> dict[str, Formatting]:
+        """Return each style's formatting, including what it inherits from its base styles."""
+        resolved: dict[str, Formatting] = {}
+        for name in filter(None, self._own):
+            resolved[name], base = {}, name
             for _ in range(_LONGEST_STYLE_CHAIN):
-                looks[name] = self._looks[base] | looks[name]
-                if not (base := self._bases.get(base, "")) or base not in self._looks:
+                resolved[name] = self._own[base] | resolved[name]
+                if not (base := self._bases.get(base, "")) or base not in self._own:
                     break
-        return looks
+        return resolved
 
 
 @dataclass(slots=True)
 class _Paragraph:
     text: io.StringIO = field(default_factory=io.StringIO)
-    look: Look = field(default_factory=dict)
+    formatting: Formatting = field(default_factory=dict)
     inner: list[str] = field(default_factory=list)  # the paragraphs of its text boxes, which follow it
 
 
 class _Body(xml.Handler):
-    def __init__(self, styles: Mapping[str, Look]) -> None:
+    def __init__(self, styles: Mapping[str, Formatting]) -> None:
         super().__init__()
         self.paragraphs: list[str] = []
         self._styles = styles
@@ -92,7 +92,7 @@ class _Body(xml.Handler):
             if tag in _CHARACTERS and attributes.get(f"{_W}type") not in ("page", "column"):
                 self._open[-1].text.write(_CHARACTERS[tag])
         elif self.path[-1] in _SETTINGS and self.path[-3] == "p":
-            self._open[-1].look |= _look(self.path[-1], attributes)
+            self._open[-1].formatting |= _formatting(self.path[-1], attributes)
 
     def data(self, text: str) -> None:
         if self._in_text:
@@ -103,28 +103,28 @@ class _Body(xml.Handler):
         if tag != _PARAGRAPH:
             return
         paragraph = self._open.pop()
-        text, look = paragraph.text.getvalue(), paragraph.look
+        text, formatting = paragraph.text.getvalue(), paragraph.formatting
         self._blanks = 0 if text.strip() else self._blanks + 1
         finished = self._open[-1].inner if self._open else self.paragraphs
         if self._blanks <= _MOST_BLANKS:
-            finished.append(_laid_out(text, self._styles.get(look.get("pStyle.val", ""), {}) | look))
+            finished.append(_laid_out(text, self._styles.get(formatting.get("pStyle.val", ""), {}) | formatting))
         finished += paragraph.inner
 
 
-def _laid_out(text: str, look: Look) -> str:
-    if look.get("caps.val", "0") not in ("0", "false"):
+def _laid_out(text: str, formatting: Formatting) -> str:
+    if formatting.get("caps.val", "0") not in ("0", "false"):
         text = text.upper()
-    indent = " " * _indent(text, look)
+    indent = " " * _indent(text, formatting)
     return indent + re.sub(r"\n(?!\n)", "\n" + indent, text) if indent else text
 
 
-def _indent(text: str, look: Look) -> int:
-    if look.get("jc.val") == "center":
+def _indent(text: str, formatting: Formatting) -> int:
+    if formatting.get("jc.val") == "center":
         return (_PAGE_COLUMNS - len(text)) // 2
-    twips = look.get("ind.left") or look.get("ind.start") or "0"
+    twips = formatting.get("ind.left") or formatting.get("ind.start") or "0"
     return min(int(twips) // _TWIPS_PER_COLUMN, _PAGE_COLUMNS) if twips.isdecimal() else 0
 
 
-def _look(setting: str, attributes: xml.Attributes) -> Look:
-    values = attributes or {_VALUE: "1"}  # a switch that is merely named is on
+def _formatting(setting: str, attributes: xml.Attributes) -> Formatting:
+    values = attributes or {_VALUE: "1"}  # a toggle without attributes is on
     return {f"{setting}.{key}": values[_W + key] for key in _SETTINGS.get(setting, ()) if _W + key in values}

@@ -1,4 +1,4 @@
-"""One file of an upload, which stays packed until it is read."""
+"""One file of an upload, which is decompressed only when it is read."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ HEAD_BYTES = 8192
 class UploadEntry:
     path: PurePosixPath  # starts with the upload's name: "export.zip/general/2024-01-31.json"
     size: int
-    first: Callable[[int], bytes]  # this many bytes from the start; raises Unreadable
-    stream: Callable[[], Iterator[bytes]] | None = None  # all of it in pieces, where it can be unpacked so
+    first: Callable[[int], bytes]  # returns the first n bytes; raises Unreadable
+    stream: Callable[[], Iterator[bytes]] | None = None  # yields the file in chunks, if its archive allows that
 
     def read(self) -> bytes:
         return self.first(self.size)
@@ -27,7 +27,7 @@ class UploadEntry:
         return self.first(min(self.size, HEAD_BYTES))
 
     def opening(self) -> str:
-        """The first page or so, to tell what a file is without unpacking it."""
+        """Return the first `HEAD_BYTES` as text, to detect the format without unpacking the whole file."""
         try:
             return decode(self.head())
         except Unreadable:  # reported when the file is read

@@ -17,7 +17,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 def text_of(members: Mapping[str, UploadEntry], allowance: Allowance) -> str:
     with reporting_damage():
         chapters = [name for name in dict.fromkeys(_spine(members)) if name in members]
-        if _ENCRYPTION in members:  # it may list fonts alone
+        if _ENCRYPTION in members:  # it may list only fonts, which is not DRM
             locked = xml.values_of(members[_ENCRYPTION], "CipherReference", "URI")
             if not {unquote(uri) for (uri,) in locked}.isdisjoint(chapters):
                 raise Unreadable("is locked by DRM; send a copy of the book that is not.")

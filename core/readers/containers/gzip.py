@@ -1,4 +1,4 @@
-"""A gzip stream holds one file, whose size shows only when it is unpacked."""
+"""Gzip streams. Each holds one file, whose size is known only after decompression."""
 
 import gzip
 import io
@@ -14,7 +14,7 @@ MAGIC = b"\x1f\x8b"
 
 
 def member(path: PurePosixPath, data: bytes, allowance: Allowance) -> UploadEntry:
-    """Measures the file by unpacking it into nothing, so that a bomb takes no memory."""
+    """Return the stream's file. It is measured by decompressing and discarding, so a gzip bomb takes no memory."""
     size = 0
     with reporting_damage(), gzip.open(io.BytesIO(data)) as stream:
         while chunk := stream.read(MB):

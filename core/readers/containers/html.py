@@ -1,4 +1,4 @@
-"""HTML: a paragraph for each block, and `<pre>` as it stands, which is how most screenplays are online."""
+"""HTML to text: a paragraph for each block. `<pre>` is kept verbatim, since most online screenplays use it."""
 
 import re
 from typing import Any
@@ -18,7 +18,7 @@ _BLOCKS = frozenset(
     """.split()  # noqa: SIM905
 )
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-# In XHTML <title/> is closed, where in HTML it swallows the page.
+# XHTML closes <title/>, but an HTML parser would take the rest of the page as its content.
 _SELF_CLOSED = re.compile(r"<(?:title|script|style|textarea)\b[^<>]*+(?<=/)>", re.IGNORECASE)
 _BLANK_ROWS = re.compile(r"\n(?: *+\n){2,}")
 _CHUNK_CHARS = 1 << 16
@@ -37,7 +37,7 @@ def text_of(markup: str) -> str:
 
 
 class _Page:
-    """Takes lxml's events as they come, so that no tree is built and unclosed tags may nest to any depth."""
+    """An lxml parser target that collects a page's text. It builds no tree, so unclosed tags may nest to any depth."""
 
     def __init__(self) -> None:
         self._open_pres = 0
@@ -72,7 +72,7 @@ class _Page:
         pass
 
     def text(self) -> str:
-        # Around a script in <pre> there is only the site's furniture.
+        # If the page is mostly a script in <pre>, the rest is only the site's navigation.
         is_script = sum(map(len, self._preformatted)) > 0.8 * sum(map(len, self._pieces))
         text = "".join(self._preformatted if is_script else self._pieces).replace("\xa0", " ")
         return _BLANK_ROWS.sub("\n\n", text).strip("\n")

@@ -1,4 +1,4 @@
-"""A word processor's paragraphs become the rows and blank rows of plain text."""
+"""Joins a word processor's paragraphs into plain text, with blank rows between them."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ def joined(paragraphs: list[str]) -> str:
 
 
 def _spaced(paragraphs: list[str]) -> Iterator[str]:
-    """A blank row parts paragraphs, but not a screenplay's name from the aside and the speech under it."""
+    """Yield paragraphs with blank rows between, but keep a screenplay's name, parenthetical and speech together."""
     before = ""
     for paragraph in paragraphs:
         continues = _is_cue(before) or (_indent(paragraph) and "(" in (before.lstrip()[:1], paragraph.lstrip()[0]))

@@ -14,13 +14,13 @@ from core.readers.unreadable import PASSWORD, Unreadable, reporting_damage
 _POINTS_PER_COLUMN = 7.2  # a screenplay's 12-point Courier
 _MOST_COLUMNS = 200
 _LARGEST_PAGE = 2 * MB  # of drawing commands; a page of text has a few thousand bytes
-# The time that a PDF may take, which is several times what a real one needs.
+# The CPU time allowed for a PDF, which is several times what a real one needs.
 _SECONDS_PER_MB = 20  # of the file
 _SECONDS_PER_CHARACTER = 0.0005  # of its text
-_FULL_PAGE = 5000  # characters; more on one page earn no more time
-_SECONDS_PER_PAGE = 8  # at most, however much has been earned
+_FULL_PAGE = 5000  # characters; any more on one page add no time
+_SECONDS_PER_PAGE = 8  # the cap for one page, however much time is left
 
-logging.getLogger("pypdf").setLevel(logging.ERROR)  # it warns of every flaw that it mends
+logging.getLogger("pypdf").setLevel(logging.ERROR)  # pypdf warns about every flaw that it repairs
 
 
 def text_of(data: bytes, allowance: Allowance) -> str:
@@ -54,7 +54,7 @@ def _drawing_size(page: pypdf.PageObject) -> int:
 
 
 def _lay_out(page: pypdf.PageObject) -> tuple[int, str]:
-    """A page's left margin in columns, and its text.
+    """Return a page's left margin in columns, and its text.
 
     pypdf moves each page flush left, which would make a page of nothing but dialogue look like action.
     """

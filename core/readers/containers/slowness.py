@@ -1,4 +1,4 @@
-"""Stops a library that takes far longer over a file than the file's size and text explain."""
+"""A CPU time limit for reading PDFs, which stops pypdf when it takes far longer than a file's size justifies."""
 
 import math
 import signal

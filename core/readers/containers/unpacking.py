@@ -1,4 +1,4 @@
-"""Every archive in an upload is listed, and held to the limits, before any file in it is read."""
+"""Unpacks an upload. Every archive in it is listed and checked against the limits before any file is read."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,11 +9,11 @@ from core.readers.containers.documents import is_document
 from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import Unreadable
 
-_LITTER = frozenset({"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"})
+_JUNK_NAMES = frozenset({"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"})
 
 
 def unpack(file: UploadEntry, allowance: Allowance, depth: int = 1) -> Iterator[UploadEntry]:
-    """The files inside an archive, at any depth. Any other file gives itself."""
+    """Yield the files inside an archive, at any depth. A file that is not an archive is yielded itself."""
     try:
         inside = _inside(file, allowance)
     except Unreadable as cause:
@@ -39,11 +39,11 @@ def _inside(file: UploadEntry, allowance: Allowance) -> list[UploadEntry] | None
     allowance.spend(size=sum(member.size for member in members.values()), files=len(members))
     if is_document(members):
         return None
-    return [members[name] for name in sorted(members) if not _is_litter(name)]
+    return [members[name] for name in sorted(members) if not _is_junk(name)]
 
 
-def _is_litter(name: str) -> bool:
-    return any(part in _LITTER or part.startswith("._") for part in name.split("/"))
+def _is_junk(name: str) -> bool:
+    return any(part in _JUNK_NAMES or part.startswith("._") for part in name.split("/"))
 
 
 def _fail(cause: str, size: int) -> bytes:

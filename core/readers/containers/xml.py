@@ -11,44 +11,44 @@ from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import Unreadable
 
 _DEEPEST = 256
-_LONGEST_ELEMENT = 10 * MB  # libxml2 refuses a longer one too, but only once it holds all of it
+_LONGEST_ELEMENT = 10 * MB  # libxml2 also refuses a longer one, but only after buffering all of it
 _MOST_KEPT = 100_000  # styles or chapters
 
 Attributes = Mapping[str, str]
 
 
 class Handler:
-    """Takes a file's elements in order. A subclass keeps what it needs of them."""
+    """Base class for a streaming XML parser. Subclasses override `opened` and `closed` to collect what they need."""
 
     def __init__(self) -> None:
         self.path = [""]  # the names of the open elements, without their namespaces
-        self._waiting = 0  # bytes since the last tag, which the parser may be holding
+        self._buffered = 0  # bytes fed since the last tag, which the parser may be buffering
 
     def parse(self, file: UploadEntry) -> None:
         target: Any = self  # lxml's stubs ask for events in bytes too, which it never sends
         parser = etree.XMLParser(target=target, resolve_entities=False)
         for chunk in file.chunks():
-            self._waiting += len(chunk)
+            self._buffered += len(chunk)
             parser.feed(chunk)
-            if self._waiting > _LONGEST_ELEMENT:
+            if self._buffered > _LONGEST_ELEMENT:
                 raise Unreadable("has too long a piece of markup; save it as plain text and send that.")
         parser.close()
 
     def opened(self, tag: str, attributes: Attributes) -> None:
-        """An element begins. It is already the last of `path`."""
+        """Called when an element starts. Its name is already the last item of `path`."""
 
     def closed(self, tag: str) -> None:
-        """An element ends. It is still the last of `path`."""
+        """Called when an element ends. Its name is still the last item of `path`."""
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if len(self.path) > _DEEPEST:
             raise Unreadable("nests its markup too deeply; save it as plain text and send that.")
-        self._waiting = 0
+        self._buffered = 0
         self.path.append(local_name(tag))
         self.opened(tag, attributes)
 
     def end(self, tag: str) -> None:
-        self._waiting = 0
+        self._buffered = 0
         self.closed(tag)
         self.path.pop()
 
@@ -57,7 +57,7 @@ class Handler:
 
 
 def values_of(file: UploadEntry, element: str, *names: str) -> list[tuple[str, ...]]:
-    """For each element of this name, the values of these attributes. A missing one is empty."""
+    """Return the values of the attributes `names` for each `element` in the file. A missing value is empty."""
     found: list[tuple[str, ...]] = []
 
     class Collector(Handler):

@@ -1,4 +1,4 @@
-"""Zip archives, which DOCX and EPUB files also are."""
+"""Reads zip archives, including DOCX and EPUB files."""
 
 import io
 import zipfile
@@ -16,7 +16,7 @@ _CHUNK_BYTES = 1 << 16
 
 
 def count_entries(data: bytes) -> int:
-    """At least as many as there are. Listing millions of entries would take a minute."""
+    """Return a quick upper bound on the number of entries. Listing millions of them would take a minute."""
     return data.count(b"PK\x01\x02")
 
 
@@ -54,7 +54,7 @@ def _chunks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]
 def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.flag_bits & _ENCRYPTED:
         raise Unreadable(PASSWORD)
-    # Only these two stop at the size asked for, whatever size an entry claims to have.
+    # Only these two methods stop decompressing at the requested size, whatever size an entry claims to have.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unreadable("is packed in a way that Bray does not read; zip it again with the usual Deflate.")
     return archive.open(entry)

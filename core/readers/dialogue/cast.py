@@ -1,4 +1,4 @@
-"""One speaker, one name: `DONKEY (V.O.)`, `DONKEY (CONT'D)`, `DONKEY` and `Donkey` are all Donkey."""
+"""Normalises speakers' names: `DONKEY (V.O.)`, `DONKEY (CONT'D)`, `DONKEY` and `Donkey` are all Donkey."""
 
 import re
 from collections import Counter
@@ -31,7 +31,7 @@ def unify_speakers(lines: list[Line]) -> None:
 
 
 def bare_name(label: str) -> str:
-    """A speaker's label without what says how they speak: (V.O.), (CONT'D), [aside]."""
+    """Return a speaker's label without extensions such as (V.O.), (CONT'D) and [aside]."""
     return _EXTENSION.sub("", label).strip(" :*^") or label
 
 

@@ -1,4 +1,4 @@
-"""Stage directions inside speeches: (laughs), [aside], {door slams}."""
+"""Removes stage directions from speeches: (laughs), [aside], {door slams}."""
 
 import re
 from collections import Counter
@@ -28,12 +28,12 @@ def without_asides(
 ) -> Iterator[Line]:
     """Drop bracketed directions. Someone who nearly always speaks in brackets loses only the brackets."""
     lines = list(lines)
-    muffled = _muffled_speakers(lines)
+    in_brackets = _bracketed_speakers(lines)
     aside = _SQUARE_ASIDE if square_only else _ASIDE
     for line in lines:
         if _has_bracket(line.text):
-            if line.speaker and line.speaker.casefold() in muffled:
-                line.text, count = _unmuffled(line.text)
+            if line.speaker and line.speaker.casefold() in in_brackets:
+                line.text, count = _unbracketed(line.text)
             else:
                 line.text, count = _stripped(line.text, aside)
             if count:
@@ -73,20 +73,21 @@ def _stripped(text: str, aside: re.Pattern[str]) -> tuple[str, int]:
     return text, total
 
 
-def _unmuffled(text: str) -> tuple[str, int]:
-    """In "[waves] (Hello!)" the square brackets still hold a direction."""
+def _unbracketed(text: str) -> tuple[str, int]:
+    """Remove the brackets around a speech and count the directions dropped: "[waves] (Hello!)" gives "Hello!"."""
     text, count = _stripped(text, _SQUARE_ASIDE) if "(" in text else (text, 0)
     return single_spaced(_BRACKET.sub(" ", text)), count
 
 
-def _muffled_speakers(lines: list[Line]) -> set[str]:
+def _bracketed_speakers(lines: list[Line]) -> set[str]:
+    """Return the speakers whose speeches are mostly written in brackets."""
     bracketed: Counter[str] = Counter()
     sentences: Counter[str] = Counter()
     for line in lines:
         if line.speaker and is_aside(line.text):
             bracketed[line.speaker.casefold()] += 1
             sentences[line.speaker.casefold()] += is_finished(line.text.rstrip())
-    # "(gasps)" twice is an extra's whole part; "(Oh no!)" twice is someone talking.
+    # "(gasps)" twice is only directions for an extra, but "(Oh no!)" twice is speech.
     candidates = {name for name, count in bracketed.items() if count >= 5 or sentences[name] >= 2}
     if not candidates:
         return candidates

@@ -1,16 +1,16 @@
-"""Who a play's shortened labels stand for: "Ham." is the Hamlet of "Enter Hamlet and Horatio"."""
+"""Expands a play's abbreviated labels from its entrances: after "Enter Hamlet and Horatio", "Ham." is Hamlet."""
 
 import re
 
 _ENTRANCE = re.compile(r"[Ee]nter\b(?:(?<=Enter)|(?<=Re-enter))((?:[^.\n]|\n(?![^\S\n]*+\n)){1,300}+)")
 _NAME = re.compile(r"\b[A-Z][A-Za-z]{2,20}+\b")
 _LONGEST_SHORT_FORM = 6
-_REMEMBERED = 60  # names: about one play's, so that a collection's plays do not lend each other theirs
+_REMEMBERED = 60  # names: about one play's cast, so that the plays of a collection do not share names
 
 
 class StageCast:
     def __init__(self) -> None:
-        self._entered: dict[str, None] = {}  # in order, the latest last
+        self._entered: dict[str, None] = {}  # an ordered set, with the most recent last
         self._names: dict[str, str] = {}
 
     def note_entrances(self, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Telling a speaker's name from the other short things that open a row, and speech from narration."""
+"""Heuristics that tell a speaker's name from other short text at the start of a row, and speech from narration."""
 
 import re
 
@@ -45,7 +45,7 @@ _PERSONAL = re.compile(
 
 
 def may_be_name(label: str) -> bool:
-    """Whether anyone could be called this, in whatever case it is written."""
+    """Whether a label could be a speaker's name, in upper or lower case."""
     return not (
         len(label) > 40 or label.lower() in _FIELDS or _HEADING.fullmatch(label) or _INTRODUCES_WORDS.search(label)
     )

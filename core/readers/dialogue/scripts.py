@@ -1,4 +1,4 @@
-"""What the readers of transcripts, plays and screenplays do alike."""
+"""Helpers shared by the readers of transcripts, plays and screenplays."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ _CAST_LIST = re.compile(
 
 
 def unspoken(text: str, reading: Reading) -> Iterator[Line]:
-    """Drop a title page or a scene's setting. A stretch too long for that, such as the sonnets, is prose."""
+    """Drop a title page or a scene's setting. Text too long to be either, such as the sonnets, is read as prose."""
     if len(text) > _LONGEST_FRONT_MATTER:
         cast_list = _CAST_LIST.search(text, len(text) - _LONGEST_FRONT_MATTER)
         yield from sentences_of(text[: cast_list.start()] if cast_list else text, reading)

@@ -1,4 +1,4 @@
-"""Cutting a script into turns at its speakers' labels.
+"""Splits a script into turns (a label and the text after it) at its speakers' labels.
 
 A format's pattern finds whatever looks like a label. A script writes all its labels one way, so that way is
 learned from the file, and look-alikes written otherwise ("Cecily." opening a wrapped row) stay text.
@@ -14,26 +14,26 @@ from core.readers.dialogue.names import WEEKDAYS, is_capitalised, is_in_capitals
 from core.readers.layout import Wrapping, paragraphs
 from core.text.sentences import is_finished
 
-_USUAL = 0.85  # the share of labels that makes a habit the file's style
+_USUAL = 0.85  # the share of labels that must have a trait for it to count as the file's style
 _LARGEST_SHORT_CAST = 8
 _LONGEST_LABEL = 1000
-_CENTRED = 8  # centred labels differ in indent, so all from here on count as alike
+_CENTRED = 8  # columns; centred labels differ in indent, so all indents from this one up count as equal
 
 
 class Label(NamedTuple):
     name: str
     indent: int
     after_blank: bool
-    alone: bool  # on its row
+    alone: bool  # nothing else is on its row
 
 
 class Turn(NamedTuple):
     label: Label | None  # None for what comes before the first label
-    body: str  # all up to the next label, directions and headings included
+    body: str  # the text up to the next label, including directions and headings
 
 
 def label_pattern(label: str) -> re.Pattern[str]:
-    """Complete a pattern for a label whose only group is the name."""
+    """Compile a full pattern for `split_turns` from a label's regex, whose only group must be the name."""
     # A pattern that opens with a plain character is searched for far faster than one that opens with "^".
     return re.compile(rf"\n([^\S\n]*+\n)?([^\S\n]*+){label}[^\S\n]*+(?=(\n|\Z)?)")
 
@@ -41,7 +41,10 @@ def label_pattern(label: str) -> re.Pattern[str]:
 def split_turns(
     text: str, pattern: re.Pattern[str], is_name: Callable[[str], bool] = may_be_name, *, any_case: bool = False
 ) -> Iterator[Turn]:
-    """With `any_case`, for labels that prose seldom imitates, "Ogre" may speak once among names in capitals."""
+    """Split the text into turns at the labels that match `pattern` and follow the file's style.
+
+    `any_case` accepts a single "Ogre" among names in capitals. Use it for labels that prose seldom resembles.
+    """
 
     @cache
     def label_of(blank: str | None, indent: str, name: str, row_end: str | None) -> Label | None:
@@ -50,7 +53,7 @@ def split_turns(
         return Label(name, len(indent.expandtabs()), blank is not None, row_end is not None)
 
     found = [(label, *span) for groups, span in _matches(text, pattern) if (label := label_of(*groups))]
-    sure, possible = _judged(Counter(label for label, _, _ in found), any_case)
+    sure, possible = _classify_labels(Counter(label for label, _, _ in found), any_case)
     current, position = None, 0
     for label, start, end in found:
         if label in sure or (label in possible and (label.after_blank or _follows_an_end(text, start))):
@@ -62,7 +65,7 @@ def split_turns(
 def is_dialogue(turns: list[Turn], *, is_marked: bool) -> bool:
     """Whether these are people taking turns, rather than prose, a glossary or a log with a few look-alikes.
 
-    Unless the labels are marked in a way that prose does not imitate, some of the names must come back.
+    Unless `is_marked` says that prose does not resemble these labels, some of the names must recur.
     """
     speeches = [(label.name, body.strip()) for label, body in turns if label and body.strip()]
     if len(speeches) < 2:
@@ -75,10 +78,10 @@ def is_dialogue(turns: list[Turn], *, is_marked: bool) -> bool:
     text = "\n".join(body for _, body in turns)
     passages = sum(1 for _ in paragraphs(text, Wrapping.of(text)))
     counts = Counter(name.casefold() for name, _ in speeches)
-    if sum(counts[day] for day in WEEKDAYS) > 0.7 * len(speeches):  # a diary, though Friday alone may be a man
+    if sum(counts[day] for day in WEEKDAYS) > 0.7 * len(speeches):  # a diary; "Friday" alone may be a character
         return False
     recurring = [count for count in counts.values() if count > 1]
-    if len(recurring) < 2:  # a short exchange or a monologue, in which little else may stand
+    if len(recurring) < 2:  # a short exchange or a monologue, so allow little other text
         is_brief = len(text) < 80 * len(speeches)
         is_talk = share(is_personal) >= 0.3 or (is_brief and share(_is_sentence) >= 0.6)
         is_alone = passages <= 1.2 * len(speeches) + 2 and len(counts) <= _LARGEST_SHORT_CAST
@@ -90,7 +93,7 @@ def is_dialogue(turns: list[Turn], *, is_marked: bool) -> bool:
 
 
 def _matches(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[tuple[str, ...], tuple[int, int]]]:
-    """Each label's groups and span. The first row has no break before it, so a copy of it is given one."""
+    """Yield each label's groups and span. The pattern needs a line break, so the first row is matched on a copy."""
     head = "\n\n" + text[:_LONGEST_LABEL]
     position = 0
     if (first := pattern.search(head)) and first.start() <= 2:
@@ -108,12 +111,12 @@ def _is_only_words(text: str) -> bool:
     return text.replace(" ", "").isalpha()
 
 
-def _judged(counts: Counter[Label], any_case: bool) -> tuple[set[Label], set[Label]]:
-    """The labels that are in the file's style, and those that are not but may still be a speaker's."""
+def _classify_labels(counts: Counter[Label], any_case: bool) -> tuple[set[Label], set[Label]]:
+    """Return the labels that follow the file's style, and those that do not but may still name a speaker."""
     names: Counter[str] = Counter()
     for label, count in counts.items():
         names[label.name] += count
-    # Names that come back show the style; one-off look-alikes would blur it.
+    # Learn the style from recurring names only, since one-off look-alikes would distort it.
     models = Counter({label: count for label, count in counts.items() if names[label.name] > 1}) or counts
 
     def usual(trait: Callable[[Label], int]) -> int | None:

@@ -1,1 +1,1 @@
-"""Chat exports of many files, in which some files say whose the others are and which are private."""
+"""Chat exports of many files, where index files name the authors and say which chats are private."""

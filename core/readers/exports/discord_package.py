@@ -29,7 +29,7 @@ def find(files: list[UploadEntry], reading: Reading) -> ChatExport:
     ]
     if not chats:
         return ChatExport()
-    # The folders' names are translated, so the package is known by its shape.
+    # Folder names are localised, so the package is detected by its structure.
     folders = {file.path.parent.parent for file in chats}
     roots = {folder.parent for folder in folders}
     accounts = {file: listed(file, Owner, reading) for file in files if file.path.name == "user.json"}

@@ -1,4 +1,4 @@
-"""What an export makes of its files."""
+"""Types that describe the files of a chat export, and a reader for its index files."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from core.readers.unreadable import Unreadable
 
 @dataclass(frozen=True)
 class ExportFile:
-    """A file of messages, and a reader that knows what the rest of its export says."""
+    """A file of messages, with a reader that is bound to the export's metadata, such as its user list."""
 
     format: Format
     read: Callable[[str, Reading], Iterator[Line]]
@@ -30,7 +30,7 @@ class ChatExport:
 
 
 def listed[T](file: UploadEntry, kind: type[T], reading: Reading) -> list[T]:
-    """The records of an export's own JSON file; none if it is damaged."""
+    """Return the records of one of the export's JSON index files. A damaged file is reported and gives none."""
     try:
         return list(typed(records_in(decode(file.read()), reading), kind, reading))
     except Unreadable as cause:

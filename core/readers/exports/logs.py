@@ -1,4 +1,4 @@
-"""Exports with a file for each chat, and the files that were sent in those chats beside it."""
+"""Finds exports that have one file for each chat, with that chat's attachments beside it."""
 
 import re
 from pathlib import PurePosixPath
@@ -42,7 +42,7 @@ def find(files: list[UploadEntry], reading: Reading) -> ChatExport:
 
 
 def _discord_chat(path: PurePosixPath, opening: str) -> ExportedChat:
-    """DiscordChatExporter's CSV says what chat it is only in its name."""
+    """Return the chat that a DiscordChatExporter file holds. A CSV file identifies it only in its file name."""
     described = f"{path.name}\n{opening}"
     privacy = DIRECT if _DIRECT.search(described) else PRIVATE if _PRIVATE.search(described) else None
     return ExportedChat(_PART_NUMBER.sub("", str(path)), privacy)

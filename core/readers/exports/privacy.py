@@ -19,10 +19,10 @@ class Chats:
     """The chats of one archive. Most files show whether theirs is private only once they have been read."""
 
     known: set[ExportedChat]
-    _unsure: dict[str, list[Line]] = field(default_factory=dict)  # those that only their number of senders tells
+    _unsure: dict[str, list[Line]] = field(default_factory=dict)  # chats whose privacy is judged by their sender count
 
     def add(self, path: PurePosixPath, form: Format, text: str, lines: list[Line]) -> str:
-        """Note a file that belongs to no export of many files, and return its chat's id."""
+        """Record a chat file that is not part of a multi-file export, and return its chat's id."""
         id = str(path) if form in (telegram, whatsapp) else _DAY_OR_PART.sub("", str(path))
         if form is telegram:
             self.known.add(ExportedChat(id, telegram.privacy(text)))

@@ -53,7 +53,7 @@ def find(files: list[UploadEntry], reading: Reading) -> ChatExport:
 
 
 def _chat(folder: PurePosixPath, public: set[PurePosixPath], whole: set[PurePosixPath]) -> ExportedChat:
-    """Only the export's list shows that a channel is public: a private one's folder looks the same."""
+    """Return a folder's chat with its privacy. Folders all look alike, so only a listed channel counts as public."""
     if folder in public:
         return ExportedChat(str(folder))
     if _DIRECT_FOLDER.fullmatch(folder.name):

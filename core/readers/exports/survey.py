@@ -1,4 +1,4 @@
-"""Sorts an archive's files into those to read and those to leave."""
+"""Sorts an archive's files into those to read and those to skip."""
 
 from core.readers.containers.entry import UploadEntry
 from core.readers.exports import discord_package, logs, slack
@@ -9,7 +9,7 @@ ATTACHMENTS = "attachments and other files without messages"
 
 
 def survey(files: list[UploadEntry], reading: Reading) -> dict[UploadEntry, ExportFile | None]:
-    """The files that may hold lines, in order. One that belongs to no export of many files has no part."""
+    """Map each file that may hold lines to its `ExportFile`, or to None if it is not part of a multi-file export."""
     if len(files) == 1:
         return {files[0]: None}
     parts: dict[UploadEntry, ExportFile] = {}

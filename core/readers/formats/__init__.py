@@ -1,4 +1,4 @@
-"""One module for each format, in the order in which they are tried."""
+"""The text formats, one module each, and the order in which they are tried."""
 
 from collections.abc import Iterator
 from typing import Protocol
@@ -38,7 +38,7 @@ FORMATS: tuple[Format, ...] = (*CHATS, *TABLES, subtitles, fountain, screenplay,
 
 
 def app_format(text: str) -> Format | None:
-    """The reader of the app that exported the text, if that app has its own."""
+    """Return the app-specific reader that recognises the text, if there is one."""
     return next((form for form in APPS if form.recognises(text)), None)
 
 

@@ -20,7 +20,7 @@ LABEL = "Fountain screenplay"
 _TITLE_PAGE = re.compile(
     r"\s*+(?i:title|credit|authors?|source|draft date|contact):.*+\n(?:(?:[\w ]{1,30}:|\t|   ).*+\n)*+"
 )
-# A screenplay that shows none of these reads the same as any other with its names flush left.
+# Fountain-only markup. A screenplay without any is read like any other with its names flush left.
 _MARKUP = re.compile(r"^(?:@\w.*|.{1,60} \^|\.[A-Z]{2}.*|>.*<|> ?[A-Z ]+[.:]|\[\[.*\]\]|/\*.*) *$", re.MULTILINE)
 _SCENE = re.compile(rf"^(?:{SLUG})", re.MULTILINE)
 _HIDDEN = re.compile(r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|\[\[[^\[\]]*+\]\]")

@@ -20,9 +20,9 @@ _OPENING = re.compile(
 )
 _PREAMBLE = re.compile(r"(?:\s*+(?://|#|```).*+\n){0,5}")  # a comment, or the fence of a pasted code block
 _KEY = re.compile(r'"([\w ]{1,40}+)"\s*+:')
-# Half an emoji, left by a tool that cut a text short, cannot be encoded again.
+# A tool that truncates text can leave half of an emoji's surrogate pair, which cannot be encoded again.
 _LONE_SURROGATE = re.compile(r"\\ud(?:[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w\\ud)[c-f]\w\w)", re.IGNORECASE)
-_DECODER = json.JSONDecoder(strict=False)  # takes line breaks inside strings
+_DECODER = json.JSONDecoder(strict=False)  # allows line breaks inside strings
 
 
 def is_json(text: str) -> bool:
@@ -30,12 +30,12 @@ def is_json(text: str) -> bool:
 
 
 def keys_in(text: str) -> set[str]:
-    """The keys near the start, at any depth; none if the text is not JSON."""
+    """Return the keys near the start, at any depth, or an empty set if the text is not JSON."""
     return set(_KEY.findall(text, 0, _SAMPLE_CHARS)) if is_json(text) else set()
 
 
 def values_in(text: str, reading: Reading) -> Iterator[object]:
-    """A JSON document's one value, or each value of JSON Lines."""
+    """Yield a JSON document's one value, or each value of JSON Lines."""
     if start := _start_of(text):
         text = "\n" * text.count("\n", 0, start) + text[start:].rstrip("`\n ")  # errors keep their line numbers
     text = _LONE_SURROGATE.sub(r"\\u0020", text)
@@ -53,7 +53,7 @@ def values_in(text: str, reading: Reading) -> Iterator[object]:
 
 
 def records_in(text: str, reading: Reading) -> Iterator[object]:
-    """The same, with a list taken apart, so that an array and JSON Lines read alike."""
+    """Like `values_in`, but yield the items of a list, so that an array and JSON Lines read alike."""
     for value in values_in(text, reading):
         yield from value if isinstance(value, list) else [value]
 

@@ -59,7 +59,7 @@ _STAGE_WORD = re.compile(rf"{_MOVEMENT}|[A-Z]{{4}}")
 def recognises(text: str) -> bool:
     text = preview(text)
     turns = list(split_turns(text, _LABEL, _is_name))
-    # "Coffee. I need it." opens as a speech does, but for the capitals or the second space.
+    # "Coffee. I need it." starts like a speech, so only capitals or a second space mark a label for certain.
     is_marked = all(label.name.isupper() or f"{label.name}.  " in text for label, _ in turns if label)
     # In wrapped prose, the last word of a sentence now and then opens a row.
     mid_sentence = sum(

@@ -48,7 +48,7 @@ def sentences_of(body: str, reading: Reading) -> Iterator[Line]:
     body = _without_listings(body, reading)
     wrapping = Wrapping.of(body)
     excerpt = sample(body)
-    # In a list of titles or of shouts, a bare row in capitals is the text itself.
+    # Treat a capitalised row as a heading only in a text of sentences. In a list of titles or shouts, it is content.
     has_sentences = sum(map(len, filter(is_finished, paragraphs(excerpt, wrapping)))) > len(excerpt) / 2
     for paragraph in paragraphs(body, wrapping):
         is_short = len(paragraph) <= _LONGEST_HEADING
@@ -64,7 +64,7 @@ def sentences_of(body: str, reading: Reading) -> Iterator[Line]:
 
 
 def _without_listings(body: str, reading: Reading) -> str:
-    """Without code blocks, and without the times that stand between the rows of a video's transcript."""
+    """Remove code blocks, and the timestamps between the rows of a video's transcript."""
     for hint, pattern, noun in ("```", _CODE_BLOCK, "code blocks"), (":0", _TIME_ROW, "timestamps"):
         if hint in body:
             body, count = pattern.subn("", body)
@@ -78,6 +78,6 @@ def _is_title(paragraph: str) -> bool:
 
 
 def _unmarked(sentence: str) -> str:
-    """Without the bullet of a list or the dash that opens a turn."""
+    """Remove a leading list bullet or dialogue dash."""
     mark = _OPENING_MARK.match(sentence)
     return sentence[mark.end() :] if mark else sentence

@@ -36,12 +36,12 @@ _SIDE_BY_SIDE = re.compile(rf"\n( *+{_CAPITALS}) {{6,}}+({_CAPITALS}) *+((?:\n *
 _RUN_IN = re.compile(r"(?:\A|\n\n)([A-Z]{2}[A-Z/]*+(?: [A-Z]++)*+)(?:, \[[^\[\]]{1,200}+\]\s++|  (?=[^\s\d(]))")
 _GUTTER = re.compile(r"\S+(?: {1,2}\S+)*+")
 _REVISION_MARK = re.compile(r"\*(?<=  \*)\** *+$", re.MULTILINE)
-_FURNITURE = re.compile(r"\d{1,3}[A-Z]?\.?|\(?(?:MORE|CONTINUED)\)?:?(?: \(\d+\))?")
+_PAGE_MARK = re.compile(r"\d{1,3}[A-Z]?\.?|\(?(?:MORE|CONTINUED)\)?:?(?: \(\d+\))?")
 _SCENE = re.compile(rf"^ *+(?:\d+[A-Z]? ++)?{SLUG}", re.MULTILINE)
 _BYLINE = re.compile(r"\s*+(?:by|(?i:(?:written|screenplay|story|teleplay|created) by))\b(?![^\n]*[?!.]\n)")
 _COLON_LABEL = re.compile(r"\s*+[A-Z][A-Z ]{1,30}+: ")
 _PARENTHETICAL = re.compile(r"\n *+\([^()]*+\) *+(?=\n *+\S)|\n *+\n\s*+\([^()]*+\) *+(?=\n)")
-_CLEARLY = 4  # columns by which one kind of row stands apart from another
+_INDENT_GAP = 4  # columns of indent or width that tell one kind of row from another
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class _Layout:
     centred: bool  # names stand to the right of their speeches
     inset: bool  # speeches stand to the right of the action
     spaced: bool  # a blank row follows each name
-    width: int | None  # of the speeches, where only that tells them from the action
+    width: int | None  # the speeches' width, if nothing else tells them from the action
 
     @classmethod
     def of(cls, text: str) -> "_Layout":
@@ -59,10 +59,10 @@ class _Layout:
         openings = [_opening(body) for _, body in turns]
         margin = median_low(map(indent, openings))
         rows = [row for row in text.split("\n") if row.strip() and not row.isupper()]
-        inset = sum(indent(row) <= margin - _CLEARLY for row in rows) > 0.03 * len(rows)
+        inset = sum(indent(row) <= margin - _INDENT_GAP for row in rows) > 0.03 * len(rows)
         is_packed = sum(label.after_blank for label, _ in turns) < len(turns) / 2
         widths = sorted(len(row.strip()) for row in openings)
-        width = widths[len(widths) * 9 // 10] + _CLEARLY
+        width = widths[len(widths) * 9 // 10] + _INDENT_GAP
         return cls(
             centred=median_low(label.indent for label, _ in turns) >= margin + 2,
             inset=inset,
@@ -71,7 +71,7 @@ class _Layout:
         )
 
     def is_cue(self, label: Label, body: str) -> bool:
-        """Whether a speech follows, as none does a title or a shot in capitals."""
+        """Whether a label introduces a speech, rather than being a title or a shot in capitals."""
         if _BYLINE.match(body) or _COLON_LABEL.match(body):
             return False
         if self.centred:
@@ -80,7 +80,7 @@ class _Layout:
 
 
 def recognises(text: str) -> bool:
-    text = _tidied(preview(text))
+    text = _normalised(preview(text))
     layout = _Layout.of(text)
     turns = [
         Turn(label if label and layout.is_cue(label, body) else None, body)
@@ -93,7 +93,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
-    lines = _speeches(_tidied(body_of(text, reading)), reading)
+    lines = _speeches(_normalised(body_of(text, reading)), reading)
     return without_asides(require_speeches(lines, "a screenplay's, with the name on the row above"), reading)
 
 
@@ -106,10 +106,10 @@ def _are_brief(turns: list[Turn]) -> bool:
     )
 
 
-def _tidied(text: str) -> str:
-    """With every name above its speech, and no tabs or revision marks."""
+def _normalised(text: str) -> str:
+    """Move every name above its speech, expand tabs and remove revision marks."""
     text = _REVISION_MARK.sub("", _RUN_IN.sub(r"\n\n\1\n", text).expandtabs())
-    return _SIDE_BY_SIDE.sub(_one_after_the_other, text)
+    return _SIDE_BY_SIDE.sub(_stack_columns, text)
 
 
 def _is_name(label: str) -> bool:
@@ -117,7 +117,7 @@ def _is_name(label: str) -> bool:
 
 
 def _opening(body: str) -> str:
-    """A speech's first row of words. Parentheticals above it have an indent of their own."""
+    """Return a speech's first row of words, skipping a parenthetical, which has an indent of its own."""
     parenthetical = _PARENTHETICAL.match(body)
     rows = body[parenthetical.end() if parenthetical else 0 :][:2000].split("\n")
     return next((row for row in rows if row.strip()), "")
@@ -128,7 +128,7 @@ def _speeches(text: str, reading: Reading) -> list[Line]:
     lines: list[Line] = []
     interrupted = None
     for label, body in split_turns(text, _CUE, _is_name):
-        speech, rest = _divided(body, layout) if label and layout.is_cue(label, body) else ("", body)
+        speech, rest = _split_speech(body, layout) if label and layout.is_cue(label, body) else ("", body)
         if rest.strip():
             reading.skipped["scene headings and action"] += 1
         if label and speech:
@@ -141,15 +141,15 @@ def _speeches(text: str, reading: Reading) -> list[Line]:
     return lines
 
 
-def _divided(body: str, layout: _Layout) -> tuple[str, str]:
-    """The speech under a name, and whatever follows it."""
+def _split_speech(body: str, layout: _Layout) -> tuple[str, str]:
+    """Split the text under a name into the speech and whatever follows it."""
     margin = indent(_opening(body))
     spoken: list[str] = []
     rows = body.split("\n")
     after_blank, has_words = False, False
     for number, raw in enumerate(rows):
         row = raw.strip()
-        if not row or (_FURNITURE.fullmatch(row) and (has_words or not row[0].isdigit())):
+        if not row or (_PAGE_MARK.fullmatch(row) and (has_words or not row[0].isdigit())):
             after_blank = after_blank or not row
             continue
         if has_words and _ends_speech(raw, spoken[-1], after_blank, margin, layout):
@@ -164,9 +164,9 @@ def _ends_speech(raw: str, above: str, after_blank: bool, margin: int, layout: _
     if above.rfind("(") > above.rfind(")") and ")" in row:  # inside a parenthetical
         return False
     if layout.inset:
-        if indent(raw) <= margin - _CLEARLY:
+        if indent(raw) <= margin - _INDENT_GAP:
             return True
-        is_aligned = indent(raw) < margin + _CLEARLY
+        is_aligned = indent(raw) < margin + _INDENT_GAP
         # Past a blank row, the indent alone is not enough: typists leave action in the speeches' column.
         is_cut = layout.spaced if above.endswith(")") else not is_finished(above)
         goes_on = row.startswith("(") or (is_aligned and (is_cut or is_personal(row)))
@@ -178,8 +178,8 @@ def _ends_speech(raw: str, above: str, after_blank: bool, margin: int, layout: _
     return is_wide or (row.isupper() and is_scene_heading(row) and not is_finished(row))
 
 
-def _one_after_the_other(match: re.Match[str]) -> str:
-    """Rewrite two speeches that stand side by side."""
+def _stack_columns(match: re.Match[str]) -> str:
+    """Rewrite two side-by-side speeches as consecutive ones."""
     if not _is_name(bare_name(match[1].strip())) or not _is_name(bare_name(match[2])):
         return match[0]
     middle = (indent(match[1]) + match.start(2) - match.start(1)) // 2
@@ -187,5 +187,5 @@ def _one_after_the_other(match: re.Match[str]) -> str:
     for row in match[3].split("\n"):
         for part in _GUTTER.finditer(row):
             columns[part.start() > middle].append(part[0])
-    margin = " " * max(indent(match[1]), 2 * _CLEARLY)
+    margin = " " * max(indent(match[1]), 2 * _INDENT_GAP)
     return "".join(f"\n{margin * 2}" + f"\n{margin}".join(column) + "\n" for column in columns)

@@ -42,8 +42,8 @@ _TURN = re.compile(
 _NOTES = re.compile(r"[♪♫♬♩]+|^# | #$")
 _ELLIPSES = ("...", "…")
 _LONGEST_REPEAT = 400
-_LONGEST_RUN = 200  # characters of captions without punctuation that make a line
-_ENOUGH_CUES = 1000  # to judge a file by
+_LONGEST_RUN = 200  # characters at which unpunctuated captions are split into a new line
+_ENOUGH_CUES = 1000  # the sample size for `_is_punctuated`
 _PAUSE = 2.0  # seconds
 
 
@@ -76,7 +76,7 @@ def _is_styled(head: str) -> bool:
 
 
 def _without_repeats(cues: list[Cue], reading: Reading) -> list[Cue]:
-    """Rolling captions show the end of each cue again at the start of the next."""
+    """Remove the overlap in rolling captions, which repeat the end of each cue at the start of the next."""
     overlaps = [_overlap(before.text, cue.text) for before, cue in pairwise(cues)]
     repeats = sum(map(bool, overlaps))
     if repeats < max(2, 0.3 * len(overlaps)):
@@ -88,7 +88,7 @@ def _without_repeats(cues: list[Cue], reading: Reading) -> list[Cue]:
 
 
 def _overlap(before: str, text: str) -> int:
-    """The length of the longest run of whole words that ends one text and starts the other."""
+    """Return the length of the longest run of whole words that ends `before` and starts `text`."""
     ending = before[-_LONGEST_REPEAT:].replace("\n", " ") + " "
     opening = text[: _LONGEST_REPEAT + 1].replace("\n", " ") + " "
     while not opening.startswith(ending):
@@ -97,7 +97,7 @@ def _overlap(before: str, text: str) -> int:
 
 
 def _without_credits(cues: list[Cue], reading: Reading) -> list[Cue]:
-    """Subtitlers sign at either end. In between, the same words are someone's speech."""
+    """Drop subtitlers' credits from the first and last cues. In between, the same words are someone's speech."""
     middle = range(_CREDITS_AT_EACH_END, len(cues) - _CREDITS_AT_EACH_END)
     kept = [cue for number, cue in enumerate(cues) if number in middle or not _CREDIT.search(cue.text)]
     if len(kept) < len(cues):
@@ -106,7 +106,7 @@ def _without_credits(cues: list[Cue], reading: Reading) -> list[Cue]:
 
 
 def _turns(cues: list[Cue], reading: Reading) -> Iterator[Cue]:
-    """Each speaker's part of each cue."""
+    """Split cues where the speaker changes, and yield each part as a cue."""
     labels = filter(None, (_LABELLED.match(cue.text) for cue in cues))
     all_labelled = sum(not label[1].isupper() for label in labels) >= max(2, 0.3 * len(cues))
     for cue in cues:
@@ -124,7 +124,10 @@ def _turns(cues: list[Cue], reading: Reading) -> Iterator[Cue]:
 
 
 def _is_speaker(label: str, speech: str, all_labelled: bool) -> bool:
-    """Meeting software labels nearly every cue. Elsewhere only its case tells a name from "Remember: ..."."""
+    """Whether a label names a speaker.
+
+    Meeting software labels nearly every cue. Elsewhere, only its case tells a name from "Remember: ...".
+    """
     stands_out = label.isupper() or (speech.isupper() and len(speech) > 3 and is_capitalised(label))
     return may_be_name(label) and (stands_out or (all_labelled and (is_capitalised(label) or label.count(" ") < 2)))
 
@@ -136,8 +139,8 @@ def _passages(cues: list[Cue]) -> Iterator[Line]:
     length, speaker = 0, None
     for before, cue in pairwise(chain(cues[:1], cues)):
         is_same_voice = not cue.opens_turn and cue.speaker in (speaker, None)
-        has_memory = is_punctuated or length < _LONGEST_RUN
-        if parts and not (is_same_voice and has_memory and _runs_on(before, cue, is_punctuated)):
+        is_short_enough = is_punctuated or length < _LONGEST_RUN
+        if parts and not (is_same_voice and is_short_enough and _runs_on(before, cue, is_punctuated)):
             yield Line(join_rows(parts), speaker)
             parts, length = [], 0
         if parts:
@@ -150,7 +153,7 @@ def _passages(cues: list[Cue]) -> Iterator[Line]:
 
 
 def _is_punctuated(cues: list[Cue]) -> bool:
-    """Whether sentences end with a stop here, so that a cue without one must go on."""
+    """Whether these cues end their sentences with a stop, so that a cue without one must continue in the next."""
     finished = sum(is_finished(cue.text) for cue in cues)
     cut_before_capital = sum(not is_finished(a.text) and not b.text[0].islower() for a, b in pairwise(cues))
     sentences = sum(1 for cue in cues for _ in split_sentences(cue.text))

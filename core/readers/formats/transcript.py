@@ -29,7 +29,7 @@ _COLON = label_pattern(
     rf"{_LEAD}[*\[【]?{_NAME}[*\]】]?{_MANNER}(?: {TIMESTAMP})? ?(?::(?![\d/\\:=)(]\S)|：)\*?"
     rf"(?: *+{TIMESTAMP}(?<=[\])]))?"
 )
-# A file keeps to one of these. In the others, the same shapes are directions or speech.
+# A file uses only one of these patterns. Text that matches the others is then a direction or speech.
 _OTHER_LABELS = (
     label_pattern(rf"{_NAME}[ \t]{{1,8}}+{TIMESTAMP}(?= *+\n)"),  # as transcription services write it
     label_pattern(rf"{_LEAD}[\[【]{_NAME}[\]】](?! *+\n)"),
@@ -53,7 +53,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
 
 
 def _with_breaks(text: str) -> str:
-    """Put a pasted transcript, whose speeches run together, back on rows."""
+    """Restore the line breaks of a pasted transcript whose speeches run together."""
     excerpt = sample(text)
     is_run_together = len(_LOST_BREAK.findall(excerpt)) > excerpt.count("\n")
     return _LOST_BREAK.sub("\n", text) if is_run_together else text
@@ -102,7 +102,7 @@ def _speeches_run_on(turns: Iterator[Turn], wrapping: Wrapping) -> bool:
 
 
 def _passages(label: Label, body: str, wrapping: Wrapping) -> list[str]:
-    """The speech that follows a label, then each further paragraph."""
+    """Return the speech that follows a label, then each further paragraph."""
     body = body.strip()
     if "\n" not in body:
         return [body]

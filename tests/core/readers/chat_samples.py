@@ -22,7 +22,7 @@ def conversation(count=30, names=NAMES, start=datetime(2026, 3, 1, 9, 15, tzinfo
 
 
 def written(template, messages, opening="", closing=""):
-    """A template has {name}, {text}, {epoch} and the codes of strftime."""
+    """Write the conversation with a template, which takes {name}, {text}, {epoch} and strftime codes."""
     rows = (one.at.strftime(template).format(epoch=int(one.at.timestamp()), **one._asdict()) for one in messages)
     return opening + "".join(rows) + closing
 

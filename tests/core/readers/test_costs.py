@@ -11,7 +11,7 @@ from core.readers.containers.pdf import text_of
 from tests.core.readers.uploads import docx, epub, pdf, refusal, said
 from tests.support.slow_pdf import slow_pdf
 
-# In a process of its own, because lxml's memory is invisible to tracemalloc.
+# This script runs in its own process, because lxml's memory is invisible to tracemalloc.
 MEASURE = """
 import sys, psutil, threading, time
 from tests.core.readers.uploads import docx, epub, said

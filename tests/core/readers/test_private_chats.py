@@ -1,4 +1,4 @@
-"""An archive of several chats gives only those that are shown to be no private ones."""
+"""From an archive of several chats, only those known not to be private are read."""
 
 import pytest
 

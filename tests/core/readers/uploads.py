@@ -1,4 +1,4 @@
-"""Small uploads of every kind, and short ways to read them."""
+"""Small uploads of every kind, and helpers that read them."""
 
 import io
 import json
@@ -44,7 +44,7 @@ def zipped(files, compression=zipfile.ZIP_DEFLATED):
 
 
 def pdf(pages):
-    """Each page is a list of (column, text) rows in Courier."""
+    """Build a PDF in Courier. Each page is a list of (column, text) rows."""
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier>>"]
     for rows in pages:
         drawn = "".join(
@@ -69,7 +69,7 @@ def pdf(pages):
 
 
 def docx(paragraphs, styles=""):
-    """Each paragraph is its properties, as XML, and its text."""
+    """Build a DOCX file from (properties as XML, text) pairs."""
     space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
     body = "".join(f"<w:p><w:pPr>{look}</w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>" for look, text in paragraphs)
     return zipped(
@@ -82,7 +82,7 @@ def docx(paragraphs, styles=""):
 
 
 def epub(chapters, extra=None):
-    """The chapters' files are named against the spine's order."""
+    """Build an EPUB whose file names sort in the reverse of the spine's order."""
     names = [f"part {len(chapters) - number}.xhtml" for number in range(len(chapters))]
     items = "".join(f'<item id="c{n}" href="{name.replace(" ", "%20")}"/>' for n, name in enumerate(names))
     spine = "".join(f'<itemref idref="c{n}"/>' for n in range(len(names)))

@@ -15,7 +15,7 @@ _FEWEST_ANSWERS = 10
 
 
 def without_bots(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
-    """A bot is named as one, or mostly speaks straight after someone else's !command."""
+    """Drop bots' messages. A bot has a bot's name, or mostly speaks straight after someone else's !command."""
     lines = list(lines)
     messages = Counter(line.speaker for line in lines)
     answers = Counter(

@@ -20,7 +20,7 @@ class _Words(NamedTuple):
 
 
 def month_numbers(words: Collection[str]) -> dict[str, int]:
-    """Read the words in the language that knows most of them, since "listopad" is October or November."""
+    """Map month names to numbers, in the language that has most of them: "listopad" may be October or November."""
     best: dict[str, int] = {}
     for language in _LANGUAGES:
         if len(best) == len(words):
@@ -42,7 +42,7 @@ def is_weekday(word: str) -> bool:
 
 @lru_cache(1024)
 def period_of(word: str) -> str:
-    """The part of the day, such as "pm" or "evening1"; empty if the word names none."""
+    """Return the part of the day that a word names, such as "pm" or "evening1", or an empty string."""
     return next(filter(None, (_words(language).periods.get(_key(word)) for language in _LANGUAGES)), "")
 
 

@@ -1,4 +1,4 @@
-"""Which chats of an export may be read."""
+"""Decides which chats of an export may be read, by their privacy."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -18,13 +18,16 @@ class ExportedChat:
 
 
 def privacy_by_size(lines: Iterable[Line]) -> str | None:
-    """Where an export does not say what a chat is, only a third person shows that it is a group."""
+    """Return DIRECT unless more than two people speak. For exports that do not say whether a chat is a group."""
     people = {line.author for line in lines if line.speaker and line.speaker != "Meta AI"}
     return None if len(people) > 2 else DIRECT
 
 
 def readable(chats: Collection[ExportedChat], reading: Reading) -> set[ExportedChat]:
-    """Whoever exports one chat has chosen it. An export of many holds private ones that nobody chose."""
+    """Return the chats that may be read: the only chat, or else those that are not private.
+
+    Someone who exports one chat has chosen it, but a bulk export includes private chats that nobody chose.
+    """
     if len(chats) == 1:
         return set(chats)
     reading.skipped.update(chat.privacy for chat in chats if chat.privacy)

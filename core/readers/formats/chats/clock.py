@@ -12,14 +12,14 @@ _STUDIO_START = "10:0"
 
 
 def are_times_of_day(times: Sequence[str], names: Sequence[str], *, under_dates: bool = False) -> bool:
-    """`times` have no date beside them; `under_dates` says that the file gives days in headings."""
+    """Whether `times`, which have no dates, are times of day. `under_dates` says that the file has date headings."""
     bare = [match for time in times if (match := _BARE.fullmatch(time))]
     if len(bare) <= len(times) / 2:  # the others have AM, PM or a zone
         return True
     leads = [int(match[1]) for match in bare]
     has_seconds = all(match[3] for match in bare)
     are_verses = len(set(leads)) > 3 and len(bare) > 40 and min(int(match[2]) for match in bare) >= 10
-    if max(leads) > 24 or are_verses:  # verses 1 to 9 have one digit, and so were not taken for times
+    if max(leads) > 24 or are_verses:  # verses 1 to 9 have one digit, so they did not match as times
         return False
     is_late = max(leads) > _LONGEST_RECORDING_HOURS
     if is_late and not has_seconds and (under_dates or _often_repeat(times)):
@@ -35,5 +35,5 @@ def are_times_of_day(times: Sequence[str], names: Sequence[str], *, under_dates:
 
 
 def _often_repeat(times: Sequence[str]) -> bool:
-    """Several messages are often sent in one minute, but several speeches seldom start in one second."""
+    """Whether consecutive times are often equal. Messages often share a minute, but speeches seldom share a second."""
     return sum(earlier == later for earlier, later in pairwise(times)) >= len(times) / 5

@@ -1,4 +1,4 @@
-"""What Discord's several kinds of export share."""
+"""Helpers shared by the readers of Discord's export formats."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from core.readers.reading import Reading
 NAME = "discord"
 
 _DISCRIMINATOR = re.compile(r"#\d{4}$")
-# Outside JSON, DiscordChatExporter writes a notice as if its subject had said it.
+# Outside JSON, DiscordChatExporter writes a system notice as a message from the member concerned.
 _NOTICE = re.compile(
     r"(?:Joined the server|Pinned a message|Started a thread|Left the group|Changed the channel (?:name|icon)"
     r"|(?:Added|Removed) (?:a recipient|.{1,40} (?:to|from) the group)|Started a call(?: that lasted .{1,20})?)\."
@@ -33,7 +33,7 @@ def speaker(name: str) -> str | None:
 
 
 def unmarked_speech(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
-    """For exports that mark neither notices nor bots."""
+    """Filter lines as `spoken` does, and also drop notices and bots' messages, for exports that mark neither."""
     return spoken(without_bots(_without_notices(lines, reading), reading), reading)
 
 
@@ -44,7 +44,7 @@ def csv_rows(text: str) -> Iterator[dict[str, str]]:
 
 def csv_headings(text: str) -> set[str]:
     sample = text[:8000]
-    # Every text is asked, and few have the word that all of Discord's headers do.
+    # This runs on every text, so first check cheaply for "content", which all of Discord's headers contain.
     return set(next(csv_rows(sample), ())) if "content" in sample.lower() else set()
 
 

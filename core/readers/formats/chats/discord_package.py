@@ -34,7 +34,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, reading: Reading, owner: Owner | None = None) -> Iterator[Line]:
-    if not owner:  # nobody could erase these lines
+    if not owner:  # without an author, nobody could erase these lines
         raise Unreadable(
             "is from Discord's data package, and does not say who wrote it; "
             "send it in a zip with the package's Account/user.json."
@@ -55,5 +55,5 @@ def _messages(text: str, reading: Reading) -> Iterator[_Message]:
 
 
 def _time(timestamp: str) -> float | None:
-    """A package's times are in UTC, though newer ones do not say so."""
+    """Parse a package's timestamp. All are in UTC, though newer ones do not say so."""
     return moment(timestamp) or moment(f"{timestamp}Z")

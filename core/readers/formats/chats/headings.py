@@ -1,4 +1,4 @@
-"""The ways in which a text log sets a message's sender beside its stamp. A file keeps to one layout."""
+"""The layouts in which a text log writes a message's sender and timestamp. Each file uses one layout."""
 
 import re
 from collections import Counter
@@ -13,29 +13,29 @@ from core.readers.formats.tables.columns import names_sender, names_text
 
 
 class Stamped(NamedTuple):
-    """A row with a stamp, and what stands on either side of it."""
+    """A row that has a timestamp, with the text before and after it."""
 
     row: int
     before: str
     stamp: Stamp
     after: str
-    opens: bool  # the stamp opens the row
-    alone: bool  # and nothing of note follows it
+    opens: bool  # the timestamp starts the row
+    alone: bool  # the timestamp starts the row, and nothing significant follows it
 
 
 class Heading(NamedTuple):
-    """Who sent a message and when, and the rows that say so."""
+    """A message's sender and timestamp, and the range of rows that give them."""
 
     name: str
     stamp: Stamp
     start: int
     end: int
-    text: str = ""  # what those rows hold of the message
+    text: str = ""  # the part of the message that is on those rows
 
 
 class Layout(NamedTuple):
     headings: Callable[[Sequence[str], Sequence[Stamped]], Iterator[Heading]]
-    is_marked: bool  # a colon, a bracket or a tab sets the name off, as nothing in a diary or a timetable does
+    is_marked: bool  # a colon, bracket or tab delimits the name, unlike in a diary or a timetable
 
 
 _EDGE_CHARS = 140  # a stamp is near the start of its row or at the very end
@@ -59,7 +59,7 @@ _NAME_BEFORE = re.compile(
 
 def stamped_rows(rows: Sequence[str]) -> list[Stamped]:
     stamped = [found for number, row in enumerate(rows) if HINT.search(row) and (found := _stamped(number, row))]
-    # What stands before nearly every stamp is a part of the layout: a row's number, a channel, or a word such as "On".
+    # A prefix that nearly every timestamp has is part of the layout: a row number, a channel, or a word such as "On".
     openings = [_DIGITS.sub("", found.before) for found in stamped]
     usual, count = next(iter(Counter(openings).most_common(1)), ("", 0))
     if not usual or ":" in usual or count < max(4, 0.8 * len(stamped)):
@@ -87,13 +87,13 @@ def _stamped(number: int, row: str) -> Stamped | None:
 
 
 def is_date_heading(found: Stamped) -> bool:
-    """A row that only says on which day the next messages were sent: "Sun, 01/03/2026", "--- 2026.03.01 日 ---"."""
+    """Whether a row only gives the date of the next messages: "Sun, 01/03/2026", "--- 2026.03.01 日 ---"."""
     sides = (side.strip(" -=—–*#[]") for side in (found.before, found.after))
     return not found.stamp.time and all(map(is_weekday_at_most, sides))
 
 
 def _after_stamp(pattern: str, is_name: Callable[[str], bool] = may_be_sender) -> Callable[..., Iterator[Heading]]:
-    """A layout in which the stamp opens the row, and the name follows it."""
+    """Return a heading finder for rows that have the timestamp first and then the name."""
     compiled = re.compile(pattern)
 
     def headings(rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
@@ -105,7 +105,7 @@ def _after_stamp(pattern: str, is_name: Callable[[str], bool] = may_be_sender) -
 
 
 def _before_stamp(pattern: str, is_name: Callable[[str], bool]) -> Callable[..., Iterator[Heading]]:
-    """A layout in which the name opens the row, and the stamp follows it."""
+    """Return a heading finder for rows that have the name first and then the timestamp."""
     compiled = re.compile(pattern)
 
     def headings(rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
@@ -118,7 +118,7 @@ def _before_stamp(pattern: str, is_name: Callable[[str], bool]) -> Callable[...,
 
 
 def _stamp_last(rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
-    """`Ann Lee: text (09:15)`."""
+    """Find headings of the form `Ann Lee: text (09:15)`."""
     for found in stamped:
         is_set_off = found.before.endswith(("(", "[", "\t", " - ", " — ", " | ")) and not found.after.strip(" )]")
         if is_set_off and (match := LABELLED.match(found.before)) and may_be_sender(match["name"]):
@@ -126,7 +126,7 @@ def _stamp_last(rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Hea
 
 
 def _label_beside(step: int, rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
-    """`Ann Lee: text`, with the stamp on the row above or below."""
+    """Find headings of the form `Ann Lee: text`, with the timestamp on the row above or below."""
     for found in stamped:
         row = found.row + step
         is_beside = found.alone and found.stamp.time and 0 <= row < len(rows)
@@ -135,14 +135,14 @@ def _label_beside(step: int, rows: Sequence[str], stamped: Sequence[Stamped]) ->
 
 
 def _name_beside(step: int, rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
-    """The name and the stamp each have a row, one straight above the other."""
+    """Find headings in which the name and the timestamp are alone on adjacent rows."""
     for found in stamped:
         if found.alone and (name := _name_on(rows, found.row + step)):
             yield Heading(name, found.stamp, found.row + min(step, 0), found.row + max(step, 0) + 1)
 
 
 def _text_between(step: int, rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
-    """The name and the stamp each have a row, one above the message and one below it."""
+    """Find headings in which the name and the timestamp are alone on their rows, with the message between them."""
     alone = [found for found in stamped if found.alone]
     for place, found in enumerate(alone):
         row = alone[place + step].row - step if 0 <= place + step < len(alone) else found.row + 2 * step
@@ -157,14 +157,14 @@ def _name_on(rows: Sequence[str], row: int) -> str | None:
 
 
 def _fields(rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
-    """A block of `Key: value` rows, as in an e-mail, of which one has the stamp and one the sender."""
+    """Find headings that are a block of `Key: value` rows, as in an e-mail, with a timestamp and a sender."""
     dated = [
         (found, field["key"])
         for found in stamped
         if (field := _FIELD.match(found.before))
         and all(is_weekday_at_most(side.strip("\"'")) for side in (field["value"], found.after))
     ]
-    # A block may also say when its message was received.
+    # A block may have a second date, such as when it was received, so use the commonest date key.
     keys = Counter(key for _, key in dated).most_common(1)
     blocks = [
         (found, _fields_from(rows, found.row, -1), _fields_from(rows, found.row, 1))
@@ -191,7 +191,7 @@ def _fields(rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading
 
 
 def _sender_key(blocks: Sequence[dict[str, tuple[int, str]]]) -> str | None:
-    """The key that is called the sender, or in a language that Bray does not know, the one that has people."""
+    """Return the sender's key: one with a known name or, in an unknown language, one whose values look like people."""
     keys = sorted(set[str]().union(*blocks))
     people = Counter(key for block in blocks for key, (_, value) in block.items() if is_surely_a_person(value))
     guessed = (key for key in keys if may_be_sender(key) and people[key] >= len(blocks) / 4)
@@ -199,7 +199,7 @@ def _sender_key(blocks: Sequence[dict[str, tuple[int, str]]]) -> str | None:
 
 
 def _fields_from(rows: Sequence[str], origin: int, step: int) -> dict[str, tuple[int, str]]:
-    """The row and value of each field next to a row, in one direction, until a key comes again."""
+    """Return the row and value of each field next to `origin`, going in the direction `step` until a key repeats."""
     own = _FIELD.match(rows[origin])
     fields: dict[str, tuple[int, str]] = {}
     for row in range(origin + step, origin + step * _MOST_FIELDS, step):
@@ -211,7 +211,10 @@ def _fields_from(rows: Sequence[str], origin: int, step: int) -> dict[str, tuple
 
 
 def _spaced(rows: Sequence[str], stamped: Sequence[Stamped]) -> Iterator[Heading]:
-    """`09:15 Ann Lee text`. The name is as many capitalised words as always follow the first."""
+    """Find headings of the form `09:15 Ann Lee text`.
+
+    The name is the first word, plus the capitalised words that regularly follow that word.
+    """
     timed = [found for found in stamped if found.opens and found.stamp.time]
     split = [(found, words) for found in timed if len(words := found.after.lstrip("])").split(maxsplit=3)) > 1]
     openings = Counter(tuple(words[:size]) for _, words in split for size in range(1, min(len(words), 4)))
@@ -236,7 +239,7 @@ ADDRESSED = re.compile(
     rf"(?:From|Von|De|Da|Van|Från|Fra|Od|От|Від|Dari) ++{_NAME}"
     r"(?: ++(?:[Tt]o|an|an:|a|à|para|aan|naar|till|til|do|кому|для|до|ke|kepada) [^:]{1,80}+| *+):"
 )
-# Of those that fit a file equally well, the first is taken.
+# If several layouts fit a file equally well, the first is used.
 LAYOUTS = (
     Layout(_after_stamp(_GAP + ADDRESSED.pattern), True),
     Layout(_after_stamp(rf"[\])]? ?\t{_NAME}:?\t"), True),
@@ -256,5 +259,5 @@ LAYOUTS = (
     Layout(partial(_text_between, -1), False),
     Layout(partial(_text_between, 1), False),
 )
-# This fits the rows of most other layouts too, so it is tried only if none of them finds proper names.
+# This layout also matches the rows of most others, so it is tried only if none of them finds proper names.
 SPACED = Layout(_spaced, False)

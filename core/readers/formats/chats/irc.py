@@ -55,7 +55,7 @@ def _is_log(sample: list[str], form: re.Pattern[str], fewest: int) -> bool:
     messages = [match and match["nick"] not in (None, *_TAGS) for match in map(form.match, sample)]
     if sum(map(bool, messages)) < max(fewest, len(sample) / 50):
         return False
-    if fewest > 1:  # what comes before a late log is no part of it
+    if fewest > 1:  # ignore the text before a log that starts late in the file
         first = messages.index(True)
         sample, messages = sample[first:], messages[first:]
     if form is _WEECHAT and sum(map(bool, map(form.match, sample))) < 0.9 * len(sample):
@@ -65,7 +65,7 @@ def _is_log(sample: list[str], form: re.Pattern[str], fewest: int) -> bool:
 
 
 def _lines(text: str, form: re.Pattern[str], reading: Reading) -> Iterator[tuple[Line, Stamp]]:
-    people: dict[str, tuple[str, str]] = {}  # a nick is the same in any case
+    people: dict[str, tuple[str, str]] = {}  # nicks are case-insensitive
     day = ""
     for row in filter(str.strip, rows(text)):
         match = form.match(row)

@@ -33,11 +33,11 @@ from core.readers.unreadable import Unreadable
 NAME = "chat"
 LABEL = "chat log"
 
-_LONGEST_MESSAGE = 1500  # in characters; what goes on for longer is no evidence of a chat
+_LONGEST_MESSAGE = 1500  # characters; anything longer is not evidence of a chat
 _LONGEST_TITLE = 300
 _SHORT_MESSAGE = 200
 _MANY_MESSAGES = 20
-_SURELY_A_CHAT = 150  # so many messages are no quotation in a book
+_SURELY_A_CHAT = 150  # messages; this many cannot be a quotation in a book
 
 
 def recognises(text: str) -> bool:
@@ -65,15 +65,15 @@ def _layout_of(text: str) -> Layout | None:
     if not excerpt or len(TIMING.findall(excerpt, 0, 2000)) > max(1, excerpt.count("\n", 0, 2000) / 8):  # subtitles
         return None
     layout, messages = _best_layout(excerpt)
-    if layout and messages < _SURELY_A_CHAT:  # only the whole text shows whether they are a small part of it
+    if layout and messages < _SURELY_A_CHAT:  # check that the messages are not a small part of the whole text
         rows = _rows(text)
-        return layout if _fill_the_text(_headings(layout, rows, stamped_rows(rows)), rows) else None
+        return layout if _are_most_of_text(_headings(layout, rows, stamped_rows(rows)), rows) else None
     return layout
 
 
 @lru_cache(1)
 def _best_layout(excerpt: str) -> tuple[Layout | None, int]:
-    """With the number of messages that it finds."""
+    """Return the layout that fits the excerpt best, or None, and the number of messages that it finds."""
     rows = _rows(excerpt)
     stamped = stamped_rows(rows)
     if not stamped:
@@ -91,7 +91,7 @@ def _best_layout(excerpt: str) -> tuple[Layout | None, int]:
 
 
 def _headings(layout: Layout, rows: Sequence[str], stamped: Sequence[Stamped]) -> list[Heading]:
-    """Without the odd row that only looks like a heading, since it lacks the date or the time that the rest have."""
+    """Return a layout's headings, without the few look-alikes that lack the date or time that the rest have."""
     headings = list(layout.headings(rows, stamped))
     for part in "time", "date":
         if len(usual := [heading for heading in headings if getattr(heading.stamp, part)]) >= 0.9 * len(headings):
@@ -100,7 +100,7 @@ def _headings(layout: Layout, rows: Sequence[str], stamped: Sequence[Stamped]) -
 
 
 def _fit(headings: Sequence[Heading], layout: Layout) -> float:
-    """How many messages a layout finds. Names that come back count most, since a wrong layout finds words instead."""
+    """Score a layout by the messages it finds. Recurring names count most, since a wrong layout finds random words."""
     counts = Counter(heading.name for heading in headings)
     return sum(count if count > 1 else 0.5 for count in counts.values()) * (1.1 if layout.is_marked else 1)
 
@@ -122,8 +122,11 @@ def _sizes(headings: Sequence[Heading], rows: Sequence[str]) -> list[int]:
     return [len(one.text) + sum(map(len, rows[one.end : end])) for one, end in zip(headings, ends, strict=False)]
 
 
-def _fill_the_text(headings: Sequence[Heading], rows: Sequence[str]) -> bool:
-    """Or else they are quoted in a book. Far more may stand before a chat than among its messages."""
+def _are_most_of_text(headings: Sequence[Heading], rows: Sequence[str]) -> bool:
+    """Whether the messages make up most of the text, rather than being quoted in a book.
+
+    Far more other text is allowed before a chat than between its messages.
+    """
     if not 0 < len(headings) < _SURELY_A_CHAT:
         return bool(headings)
     sizes = _sizes(headings, rows)
@@ -134,7 +137,10 @@ def _fill_the_text(headings: Sequence[Heading], rows: Sequence[str]) -> bool:
 
 
 def _are_sent_by_people(headings: Sequence[Heading], layout: Layout, are_short: bool) -> bool:
-    """The less that the stamps and the layout show, the more the names must, or a diary would pass for a chat."""
+    """Whether the headings look like people chatting.
+
+    The weaker the evidence from timestamps and layout, the more the names must give, or a diary would pass for a chat.
+    """
     count, names = len(headings), Counter(heading.name for heading in headings)
     has_dates = sum(bool(heading.stamp.date) for heading in headings) > count / 2
     has_times = sum(bool(heading.stamp.time) for heading in headings) > count / 2
@@ -156,7 +162,7 @@ def _are_sent_by_people(headings: Sequence[Heading], layout: Layout, are_short: 
 
 
 def _are_letters(headings: Sequence[Heading]) -> bool:
-    """Letters have a heading of several rows too, but a day to themselves."""
+    """Whether the headings belong to letters, which also have multi-row headings but seldom share a date."""
     return headings[0].end - headings[0].start > 1 and len({one.stamp for one in headings}) > 0.75 * len(headings)
 
 

@@ -1,4 +1,4 @@
-"""What the messages of every chat have in common."""
+"""Helpers shared by the chat readers: parsing records, filtering messages and reading times."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -29,7 +29,7 @@ _EXCERPT_CHARS = 8000
 
 
 def typed[T](records: Iterable[object], kind: type[T], reading: Reading) -> Iterator[T]:
-    """One odd record costs only itself."""
+    """Convert each record to `kind`, skipping and counting those that are invalid."""
     for record in records:
         try:
             yield msgspec.convert(record, kind, strict=False)
@@ -38,14 +38,14 @@ def typed[T](records: Iterable[object], kind: type[T], reading: Reading) -> Iter
 
 
 def messages_in[T](text: str, kind: type[T], reading: Reading) -> Iterator[T]:
-    """From a JSON list of messages, or from an object that has one."""
+    """Yield the messages of a JSON list, or of an object's "messages" list."""
     for record in records_in(text, reading):
         messages = record.get("messages") if isinstance(record, dict) else None
         yield from typed(messages if isinstance(messages, list) else [record], kind, reading)
 
 
 def spoken(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
-    """Without code blocks, and without the messages that are only a picture or a file."""
+    """Strip code blocks and quote marks, and drop messages that have no text, such as a picture or a file."""
     for line in lines:
         if not line.text.strip():
             reading.skipped[MEDIA] += 1
@@ -61,7 +61,7 @@ def spoken(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
 
 
 def without_placeholders(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
-    """Without what many apps write in place of a picture or a reaction."""
+    """Drop the placeholders that many apps write for a picture or a reaction."""
     for line in lines:
         if _PLACEHOLDER.fullmatch(line.text):
             reading.skipped[MEDIA] += 1
@@ -70,7 +70,7 @@ def without_placeholders(lines: Iterable[Line], reading: Reading) -> Iterator[Li
 
 
 def excerpts(text: str, hint: re.Pattern[str]) -> Iterator[str]:
-    """Whole rows from each part of a text in which `hint` is found, so that no long opening hides its messages."""
+    """Yield samples of whole rows around matches of `hint` throughout the text, so a long preamble hides nothing."""
     step = max(_EXCERPT_CHARS, len(text) // _EXCERPTS)
     position = 0
     while found := hint.search(text, position):
@@ -82,13 +82,13 @@ def excerpts(text: str, hint: re.Pattern[str]) -> Iterator[str]:
         yield text[start:end]
         position = end + 1
         if step > _EXCERPT_CHARS:
-            # The end of the text is always looked at, since it may be all that follows a long opening.
+            # Always sample the end of the text, which may be all that follows a long preamble.
             next_start = min(start + step, len(text) - _EXCERPT_CHARS)
             position = max(position, text.find("\n", next_start) + 1 or len(text))
 
 
 def entries(text: str, heading: re.Pattern[str]) -> Iterator[tuple[re.Match[str], str]]:
-    """Each heading of a text log, with all that follows it up to the next."""
+    """Yield each heading of a text log, with the text up to the next heading."""
     before = None
     for match in heading.finditer(text):
         if before:
@@ -99,7 +99,7 @@ def entries(text: str, heading: re.Pattern[str]) -> Iterator[tuple[re.Match[str]
 
 
 def moment(timestamp: str) -> float | None:
-    """The time of an ISO timestamp, if it names its zone."""
+    """Convert an ISO timestamp to Unix time. Return None if it is invalid or has no time zone."""
     try:
         time = datetime.fromisoformat(timestamp)
     except ValueError:
@@ -108,7 +108,7 @@ def moment(timestamp: str) -> float | None:
 
 
 def with_written_times(messages: Iterable[tuple[Line, str]]) -> list[Line]:
-    """Give each line the time that is written with it, in whatever way, unless it has one."""
+    """Parse each line's written timestamp, in any format, and set the line's time unless it already has one."""
     return with_times((line, (line.time is None and whole_stamp(written)) or Stamp()) for line, written in messages)
 
 

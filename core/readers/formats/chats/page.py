@@ -1,4 +1,4 @@
-"""A chat saved as a web page. Its senders and stamps are set apart by markup, which a page's plain text loses."""
+"""A chat saved as a web page. Only markup delimits its senders and timestamps, so plain text would lose them."""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ _OPENING = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*+<")
 
 
 def chat_in(file: UploadEntry) -> str | None:
-    """The page as a chat log with a row for each element, if it is one."""
+    """Return the page as a chat log with one row for each element, or None if it is not a chat."""
     if not _OPENING.match(file.head()):
         return None
     markup = decode(file.read())
@@ -41,7 +41,7 @@ def _is_of_a_heading(key: str, value: str) -> bool:
 
 
 class _Rows:
-    """Takes lxml's events as they come, so that no tree is built."""
+    """An lxml parser target that writes one row for each element, without building a tree."""
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
@@ -51,7 +51,7 @@ class _Rows:
         self._break(tag)
         if not self._unseen and tag != "meta":
             self._pieces += (f"{value}\n" for key, value in attributes.items() if _is_of_a_heading(key, value))
-        if tag in _UNSEEN or (tag == "time" and "datetime" in attributes):  # what that shows may be "2 hours ago"
+        if tag in _UNSEEN or (tag == "time" and "datetime" in attributes):  # its text may be "2 hours ago"
             self._unseen.append(tag)
 
     def end(self, tag: str) -> None:

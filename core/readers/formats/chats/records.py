@@ -1,4 +1,4 @@
-"""The lists of records anywhere in a JSON document, as tables whose columns have names like "author.name"."""
+"""Finds the lists of records anywhere in a JSON document, as tables with column names like "author.name"."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ class Records(NamedTuple):
     """One list in a document."""
 
     items: list[Any]
-    shared: dict[str, str]  # what the objects around the list say, such as the day or the sender of all of it
+    shared: dict[str, str]  # fields of the enclosing objects, such as a date or sender for the whole list
 
     def rows(self, options: ReadOptions) -> Iterator[Row]:
         if isinstance(self.items[0], list):
@@ -31,7 +31,7 @@ class Records(NamedTuple):
 
 
 def lists_in(document: object) -> dict[str, list[Records]]:
-    """Lists that are in the same place, as the messages of several chats are, come together under their path."""
+    """Return the document's lists by path. Lists at the same path, such as several chats' messages, are grouped."""
     found: dict[str, list[Records]] = defaultdict(list)
 
     def visit(value: Any, path: str, shared: dict[str, str], depth: int) -> None:
@@ -73,13 +73,13 @@ def _has_nested(item: object) -> bool:
 
 
 def _stamp_and_text(row: str) -> dict[str, str]:
-    """A row of a log that is kept as one string."""
+    """Split a log entry that is stored as one string into its time and its text."""
     _, start, end = next(stamps_in(row[:80]), (None, 0, 0))
     return {"time": row[start:end], "text": row[end:].lstrip("]),|- \t")}
 
 
 def _is_keyed(value: dict[str, Any], kind: type) -> bool:
-    """Whether an object's keys are data, since all that it holds are records alike, or lists of such."""
+    """Whether an object's keys are data, such as ids: its values are all similar records, or lists of them."""
     if len(value) < 2 or not all(isinstance(item, kind) and item for item in value.values()):
         return False
     first, second, *_ = (item[0] if kind is list else item for item in value.values())
@@ -87,7 +87,7 @@ def _is_keyed(value: dict[str, Any], kind: type) -> bool:
 
 
 def _by_columns(document: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows of a table that pandas wrote column by column."""
+    """Return the rows of a table that pandas wrote column by column."""
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
         names = list(map(str, document["columns"]))
         return [dict(zip(names, cells, strict=False)) for cells in document["data"] if isinstance(cells, list)]
@@ -107,7 +107,7 @@ def _cells(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[st
         elif not isinstance(value, list):
             yield prefix + key, _words(value)
         elif names_text(key) or key.lower() in ("segment", "segments", "fragments", "parts", "runs"):
-            # A text in pieces. Pieces with many keys are messages in their own right.
+            # A text split into pieces. A piece with three or more keys is a separate message.
             pieces = (part.get("text") if isinstance(part, dict) and len(part) < 3 else part for part in value)
             yield f"{prefix}{key}.text", "".join(map(_words, pieces))
 

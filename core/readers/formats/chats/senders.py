@@ -1,4 +1,4 @@
-"""The names of those who send messages. A phone number or an e-mail address must not be kept as one."""
+"""Recognises and normalises senders' names. A phone number or an e-mail address is never stored as a name."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ from functools import lru_cache
 from core.lines import Line
 from core.readers.dialogue.names import SLUG, is_capitalised, may_be_name
 
-MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"  # they only set the direction of writing
+MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"  # invisible text-direction marks
 NO_MARKS = dict.fromkeys(map(ord, MARKS))
 
 _FEWEST_PHONE_DIGITS = 7
@@ -24,7 +24,10 @@ _AFTER_A_NAME = re.compile(r" (?:says|wrote|(?:->|→) .+)$")
 
 
 def without_number(label: str) -> str:
-    """Someone outside the address book is shown by phone number, and gets a name made from its digits."""
+    """Return the label as a name, replacing a phone number with a pseudonym made from its digits.
+
+    Apps show the number of anyone who is not in the address book.
+    """
     name = label.translate(NO_MARKS).lstrip("~").strip()
     digits = "".join(filter(str.isdecimal, name))
     return name if len(digits) < _FEWEST_PHONE_DIGITS else _pseudonym(digits)
@@ -32,23 +35,23 @@ def without_number(label: str) -> str:
 
 @lru_cache(4096)
 def sender_name(label: str) -> str:
-    """The name to keep for a sender: "Ann Lee <ann@example.org>" is Ann Lee, and a bare address is "Member 3f2a9"."""
+    """Return the name to store: "Ann Lee <ann@example.org>" gives Ann Lee, and a bare address "Member 3f2a9"."""
     name = _bare(label)
     return _pseudonym(name.casefold()) if re.search(_EMAIL, name) else without_number(name)
 
 
 def names_meant(typed: str) -> set[str]:
-    """The names under which a sender may be kept, if an admin types their name, number or address in any way."""
+    """Return the names under which a sender may be stored, given a name, number or address that an admin typed."""
     return {typed, without_number(typed), sender_name(typed), contact_name(typed)}
 
 
 def contact_name(typed: str) -> str:
-    """The name kept for a phone number or an address, which may be typed as "0044 (0)7700-900123"."""
+    """Return the name stored for an address or a phone number, which may be typed as "0044 (0)7700-900123"."""
     return sender_name(re.sub(r"^\W*00", "+", typed).replace("(0)", ""))
 
 
 def message_line(text: str, label: str) -> Line:
-    """A message from an app that has no reader of its own."""
+    """Build the `Line` for a message from an app that has no reader of its own."""
     name = sender_name(label)
     return Line(text, name or None, f"chat:{name or 'unknown'}")
 
@@ -72,13 +75,13 @@ def may_be_sender(label: str) -> bool:
 
 @lru_cache(4096)
 def is_written_as_name(label: str) -> bool:
-    """A stricter test, for a label that no colon or bracket marks as one: "see you at" fails it."""
+    """A stricter `may_be_sender`, for a label with no colon or bracket to mark it: "see you at" fails."""
     name = _bare(label).partition(" (")[0]
     return may_be_sender(label) and (" " not in name or is_capitalised(name))
 
 
 def is_surely_a_person(label: str) -> bool:
-    """A full name, a handle or a contact, where one plain word might as well be a place or a mood."""
+    """Whether a label is a full name, a handle or a contact. A single plain word could be a place or a mood."""
     name = _bare(label)
     return is_contact(name) or name != label or (is_written_as_name(name) and bool(re.search(r"[ _\d]", name)))
 

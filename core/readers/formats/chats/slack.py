@@ -50,7 +50,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, reading: Reading, users: dict[str, User] | None = None) -> Iterator[Line]:
-    """`users` gains those whom only their messages name, as guests from other workspaces are."""
+    """Read one day's messages. Users that only a message names, such as external guests, are added to `users`."""
     return spoken(_lines(text, {} if users is None else users, reading), reading)
 
 

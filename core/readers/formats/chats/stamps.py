@@ -1,4 +1,4 @@
-"""Finds a message's stamp, which is its date, its time of day or both, however these are spelled."""
+"""Finds a message's stamp (its timestamp: a date, a time of day or both) in any notation."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,12 @@ from typing import NamedTuple
 from core.readers.formats.chats.calendar_words import is_month
 
 WORD = r"[^\W\d_][^\s\d,.:;()\[\]/|<>\"-]{0,14}+"  # \w leaves out the vowel signs of Indian scripts
-# A part of every stamp. It is far quicker to search for, and most rows of most texts have none.
+# A cheap pre-filter: every stamp contains a match, and most rows of most texts have none.
 HINT = re.compile(
     r"\d(?:[:：h]\d\d|[./-] ?\d\d?[./-] ?\d|(?<=19[89]|20\d)\d|\d{9}| ?[月월時시]|(?<![^\n\[]\d)\d\.\d\d[ \t\]])"
 )
 
-# Digits may be of any script, so a range of them is written as what it leaves out.
+# Digits may be in any script, so digit ranges are written as negated classes.
 _YEAR = r"(?:19[89]|20\d|25[4-9]|[^\D0-9]{3})\d(?!\d)"  # 2569 is 2026 in Thailand
 _SIXTY = r"[^\D6-9]\d"
 _DAY = r"[^\D4-9]?\d(?:st|nd|rd|th|er|[.º°])?"
@@ -41,7 +41,7 @@ _CLOCK = (
 # A date and a time without punctuation: "20260301T091500".
 _COMPACT = re.compile(r"(20\d\d)([01]\d)([0-3]\d)(?:[T_ -]?([0-2]\d)([0-5]\d)([0-5]\d)?Z?)?")
 _TIME = rf"{_EARLY_PERIOD}(?:{_CLOCK}){_LATE_PERIOD}{_ZONE}"
-# Only beside a date is "9.15" surely a time.
+# "9.15" counts as a time only next to a date.
 _ANY_TIME = rf"{_EARLY_PERIOD}(?:{_CLOCK}|\d\d?(?:\.| h ){_SIXTY}(?:\.{_SIXTY})?(?!\d)){_LATE_PERIOD}{_ZONE}"
 # Between a date and its time: "T", ", ", " at ", " a las ", " г., ", " (Sun) ", "] [".
 _LINK = (
@@ -58,14 +58,14 @@ _WEEKDAY = re.compile(rf"[\s(\[]*+(?:{WORD}(?:[ -]{WORD})?\.?[,،]?)?[\s)\]]*+")
 
 
 class Stamp(NamedTuple):
-    """Both parts are as the file spells them, and either may be empty."""
+    """A date and a time as the file writes them. Either may be empty."""
 
     date: str = ""
     time: str = ""
 
 
 def stamps_in(row: str) -> Iterator[tuple[Stamp, int, int]]:
-    """Each stamp, with where it starts and ends."""
+    """Yield each stamp in the row, with its start and end offsets."""
     position = 0
     while match := _STAMP.search(row, position):
         if match["epoch"]:
@@ -86,18 +86,18 @@ def stamps_in(row: str) -> Iterator[tuple[Stamp, int, int]]:
 
 
 def stamp_at(seconds: int) -> Stamp:
-    """The stamp of a time that is given in seconds since 1970."""
+    """Return the stamp for a Unix time in seconds."""
     return Stamp(*datetime.fromtimestamp(seconds, UTC).isoformat().split("T"))
 
 
 def compact_stamp(text: str) -> Stamp | None:
-    """The stamp of a date, with a time or without, that is written in digits alone."""
+    """Parse a date, with or without a time, that is written in digits alone: "20260301T0915"."""
     match = _COMPACT.fullmatch(text)
     return match and Stamp("-".join(match.groups()[:3]), ":".join(filter(None, match.groups()[3:])))
 
 
 def whole_stamp(text: str) -> Stamp | None:
-    """The stamp that is all of the text, but for a weekday or the name of a zone."""
+    """Return the text's stamp if the text holds nothing else but a weekday or a time zone's name."""
     if len(text) <= 80:
         for stamp, start, end in stamps_in(text):
             return stamp if is_weekday_at_most(text[:start]) and is_weekday_at_most(text[end:]) else None

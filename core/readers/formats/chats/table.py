@@ -70,7 +70,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
 
 
 def _find(text: str, reading: Reading) -> tuple[MessageColumns, list[Rows]] | None:
-    """The columns, and a table for each chat that the file keeps apart."""
+    """Return the message columns and one table for each separate chat in the file, or None if it is not a chat."""
     if not (HINT.search(text) or _NUMBER.search(text)):
         return None
     for tables in _candidates(text, reading):
@@ -101,7 +101,7 @@ def _candidates(text: str, reading: Reading) -> Iterator[list[Rows]]:
 
 
 def _is_log_with_tabs(text: str) -> bool:
-    """LINE's log looks like a table, but only its headings give the days."""
+    """Whether the text is a log like LINE's, which looks like a table but has its dates only in headings."""
     return "\t" in text and log.has_date_headings(text) and log.recognises(text)
 
 

@@ -1,4 +1,4 @@
-"""Whether a table's rows are messages, and which columns hold their text, sender and stamp."""
+"""Decides whether a table's rows are messages, and which columns hold their text, sender and timestamp."""
 
 import re
 from collections import defaultdict
@@ -46,11 +46,11 @@ _LONGEST_MESSAGE = 1000  # in characters; longer texts with an author and only a
 
 class MessageColumns(NamedTuple):
     text: str
-    senders: list[str]  # the first that is filled in counts, since a name may be missing where an id is not
+    senders: list[str]  # the first non-empty one is used, since a row may have an id but no name
     stamps: list[str]  # one column, or one with the date and one with the time
 
     def message(self, row: Row) -> tuple[str, str]:
-        """Its sender and its text. In a table with no column of senders, the text opens with the name."""
+        """Return a row's sender and text. If the table has no sender column, the name comes from the text's start."""
         text = row.get(self.text, "")
         if not self.senders and (name := _label_of(text)):
             return name, text[len(name) :].lstrip(" :：")
@@ -62,7 +62,7 @@ class MessageColumns(NamedTuple):
 
 
 def message_columns(rows: Sequence[Row], options: ReadOptions) -> MessageColumns | None:
-    """None unless this sample of a table has a text, a sender and a date or a time of day in most rows."""
+    """Return the message columns, or None unless most sampled rows have a text, a sender and a date or time."""
     cells: dict[str, list[str]] = defaultdict(list)
     for row in rows:
         for name, cell in row.items():
@@ -112,7 +112,7 @@ def _stamps_in(name: str, cells: list[str], rows: int) -> list[Stamp]:
     words = words_of(name)
     if not re.fullmatch(r"[\d.,]+", sample[0]) or sample[0].count(".") > 1 or any(map(_TIME_WORDS.search, words)):
         return stamps
-    # Under another heading, only numbers of ten digits or more that keep to an order are times and not ids.
+    # If the heading does not suggest a time, numbers count as times, not ids, only if sorted and 10+ digits long.
     is_ordered = sorted(sample) in (sample, sample[::-1]) and len(sample[0]) >= 10
     return stamps if is_ordered and "id" not in words else []
 
@@ -160,7 +160,7 @@ def _sender_columns(columns: dict[str, list[str]], messages: int, options: ReadO
     ]
     if named and sum(len(columns[name]) for name in named) >= messages / 4:
         return sorted(named, key=rank)
-    # Under headings in a language that Bray does not know, or none, the senders are the names that come back.
+    # If the headings are missing or in an unknown language, take a column of recurring names as the senders.
     guessed = [
         name
         for name, cells in columns.items()
@@ -177,7 +177,7 @@ def _sender_columns(columns: dict[str, list[str]], messages: int, options: ReadO
 
 
 def _are_messages(rows: Sequence[Row], columns: MessageColumns) -> bool:
-    """Or else the speeches of a script, with their running times or the date of their episode."""
+    """Whether the rows are chat messages, rather than a script's speeches with running times or air dates."""
     stamps, names = [columns.stamp(row) for row in rows], [columns.message(row)[0] for row in rows]
     times = [stamp.time for stamp in stamps if stamp.time]
     sender_column = next(iter(columns.senders), "")

@@ -70,7 +70,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
 
 
 def privacy(text: str) -> str | None:
-    """That of a file's only chat. A file of several leaves out its private ones when it is read."""
+    """Return the privacy of a file's only chat, or None if it has several: `read` then drops the private ones."""
     chats = _chats(text, Reading(ReadOptions()))
     return _privacy(chats[0].type) if len(chats) == 1 else None
 

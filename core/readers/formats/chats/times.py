@@ -1,4 +1,4 @@
-"""Turns stamps into times. One that names no zone is taken for UTC, and `!purge` allows for that."""
+"""Converts stamps to Unix times. A stamp without a time zone is treated as UTC, and `!purge` allows for that."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,13 +20,13 @@ _BUDDHIST_YEARS = 543
 
 
 def with_times(messages: Iterable[tuple[Line, Stamp]]) -> list[Line]:
-    """Give a file's lines their times. They come together since only all its dates show if 01/03 is in March."""
+    """Set the times of all of a file's lines at once, since only its other dates show whether 01/03 is in March."""
     lines, stamps = [], []
     for line, stamp in messages:
         lines.append(line)
         stamps.append(stamp)
     dates = [date for date, _ in groupby(stamp.date for stamp in stamps if stamp.date)]
-    # Where nothing else tells, the American way to write a time goes with the American way to write a date.
+    # As a tie-break, AM and PM suggest American dates, with the month first.
     is_american = bool(dates) and "." not in dates[0] and stamps[0].time.endswith(("AM", "PM"))
     days = _days(dates, ("mdy", "dmy", "ymd") if is_american else ("dmy", "mdy", "ymd"))
     for line, stamp in zip(lines, stamps, strict=True):
@@ -36,7 +36,7 @@ def with_times(messages: Iterable[tuple[Line, Stamp]]) -> list[Line]:
 
 
 def _days(dates: Sequence[str], orders: Sequence[str]) -> dict[str, float]:
-    """When each date began, in the order of day and month that makes most sense of them all."""
+    """Map each date to the Unix time of its midnight, using the day and month order that fits all the dates best."""
     words = {date: found[1] for date in dates if (found := _MONTH.search(date))}
     numbers = month_numbers(set(words.values()))
     now = datetime.now(UTC)
@@ -46,7 +46,7 @@ def _days(dates: Sequence[str], orders: Sequence[str]) -> dict[str, float]:
         return {date: day for date, month in months if (day := _day(date, month, order, now)) is not None}
 
     def faults(days: dict[str, float]) -> tuple[int, bool, float]:
-        """Dates that cannot be, then dates still to come, then how far they jump from one message to the next."""
+        """Rank an order by its invalid dates, then by future dates, then by the jumps between consecutive dates."""
         known = [days[date] for date in dates if date in days]
         jumps = sum(abs(later - earlier) for earlier, later in pairwise(known))
         return -len(days), max(known, default=0) > now.timestamp() + _DAY, jumps
@@ -65,7 +65,7 @@ def _day(date: str, month: int | None, order: str, now: datetime) -> float | Non
     parts = dict(zip(order if len(numbers) > 2 else order.replace("y", ""), numbers, strict=False))
     year = parts.get("y", now.year)
     year += 2000 if year < 70 else 1900 if year < 100 else -_BUDDHIST_YEARS if year > 2500 else 0
-    if year < 1970:  # of another calendar
+    if year < 1970:  # a year of another calendar
         return None
     try:
         day = datetime(year, parts["m"], parts["d"], tzinfo=UTC)
@@ -78,7 +78,7 @@ def _day(date: str, month: int | None, order: str, now: datetime) -> float | Non
 
 @lru_cache(4096)
 def _seconds(time: str) -> int:
-    """Since midnight, in UTC if the time has an offset."""
+    """Return a time of day as seconds since midnight, converted to UTC if it has an offset."""
     if not (match := _CLOCK.fullmatch(time)):
         return 0
     hour, rest = int(match[2]), match[5]

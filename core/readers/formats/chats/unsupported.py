@@ -1,4 +1,4 @@
-"""Chat exports that Bray knows but cannot read. As plain text they would lose their authors' protection."""
+"""Refuses chat exports that Bray recognises but cannot read. As plain text, their lines would have no authors."""
 
 import re
 

@@ -13,7 +13,7 @@ from core.readers.reading import Reading
 NAME = "whatsapp"
 LABEL = "WhatsApp chat"
 
-_LEFT_TO_RIGHT = "\u200e"  # iOS puts it before all that the app wrote itself
+_LEFT_TO_RIGHT = "\u200e"  # iOS puts this mark before any text that the app itself wrote
 _DATE = r"\d{1,4}\u200f?[./-] ?\d\d?\u200f?[./-] ?\d{1,4}\.?"
 _CLOCK = r"(?:[^\W\d]{1,6}\.? ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?"
 # Words such as "da tarde" may follow the time. A capitalised one is a sender's name, in another app's log.
@@ -59,7 +59,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
 
 
 def attachments(text: str) -> set[str]:
-    """The names of the files that were sent in the chat."""
+    """Return the names of the files that were sent in the chat."""
     bodies = (body.translate(NO_MARKS) for _, body in entries(text, _HEADING))
     return {found["ios"] or found["android"] for body in bodies if (found := _ATTACHMENT.search(body))}
 

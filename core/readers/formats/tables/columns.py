@@ -1,4 +1,4 @@
-"""Which column of a table holds the text, and which the speaker."""
+"""Chooses which column of a table holds the text, and which the speaker."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ _SPEAKER_NAMES = tuple(
     personaje personagem personnage personaggio hablante sprecher figur rolle персонаж 角色 話者 화자
     """.split()  # noqa: SIM905
 )
-# What chats call the sender, unlike scripts. These decide only whether a table is a chat.
+# Headings for a chat's sender, as opposed to a script's speaker. They decide only whether a table is a chat.
 _SENDER_NAMES = frozenset(
     """
     sender from author user username nick nickname creator commenter poster contact handle displayname sendername talker
@@ -34,7 +34,7 @@ _SENDER_NAMES = frozenset(
     发送者 发送人 发件人 發送者 昵称 用户 送信者 差出人 보낸사람 보낸이 발신자 사용자
     """.split()  # noqa: SIM905
 )
-# These mean "from", but other things within a longer heading.
+# These mean "from" as a whole heading, but other things within a longer one.
 _SENDER_FIELDS = frozenset(("de", "da", "van", "od", "från", "fra", "dari"))
 _NO_COLUMN = "none"
 _WORD = re.compile(r"[^\W\d_A-Z]+|[A-Z]+(?![a-z])|[A-Z][^\W\d_A-Z]*")
@@ -66,7 +66,7 @@ def names_sender(column: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def words_of(column: str) -> tuple[str, ...]:
-    """Those of a heading, be it "sender_name", "senderName" or "Sender name"."""
+    """Split a heading such as "sender_name", "senderName" or "Sender name" into lower-case words."""
     return tuple(word.casefold() for word in _WORD.findall(column[:100]))
 
 
@@ -84,21 +84,21 @@ def choose_columns(rows: Sequence[Row], options: ReadOptions) -> tuple[str, str 
     worded = {name: cells for name, cells in columns.items() if _holds_words(cells)}
     text = _asked_for(options.text_column, columns) or _text_column(worded)
     if text is None:
-        raise _ask("has no column that is clearly the text", columns, "--text-column")
+        raise _column_error("has no column that is clearly the text", columns, "--text-column")
     worded.pop(text, None)
     if same_name(_NO_COLUMN, options.speaker_column):
         return text, None
     if speaker := _asked_for(options.speaker_column, columns) or _named_speaker_column(worded):
         return text, speaker
-    # Under headings that mean nothing to us, a column of recurring names is the cast.
+    # If the headings are not recognised, take a column of recurring names as the speakers.
     casts = [] if names_text(text) else [name for name, cells in worded.items() if _holds_names(cells)]
     if len(casts) > 1:
-        raise _ask("has several columns that could be the speaker", columns, "--speaker-column")
+        raise _column_error("has several columns that could be the speaker", columns, "--speaker-column")
     return text, next(iter(casts), None)
 
 
 def _rank(column: str, known: Sequence[str]) -> tuple[bool, int] | None:
-    """Lower is likelier: "text" comes before "raw_text", and "text_id" is not the text at all."""
+    """Rank a heading against `known`, lowest first: "text" beats "raw_text", and "text_id" gets None."""
     words = words_of(column)
     places = [known.index(word) for word in words if word in known]
     if not places or not _ABOUT_A_COLUMN.isdisjoint(words):
@@ -111,7 +111,7 @@ def _asked_for(asked: str | None, columns: Columns) -> str | None:
         return None
     found = next((name for name in columns if same_name(name, asked)), None)
     if found is None:
-        raise _ask(f'has no column "{asked}"', columns, "--text-column or --speaker-column")
+        raise _column_error(f'has no column "{asked}"', columns, "--text-column or --speaker-column")
     return found
 
 
@@ -149,7 +149,7 @@ def _mean_length(cells: list[str]) -> float:
     return sum(map(len, cells)) / len(cells)
 
 
-def _ask(cause: str, columns: Columns, option: str) -> Unreadable:
+def _column_error(cause: str, columns: Columns, option: str) -> Unreadable:
     names = [name[:40] for name in columns]
     listed = ", ".join(names[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
     return Unreadable(f"{cause}; name one of these with {option}: {listed}.")

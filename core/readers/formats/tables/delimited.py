@@ -84,7 +84,7 @@ def _grid(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
 
 
 def _mended(cells: list[str], shape: _Shape) -> Cells:
-    """A table typed by hand leaves the commas of its last column unquoted."""
+    """Merge surplus cells into the last column, since a hand-typed table leaves that column's commas unquoted."""
     last = shape.width - 1
     if len(cells) <= shape.width:
         return cells
@@ -92,9 +92,9 @@ def _mended(cells: list[str], shape: _Shape) -> Cells:
 
 
 def _follows_quoting(sample: str, separator: str) -> bool:
-    """Many TSV files quote nothing, and there a cell that opens with a quotation mark would run on.
+    """Whether the sample uses CSV quoting: it breaks the rules no more often than it needs them.
 
-    A file follows the rules if it breaks them no more often than it shows that it needs them.
+    Many TSV files quote nothing, and there a cell that opens with a quotation mark would run on.
     """
     reader = csv.reader(sample.splitlines(keepends=True), delimiter=separator, strict=True)
     flaws, needed = 0, sample.count(f'"{separator}"')
@@ -109,12 +109,12 @@ def _follows_quoting(sample: str, separator: str) -> bool:
 
 
 def _is_lone_heading(sample: str, heading: str) -> bool:
-    """A table of one column, unlike a text entitled "Dialogue", has no blank row under its heading."""
+    """Whether this heads a one-column table. Unlike a text entitled "Dialogue", a table has no blank rows."""
     return names_text(heading) and " " not in heading and "\n\n" not in sample.strip()
 
 
 def _looks_machine_made(body: list[list[str]], sample: str, separator: str) -> bool:
-    """Verse may have one comma in every row too, but a space follows it."""
+    """Whether the rows look like an exported table. Verse may also have a comma in each row, but a space follows."""
     if sum(len(cells) > 1 and all(cells[:2]) for cells in body) < 0.9 * len(body):
         return False
     rows = [row for row in sample.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS] if separator in row]

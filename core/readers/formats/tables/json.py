@@ -30,7 +30,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
 
 
 class _Flattener:
-    """Makes a row of every record and of every string in a list, each under the speaker named above it."""
+    """Flattens JSON into rows: one for each record or string in a list, with any enclosing record's speaker."""
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
@@ -67,7 +67,7 @@ class _Flattener:
             yield from self.rows(value, key, above, depth)
 
     def _side_by_side(self, nested: dict[str, Any]) -> Iterator[Row] | None:
-        """Lists under the names of columns, as pandas writes them, or under the names of speakers."""
+        """Return rows from lists keyed by column name, as pandas writes them, or by speaker; otherwise None."""
         lists = {key: list(value.values()) if _is_indexed(value) else value for key, value in nested.items()}
         if not all(map(_is_flat_list, lists.values())):
             return None
@@ -90,4 +90,4 @@ def _is_indexed(value: object) -> bool:
 
 
 def _cell(value: object) -> str:
-    return "" if value is None or value != value else str(value)  # NaN is how pandas writes nothing
+    return "" if value is None or value != value else str(value)  # pandas writes NaN for a missing value

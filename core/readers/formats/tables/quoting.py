@@ -11,7 +11,7 @@ _MOST_FIRST_CELLS = 1000
 
 
 def quoted_records(text: str, separator: str) -> Iterator[list[str]]:
-    """Each record's cells. A quote that runs on over other records is kept as a character of its own row."""
+    """Yield each record's cells. An unclosed quote is kept as a literal character of its own row."""
     start = end = 0  # of the record that is being read
     last_row = 0  # where that record's last row starts
     width = 1  # the fewest cells that make a row look like a record

@@ -1,4 +1,4 @@
-"""A table's rows become lines, whatever kind of file held them."""
+"""Converts a table's rows to lines, for any table format."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,7 +32,7 @@ def lines_of(rows: Iterable[Row], reading: Reading) -> Iterator[Line]:
 
 
 def under_headings(grid: Iterable[Cells], options: ReadOptions) -> Iterator[dict[str, str]]:
-    """Rows of cells become rows of named cells. Where there is no header, columns are named 1, 2, 3."""
+    """Yield each row as a dict keyed by the header. Without a header, the columns are named 1, 2, 3."""
     grid = iter(grid)
     top = list(islice(grid, _MOST_TITLE_ROWS + 40))
     start = find_header(top, options)
@@ -40,12 +40,12 @@ def under_headings(grid: Iterable[Cells], options: ReadOptions) -> Iterator[dict
     names = [name.strip() or str(number) for number, name in enumerate(header[:_MOST_COLUMNS], 1)]
     names = [name if name not in names[:place] else f"{name} {place + 1}" for place, name in enumerate(names)]
     for cells in chain(top[0 if start is None else start + 1 :], grid):
-        if cells != header:  # files that were joined repeat it
+        if cells != header:  # concatenated files repeat the header
             yield dict(zip(names, cells, strict=False))
 
 
 def find_header(top: Sequence[Cells], options: ReadOptions) -> int | None:
-    """The header's place among a table's first rows, under any title."""
+    """Return the header's index among a table's first rows, skipping any title, or None if there is no header."""
     width = max((sum(map(bool, cells)) for cells in top[_MOST_TITLE_ROWS:] or top[-1:]), default=0)
     for place, cells in enumerate(top[:_MOST_TITLE_ROWS]):
         if any(same_name(cell, options.text_column) for cell in cells):
@@ -64,7 +64,7 @@ def is_known_header(cells: Cells) -> bool:
 
 
 def _are_headings(cells: Cells) -> bool:
-    """A wide table may have the odd "Season no." or "Spoken?", but ASS's "Format: Layer" is no table."""
+    """Whether the cells are column headings. A few like "Season no." or "Spoken?" pass; ASS's "Format: Layer" fails."""
     plain = [cell for cell in cells if _HEADING.fullmatch(cell)]
     odd = [cell for cell in cells if not _HEADING.fullmatch(cell)]
     return len(plain) >= 2 * len(odd) and not any(": " in cell or cell[0].isdigit() for cell in odd)
