@@ -1,1 +1,1 @@
-"""Text itself: tokens, sentences, names and cleaning."""
+"""Text utilities: tokens, sentences, names and cleaning."""

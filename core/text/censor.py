@@ -1,4 +1,4 @@
-"""What a space does not let Bray say: the phrases that its admins block, and slurs."""
+"""Detects and masks what a space does not let Bray say: the phrases that its admins block, and slurs."""
 
 import re
 import unicodedata
@@ -16,28 +16,29 @@ _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 
 
 class Censor(Struct, frozen=True, array_like=True):
-    slurs: bool = False  # whether they are allowed
+    slurs: bool = False  # whether slurs are allowed
     blocked: tuple[str, ...] = ()
 
     def objects(self, text: str) -> bool:
+        """Whether the text contains a blocked phrase, or a slur where slurs are not allowed."""
         if not self.slurs and has_slur(text):
             return True
-        return bool(self.blocked and _pattern(self.blocked).search(_usual(text)))
+        return bool(self.blocked and _pattern(self.blocked).search(_normalised(text)))
 
     def masked(self, text: str) -> str:
         text = text if self.slurs else mask_slurs(text)
-        while self.blocked and (pattern := _pattern(self.blocked)).search(_usual(text)):
-            text = pattern.sub(MASK, _usual(text))  # again, if a phrase's halves stood on either side of another
+        while self.blocked and (pattern := _pattern(self.blocked)).search(_normalised(text)):
+            text = pattern.sub(MASK, _normalised(text))  # loop, since masking one phrase may join the halves of another
         return text
 
 
-def _usual(text: str) -> str:
+def _normalised(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text)
 
 
 @lru_cache(1024)
 def _pattern(phrases: tuple[str, ...]) -> regex.Pattern[str]:
-    """Whole words in any case, whatever marks stand among their letters."""
+    """Compile a pattern for the phrases as whole words in any case, allowing punctuation between their letters."""
     return regex.compile("|".join(map(_phrase, phrases)), regex.V1 | regex.IGNORECASE)
 
 

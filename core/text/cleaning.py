@@ -1,4 +1,4 @@
-"""The one cleaning that every line gets, whatever it was read from."""
+"""The cleaning that is applied to every line, whatever its source."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ MAX_NAME_CHARS = 60
 _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _JOINING_LETTER = r"[[\p{L}\p{M}]&&[\u0600-\u0dff\u1000-\u109f\u1780-\u18af]]"
 _INVISIBLE = regex.compile(
-    # First what stays: the tags of a regional flag, and joiners inside an emoji or a Persian or Indic word.
+    # Group 1 is kept: the tags of a regional flag, and joiners inside an emoji or a Persian or Indic word.
     r"(\U0001f3f4[\U000e0061-\U000e007a]{2,7}\U000e007f"
     r"|\u200d(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}\ufe0f].)(?=\p{Extended_Pictographic})"
     rf"|[\u200c\u200d](?<={_JOINING_LETTER}.))"
@@ -26,7 +26,7 @@ _INVISIBLE = regex.compile(
     r"|[[\p{Cc}\p{Cf}\p{Cs}\ufffc\ufffe\uffff]--[\s\x1c-\x1f]]",
     regex.V1,
 )
-# Only marks that stand free, so that ":)", ".5" and ".bashrc" keep their space.
+# A space before free-standing punctuation only, so that ":)", ".5" and ".bashrc" keep theirs.
 _STRAY_SPACE = re.compile(r" (?=(?:[.,!?…]{1,9}+|[;:])(?:[ \"”’»]|$))")
 _SPACED_MARK = re.compile(r"[.,!?…;:](?<= .)")
 

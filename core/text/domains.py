@@ -26,7 +26,7 @@ _EMAIL_NAME = re.compile(r"\w@")
 
 
 def may_hold_domain(text: str) -> bool:
-    """A quick check, which nearly all text fails."""
+    """Whether the text may contain a domain. This is a cheap pre-filter, which nearly all text fails."""
     return _DOT_BEFORE_LETTER.search(text) is not None
 
 
@@ -62,7 +62,7 @@ def without_domains(text: str, skipped: Counter[str], *, keep_names: bool = Fals
 
 
 def _domain_size(labels: list[str], keep_names: bool) -> int:
-    """How many of the labels make a domain, or 0. The next sentence may follow one, as in `example.de.Then`."""
+    """Return how many of the labels make a domain, or 0. The next sentence may follow, as in `example.de.Then`."""
     for place in range(len(labels) - 1, 0, -1):
         label = labels[place].lower()
         if label in _top_level_domains() and (
@@ -79,13 +79,13 @@ def _is_run_together(labels: list[str]) -> bool:
 
 @cache
 def _dotted_words() -> regex.Pattern[str]:
-    """Compiled at first use, to keep it out of every start-up."""
+    """Return the pattern for words joined by dots. It is compiled on first use, to keep start-up fast."""
     scheme = r"(?P<scheme>(?<![A-Za-z])[A-Za-z]{2,20}+://)?"
     return regex.compile(rf"{scheme}(?P<host>{_LABEL}(?:\.{_LABEL})++)", regex.V1)
 
 
 @cache
 def _top_level_domains() -> frozenset[str]:
-    """The list spells `рф` as `xn--p1ai`, and people type either."""
+    """Return the top-level domains in both spellings: the list has `рф` as `xn--p1ai`, and people type either."""
     encoded = (name.removeprefix("xn--") for name in tld_set if name.startswith("xn--"))
     return frozenset({*tld_set, *(name.encode().decode("punycode") for name in encoded)})

@@ -1,4 +1,4 @@
-"""What a model must not learn from a line: raw mentions, links, and real people's contact details."""
+"""Removes what a model must not learn from a line: raw mentions, links, and real people's contact details."""
 
 import re
 from collections import Counter
@@ -44,8 +44,8 @@ def without_mentions(text: str) -> str:
 
 
 def without_links(text: str, skipped: Counter[str], *, keep_names: bool = False) -> str:
-    """Drop links. One with a label leaves its label. `keep_names` is as for `without_domains`."""
-    while True:  # what is left on either side of a link may make another
+    """Drop links, keeping the label of any that has one. `keep_names` is as for `without_domains`."""
+    while True:  # removing a link may join the text around it into another
         count = 0
         if "/" in text or "ww." in text or "WW." in text or "mailto:" in text:
             text, count = _LINK.subn(r"\g<slack>\g<markdown>", text)

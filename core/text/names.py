@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing and punctuation."""
+    """Return a key that is equal for names that differ only in case, spacing and punctuation."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(char for char in folded if unicodedata.category(char)[0] in "LNM") or folded.strip()
 
@@ -23,6 +23,6 @@ def did_you_mean(typed: str, names: Iterable[str], otherwise: str = "") -> str:
 
 
 def quoted(text: str) -> str:
-    """Somebody's words, to stand inside a sentence of ours."""
+    """Put a user's text in quotes, shortened to 60 characters, for use inside a reply."""
     text = " ".join(text.split())
     return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"

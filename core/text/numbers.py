@@ -1,4 +1,4 @@
-"""Numbers in sentences."""
+"""Formats counts and durations for replies."""
 
 
 def counted(count: int, noun: str) -> str:

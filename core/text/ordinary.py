@@ -1,4 +1,4 @@
-"""Tells ordinary words from names, codes and slips, by wordfreq's lists of words used once in a million or more."""
+"""Tells ordinary words from names, codes and typos, using wordfreq's lists of words used once in a million or more."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,24 +9,24 @@ import regex
 
 from core.text.tokens import UNSPACED
 
-_MARKER_WORDS = 100  # the commonest of a language, by which it is recognised
+_MARKER_WORDS = 100  # a language is detected by this many of its commonest words
 _LEAST_SHARE = 0.1  # of a text's words that must be markers; in a text of that language, about half are
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+(?:'[\p{L}\p{M}]+)?")
 _UNSPACED = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
 
 
 def are_ordinary(words: Sequence[str], counts: Sequence[int]) -> list[bool]:
-    """For each distinct word of a text, folded as `words_of` does, given how often the text uses it."""
+    """Return whether each distinct word of a text is ordinary, given its count. Words are folded as by `words_of`."""
     uses = dict(nlargest(5 * _MARKER_WORDS, zip(words, counts, strict=True), key=lambda pair: pair[1]))
-    known = _words("en")  # which most chats mix in
+    known = _words("en")  # most chats mix in some English
     if others := _languages(uses, sum(counts)):
         known = known.union(*map(_words, others))
-    # One character of Chinese or Japanese is a token, and says nothing by itself.
+    # A Chinese or Japanese token is one character, which reveals nothing by itself, so it counts as ordinary.
     return [bool(_LETTERS.fullmatch(word) if word in known else _UNSPACED.match(word)) for word in words]
 
 
 def _languages(uses: dict[str, int], total: int) -> list[str]:
-    """Up to two languages besides English that the text has a good share of."""
+    """Return up to two languages besides English that make up a good share of the text."""
 
     def share(markers: list[str]) -> float:
         return sum(uses.get(word, 0) for word in markers) / max(1, total)

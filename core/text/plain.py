@@ -1,4 +1,4 @@
-"""Text that is safe to show: nothing in it moves a cursor, reverses a line or leads to another site."""
+"""Makes text safe to show, by removing cursor controls, text-direction marks and links."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ def without_controls(text: str) -> str:
 
 
 def plain(text: str, *, keep_names: bool = True) -> str:
-    """Without control characters and links. A voice's line needs `keep_names` off: see `without_domains`."""
+    """Remove control characters and links. Turn `keep_names` off for a generated line: see `without_domains`."""
     text = without_links(without_controls(text), Counter(), keep_names=keep_names)
     while "://" in text and (shorter := _OTHER_LINKS.sub("", text)) != text:
         text = without_links(shorter, Counter(), keep_names=keep_names)
@@ -24,7 +24,7 @@ def plain(text: str, *, keep_names: bool = True) -> str:
 
 
 def holds_link(line: str) -> bool:
-    """Whether the gate would cut a link out of a voice's line, which is then better drawn again."""
+    """Whether `bot.gate` would cut a link out of a generated line, in which case it is better to generate another."""
     found: Counter[str] = Counter()
     without_links(line, found)
     return bool(found or ("://" in line and _OTHER_LINKS.search(line)))

@@ -1,4 +1,4 @@
-"""Where sentences end, in any language."""
+"""Splits text into sentences, in any language."""
 
 import re
 from collections.abc import Iterator
@@ -22,12 +22,12 @@ ABBREVIATIONS = (
     "vs",
 )
 
-# Stops that a name, a number or the rest of the sentence follows more often than a new sentence does.
+# Abbreviations that are followed by a name, a number or the rest of the sentence more often than by a new sentence.
 _SHORT_FORMS = frozenset(word.lower() for word in ABBREVIATIONS) | {
     *("messrs", "rev", "hon", "gen", "gov", "sen", "rep", "mt", "sra", "srta", "hr", "fr", "mm"),
     *("cf", "viz", "vol", "fig", "pp", "approx", "ca", "nr", "bzw", "vgl", "ул", "им"),
 }
-# Stops that end a sentence only before a capital.
+# Abbreviations whose full stop ends a sentence only before a capital.
 _TRAILING_FORMS = frozenset(("etc", "inc", "corp", "co", "ltd", "no", "jan", "feb", "aug", "sept", "oct", "nov", "dec"))
 
 _SPACED_STOPS = ".!?…‽؟۔।॥։።။"

@@ -1,4 +1,4 @@
-"""The one tokenizer. A token keeps its case and the space before it, so joining tokens restores the text."""
+"""The tokenizer. A token keeps its case and the space before it, so joining tokens restores the text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ import regex
 
 from core.text.sentences import ABBREVIATIONS
 
-# In these scripts no space parts the words, so each character counts as one.
+# These scripts put no spaces between words, so each character counts as a word.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _RUN = rf"[\w--[{UNSPACED}\p{{M}}\u200c\u200d]][\w--[{UNSPACED}]]*+"
 _TOKEN = regex.compile(
@@ -26,21 +26,21 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 _SPACED_MARK = re.compile(r"\n (?![^\W_])")
-_BEGINNING = itemgetter(slice(3))  # all of a token that its traits depend on
+_PREFIX = itemgetter(slice(3))  # a token's traits depend only on its first three characters
 _UNSPACED_WORD = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
 
-# What a token is, as bits.
+# A token's traits, as bit flags.
 WORD = 1
-APART = 2  # begins a new word as a reader counts them
+APART = 2  # starts a new word, as a person would count words
 STOP = 4  # can end a sentence
 OPEN = 8
 CLOSE = 16
 QUOTE = 32
 LOWER = 64
 SINGLE = 128  # a curly single quote
-HIDDEN = OPEN | CLOSE  # no real mark is both, so together they mean PLACEHOLDER
+HIDDEN = OPEN | CLOSE  # no real punctuation is both, so the combination marks PLACEHOLDER
 
-PLACEHOLDER = "\ufffc"  # stands in a chat's index for a private word; cleaning takes it out of every real line
+PLACEHOLDER = "\ufffc"  # replaces a private word in a chat's index; cleaning removes it from every real line
 
 _MARKS = {
     **dict.fromkeys(".!?。．！？؟।", STOP),
@@ -54,28 +54,31 @@ _MARKS = {
 
 
 def tokenize(text: str) -> list[str]:
-    """The first token gets a space too, so that a word is the same token wherever it stands."""
+    """Split text into tokens. The first gets a leading space too, so that a word is the same token anywhere."""
     return _TOKEN.findall(" " + text) if text else []
 
 
 def traits(token: str) -> int:
-    return _traits(_BEGINNING(token))
+    return _traits(_PREFIX(token))
 
 
 def traits_of(tokens: Iterable[str]) -> Iterator[int]:
-    return map(_traits, map(_BEGINNING, tokens))
+    return map(_traits, map(_PREFIX, tokens))
 
 
 @lru_cache(1 << 16)
-def _traits(beginning: str) -> int:
-    text = beginning.lstrip(" ")
-    apart = APART if text != beginning or _UNSPACED_WORD.match(text) else 0
+def _traits(prefix: str) -> int:
+    text = prefix.lstrip(" ")
+    apart = APART if text != prefix or _UNSPACED_WORD.match(text) else 0
     if text[:1].isalnum():
         return WORD | apart | (LOWER if text[0].islower() else 0)
     return apart | (0 if text.startswith("..") else _MARKS.get(text[:1], 0))
 
 
 def words_of(tokens: list[str]) -> list[str]:
-    """Tokens as look-ups see them. A mark keeps its space, which tells an opening quote from a closing one."""
+    """Fold tokens into the words used for look-ups: case-folded, with plain apostrophes and no leading space.
+
+    Punctuation keeps its space, which tells an opening quote from a closing one.
+    """
     folded = "\n".join(["", *tokens]).casefold().replace("’", "'")
     return _SPACED_MARK.sub("\n  ", folded).replace("\n ", "\n").split("\n")[1:]
