@@ -1,1 +1,1 @@
-"""The language tools: predicting, spinning, nearest words, figures and pictures. No Redis and no torch here."""
+"""The language tools: prediction, rewording, similar words, statistics and pictures. No Redis and no torch here."""

@@ -13,49 +13,49 @@ from core.index.suffix_index import SuffixIndex
 from core.text.tokens import LOWER, WORD
 
 Floats = NDArray[np.float64]
-Rows = tuple[Ints, Ints, Longs]  # a sparse matrix: where each row begins, its columns and its counts
+Rows = tuple[Ints, Ints, Longs]  # a CSR matrix: row offsets, column indices and counts
 
 _MOST_CLASSES = 100
 _MOST_WORDS = 20_000
-_RARE = 2  # uses; such words say too little alone, so those of one look move together
+_RARE = 2  # uses; a word this rare has too little data, so rare words of one shape move together
 _ROUNDS = 6
-_LIKENESS = 2.0  # the weight of a word's look, in uses
+_SHAPE_WEIGHT = 2.0  # the weight of a word's shape, in uses
 _TABULATED = 1 << 16
 
 
 def induce_classes(model: SuffixIndex, most: int = _MOST_CLASSES) -> np.ndarray:
-    """(words,) the class of each. The line boundary is alone in class 0, and a small corpus gets fewer classes."""
+    """Return each word's class, (words,). Class 0 holds only the line boundary. A small corpus gets fewer classes."""
     counts = model.word_counts()
-    looks = np.unique(looks_of(model), return_inverse=True)[1]
+    shapes = np.unique(word_shapes(model), return_inverse=True)[1]
     ranked = 1 + np.argsort(-counts[1:], kind="stable")[:_MOST_WORDS]
     alone = np.append(0, ranked[counts[ranked] > _RARE])
-    unit_of = (len(alone) + looks).astype(np.int32)  # a unit is a word, or all the rare words of one look
+    unit_of = (len(alone) + shapes).astype(np.int32)  # a unit is a word, or all the rare words of one shape
     unit_of[alone] = np.arange(len(alone))
-    look_of = np.append(looks[alone], np.arange(looks.max() + 1))
+    shape_of = np.append(shapes[alone], np.arange(shapes.max() + 1))
     text = unit_of[model.index.word_of][model.index.tokens[: model.size + 1]]
-    pairs = coo_array((np.ones(model.size, np.int64), (text[:-1], text[1:])), (len(look_of),) * 2).tocsr()
+    pairs = coo_array((np.ones(model.size, np.int64), (text[:-1], text[1:])), (len(shape_of),) * 2).tocsr()
     after, before = ((m.indptr.astype(np.int32), m.indices.astype(np.int32), m.data) for m in (pairs, pairs.T.tocsr()))
 
     count = int(np.clip(np.sqrt(model.size) / 3, 3, most))
-    classes = np.minimum(np.arange(len(look_of)), count - 1)  # the commonest words each begin a class
+    classes = np.minimum(np.arange(len(shape_of)), count - 1)  # the commonest words each begin a class
     between = np.bincount(classes[text[:-1]] * count + classes[text[1:]], minlength=count**2).reshape(count, count)
-    by_look = np.bincount(look_of * count + classes, minlength=(looks.max() + 1) * count).reshape(-1, count)
+    by_shape = np.bincount(shape_of * count + classes, minlength=(shapes.max() + 1) * count).reshape(-1, count)
     table = np.arange(_TABULATED, dtype=np.float64) * np.log(np.arange(_TABULATED, dtype=np.float64).clip(1))
     scratch = np.zeros((2, count), np.int64)
     for _ in range(_ROUNDS):
-        sizes, members = between.sum(1), by_look.sum(0)
-        _exchange(after, before, look_of, classes, between, sizes, by_look, members, table, scratch, np.empty(count))
+        sizes, members = between.sum(1), by_shape.sum(0)
+        _exchange(after, before, shape_of, classes, between, sizes, by_shape, members, table, scratch, np.empty(count))
     return np.asarray(classes[unit_of], np.int32)
 
 
-def looks_of(model: SuffixIndex) -> list[str]:
-    """The look of each word, by its number."""
+def word_shapes(model: SuffixIndex) -> list[str]:
+    """Return each word's `word_shape`, indexed by word number."""
     firsts = np.flatnonzero(np.diff(model.index.word_of, prepend=-1))
-    return list(map(look, model.words(), np.bitwise_or.reduceat(model.index.traits, firsts).tolist()))
+    return list(map(word_shape, model.words(), np.bitwise_or.reduceat(model.index.traits, firsts).tolist()))
 
 
-def look(word: str, traits: int) -> str:
-    """What spelling alone says of a word: that it is a mark, a number or a name, or else how it ends."""
+def word_shape(word: str, traits: int) -> str:
+    """Return a word's shape: whether it is punctuation, a number or a name, or else its last two letters."""
     if not traits & WORD:
         return "."
     if any(map(str.isdigit, word[:2])):
@@ -69,11 +69,11 @@ def look(word: str, traits: int) -> str:
 def _exchange(
     after: Rows,
     before: Rows,
-    look_of: Longs,
+    shape_of: Longs,
     classes: Longs,
     between: Longs,  # (classes, classes) bigram counts
     sizes: Longs,  # (classes,) in tokens
-    by_look: Longs,  # (looks, classes) in units
+    by_shape: Longs,  # (shapes, classes) in units
     members: Longs,  # (classes,) in units
     table: Floats,
     scratch: Longs,
@@ -84,20 +84,22 @@ def _exchange(
     for unit in range(1, len(classes)):
         uses, doubled = _neighbours(after, unit, classes, right)
         _neighbours(before, unit, classes, left)
-        alike = by_look[look_of[unit]]
+        alike = by_shape[shape_of[unit]]
         _move(between, sizes, alike, members, classes[unit], right, left, uses, doubled, -1)
         for one in range(len(gains)):
-            gains[one] = _LIKENESS * np.log((alike[one] + 0.1) / (members[one] + 10))
-            gains[one] -= 2 * _rise(table, sizes[one], uses)
-            gains[one] += _rise(table, between[one, one], right[one] + left[one] + doubled)
-            gains[one] -= _rise(table, between[one, one], right[one]) + _rise(table, between[one, one], left[one])
+            gains[one] = _SHAPE_WEIGHT * np.log((alike[one] + 0.1) / (members[one] + 10))
+            gains[one] -= 2 * _nlogn_delta(table, sizes[one], uses)
+            gains[one] += _nlogn_delta(table, between[one, one], right[one] + left[one] + doubled)
+            gains[one] -= _nlogn_delta(table, between[one, one], right[one]) + _nlogn_delta(
+                table, between[one, one], left[one]
+            )
         for other in range(len(gains)):
             if right[other]:
                 for one in range(len(gains)):
-                    gains[one] += _rise(table, between[one, other], right[other])
+                    gains[one] += _nlogn_delta(table, between[one, other], right[other])
             if left[other]:
                 for one in range(len(gains)):
-                    gains[one] += _rise(table, between[other, one], left[other])
+                    gains[one] += _nlogn_delta(table, between[other, one], left[other])
         best = 1
         for one in range(2, len(gains)):
             best = one if gains[one] > gains[best] else best
@@ -144,8 +146,8 @@ def _move(
 
 
 @step
-def _rise(table: Floats, count: int, more: int) -> float:
-    """How much n log n rises. `table` has it for small n."""
+def _nlogn_delta(table: Floats, count: int, more: int) -> float:
+    """Return how much n log n grows when n goes from `count` to `count + more`. `table` caches it for small n."""
     total = count + more
     if total < _TABULATED:
         return table[np.uint64(total)] - table[np.uint64(count)]  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""The company that a word keeps, read off the suffix index when it is wanted."""
+"""Looks up a word's contexts in the suffix index, on demand."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ _MOST_USES = 20_000
 
 
 def uses(model: SuffixIndex, word: int, most: int = _MOST_USES) -> Ids:
-    """Where the word stands in the corpus; an even sample, if it is common."""
+    """Return the word's positions in the corpus, or an even sample of at most `most` of them."""
     low, high = model.index.first_row[word : word + 2].tolist()
     return model.index.rows[low : high : max(1, -((low - high) // most))].astype(np.int64)
 
@@ -21,7 +21,7 @@ def words_at(model: SuffixIndex, positions: Ids) -> Ids:
 
 
 def fillers(model: SuffixIndex, words: Ids, at: int, offsets: Sequence[int]) -> Ids:
-    """The words that the corpus has in place of `words[at]`, with the same neighbours at these offsets. One a use."""
+    """Return the corpus's words that have the same neighbours as `words[at]` at `offsets`, once for each use."""
     if not all(0 <= at + offset < len(words) and words[at + offset] >= 0 for offset in offsets):
         return np.zeros(0, np.int64)
     first_row = model.index.first_row

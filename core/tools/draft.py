@@ -1,4 +1,4 @@
-"""A text that is being reworded: which words must stay, and how a change is written into it."""
+"""A text that `!spin` is rewording: which words must stay, and how changes are applied."""
 
 import re
 
@@ -24,8 +24,8 @@ class Draft:
         self.passage, tokens = passage, passage.tokens
         self.folded = [word.strip() for word in words_of(tokens)]
         self.places = [at for at in range(len(tokens)) if passage.is_word(at)]
-        self.changes: dict[int, tuple[int, str]] = {}  # from the first token: the token after the last, and new text
-        self._now = tokens.copy()
+        self.changes: dict[int, tuple[int, str]] = {}  # first token -> (token after the last, new text)
+        self._current = tokens.copy()
         self._english = english_corpus or sum(word in _ENGLISH for word in self.folded) > 0.08 * len(self.places)
         self._literal = bytearray(len(passage.text) + 1)
         for found in _LITERAL.finditer(passage.text):
@@ -33,12 +33,15 @@ class Draft:
         self._names = {self.folded[at] for at in self.places if at not in passage.openings and self._capitalised(at)}
 
     def must_stay(self, at: int) -> bool:
-        """A negation, a number or its unit, or part of an address."""
+        """Whether the token must not change: it is a negation, a number or its unit, or part of code or an address."""
         is_unit = self.passage.tokens[at - 1][-1:].isdigit()
         return is_unit or is_fixed(self.folded[at]) or bool(self._literal[self.passage.starts[at]])
 
     def is_name(self, at: int) -> bool:
-        """As far as this text shows. A sentence's first word is one if it has a capital elsewhere, or leads a name."""
+        """Whether the token is a name, judging by this text alone.
+
+        A sentence's first word counts if it is also capitalised mid-sentence, or if a capitalised word follows it.
+        """
         if not self._capitalised(at):
             return False
         token = self.passage.tokens[at]
@@ -51,21 +54,21 @@ class Draft:
 
     def change(self, start: int, end: int, new: str) -> None:
         old = self.passage.tokens[start]
-        if old.isupper() and self._shouted(start):
+        if old.isupper() and self._in_capitals(start):
             new = new.upper()
         elif old[0].isupper() and start in self.passage.openings:
             new = new[0].upper() + new[1:]
         elif old.islower() and new.istitle():  # many lists give every entry a capital
             new = new.lower()
         self.changes[start] = (end, new)
-        self._now[start:end] = [new] + [""] * (end - start - 1)
+        self._current[start:end] = [new] + [""] * (end - start - 1)
 
     def reading(self, start: int, end: int) -> str:
-        """These tokens as they now stand, with spaces between."""
-        return " ".join(self._now[max(0, start) : end])
+        """Return these tokens with the changes so far, joined by spaces."""
+        return " ".join(self._current[max(0, start) : end])
 
     def written(self, diff: bool = False) -> str:
-        """With `diff`, each change is marked as [old → new]."""
+        """Return the text with all changes applied. With `diff`, each change is marked as [old → new]."""
         passage, pieces, done = self.passage, [], 0
         for start, (end, new) in sorted((self.changes | self._articles()).items()):
             begins, ends = passage.starts[start], passage.end(end - 1)
@@ -76,7 +79,7 @@ class Draft:
         return "".join(pieces) + passage.text[done:]
 
     def _articles(self) -> dict[int, tuple[int, str]]:
-        """The "a" or "an" that each new word needs."""
+        """Return the changes that make "a" or "an" agree with each new word."""
         articles = {}
         for start, (_, new) in self.changes.items() if self._english else ():
             at = start - 1 - (self.passage.tokens[start - 1] in tuple("\"'“‘(*"))
@@ -86,15 +89,15 @@ class Draft:
                 articles[at] = (at + 1, old[0] + needed)
         return articles
 
-    def _is_letter(self, at: int) -> bool:  # plan A
-        return at not in self.passage.openings and not self._shouted(at)
+    def _is_letter(self, at: int) -> bool:  # as in "plan A"
+        return at not in self.passage.openings and not self._in_capitals(at)
 
     def _capitalised(self, at: int) -> bool:
         token = self.passage.tokens[at]
-        return token != token.lower() and token != "I" and not (token.isupper() and self._shouted(at))
+        return token != token.lower() and token != "I" and not (token.isupper() and self._in_capitals(at))
 
-    def _shouted(self, at: int) -> bool:
-        """Among other capitals, a word in capitals is no acronym."""
+    def _in_capitals(self, at: int) -> bool:
+        """Whether the token is in a run of capitals, where a word in capitals is not an acronym."""
         around = self.passage.tokens[max(0, at - 2) : at + 3]
         return "".join(around).isupper() and sum(map(str.isupper, around)) > 1
 

@@ -30,11 +30,11 @@ _LANGUAGES = {
     "swedish": "och i det att är av jag",
     "turkish": "bir ve bu için çok ne",
 }
-_FEWEST = 0.04  # of all words, that those must be
+_FEWEST = 0.04  # the least share of a corpus that a language's common words must make up
 
 
 def language_of(words: Sequence[str], counts: Longs) -> str | None:
-    """`words` are in lower case, commonest first. None is a language without a stemmer."""
+    """Return the corpus's language, or None if it has no stemmer. `words` are in lower case, commonest first."""
     uses = dict(zip(words[:500], counts.tolist(), strict=False))
     scores = {name: sum(uses.get(word, 0) for word in common.split()) for name, common in _LANGUAGES.items()}
     best = max(scores, key=scores.__getitem__)
@@ -42,7 +42,7 @@ def language_of(words: Sequence[str], counts: Longs) -> str | None:
 
 
 def families_of(words: Sequence[str], counts: Longs, alone: np.ndarray) -> Longs:
-    """Number each word's family from 0. Those that are `alone` get no kin, or "willing" would mean "will"."""
+    """Return each word's family number, from 0. Words marked `alone` are not grouped, or "willing" would be "will"."""
     language = language_of(words, counts)
     stems = Stemmer.Stemmer(language, maxCacheSize=0).stemWords(words) if language else words
     keys = (f" {word}" if apart else stem for word, stem, apart in zip(words, stems, alone.tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""The likeliest words for the end of a text, or for a blank in it."""
+"""Predicts the likeliest words for the end of a text, or for a blank in it."""
 
 import numpy as np
 from scipy.special import softmax
@@ -11,22 +11,22 @@ from core.tools.passage import Passage
 from core.tools.scoring import Scorer, Window
 
 _SHORTLIST = 120
-_PHRASES = ((-2, -1), (-3, -2, -1), (-1, 1), (1, 2))  # neighbours that may point to a word too rare for the shortlist
+_PHRASES = ((-2, -1), (-3, -2, -1), (-1, 1), (1, 2))  # offsets that may suggest a word too rare for the shortlist
 _FROM_A_PHRASE = 12
 _RESCORED = 32
-_TOPIC_WORDS, _TOPIC_USES = 20, 100  # on each side of the blank; sampled for each of them
+_TOPIC_WORDS, _TOPIC_USES = 20, 100  # words on each side of the blank; uses sampled for each
 _AROUND = np.r_[-12:0, 1:13]
-_FIT, _TOPIC, _ECHO, _STUTTER = 0.9, 0.75, 0.4, -1.5  # the weights that made held-out words likeliest
+_FIT, _TOPIC, _REPEAT, _CLOSE_REPEAT = 0.9, 0.75, 0.4, -1.5  # the weights that made held-out words likeliest
 
 
 def next_words(scorer: Scorer, before: Ids) -> tuple[Ids, Floats]:
-    """Words and marks, the likeliest first, with their probabilities."""
+    """Return candidates for the next word or punctuation mark, likeliest first, and their probabilities."""
     options = _shortlist(scorer.grammar, np.append(before[-Window().left :], 0), len(before[-Window().left :]), False)
     return _ranked(options, scorer.next(before, options))
 
 
 def blank_words(scorer: Scorer, passage: Passage, at: int) -> tuple[Ids, Floats]:
-    """Words for the place `at`, the likeliest first. Their probabilities are shares of all that were weighed."""
+    """Return candidates for the blank at `at`, likeliest first, and their probabilities, which sum to 1."""
     grammar, place = scorer.grammar, np.array([at])
     options = _shortlist(grammar, passage.words, at, True)
     index = grammar.model.index
@@ -52,7 +52,7 @@ def _ranked(options: Ids, chances: Floats) -> tuple[Ids, Floats]:
 
 
 def _shortlist(grammar: Grammar, words: Ids, at: int, both_sides: bool) -> Ids:
-    """Weighing every word would take time in proportion to the vocabulary, so bigrams choose a few."""
+    """Pick candidates cheaply, mostly by bigrams, since scoring the whole vocabulary would be slow."""
     model, size, odds = grammar.model, len(grammar.frequency), grammar.frequency
     for offset in (-1, 1) if both_sides and at + 1 < len(words) else (-1,):
         attraction = grammar.attraction if offset < 0 else grammar.attraction.T
@@ -71,7 +71,7 @@ def _shortlist(grammar: Grammar, words: Ids, at: int, both_sides: bool) -> Ids:
 
 
 def _topical(grammar: Grammar, words: Ids, at: int, options: Ids) -> Floats:
-    """Log odds from further away than an n-gram sees: whether each option is used near the text's other words."""
+    """Return each option's log odds from beyond an n-gram's reach: how often it occurs near the text's other words."""
     others = np.r_[words[max(0, at - _TOPIC_WORDS) : at], words[at + 1 : at + 1 + _TOPIC_WORDS]]
     others, frequency = np.unique(others[others > 0]), grammar.frequency[options]
     column_of = np.full(len(grammar.frequency), len(options))
@@ -81,6 +81,8 @@ def _topical(grammar: Grammar, words: Ids, at: int, options: Ids) -> Floats:
         around = words_at(grammar.model, (uses(grammar.model, other, _TOPIC_USES)[:, None] + _AROUND).ravel())
         seen = np.bincount(column_of.take(around), minlength=len(options) + 1)[:-1]
         surprise += np.log((seen + 1) / (len(around) * frequency + 1)) * (options != other)
-    echo = np.isin(options, others) * np.log1p(1 / (300 * frequency))  # a rare word tends to come again
-    stutter = np.isin(options, np.r_[words[max(0, at - 2) : at], words[at + 1 : at + 3]])
-    return np.asarray(_TOPIC * surprise / np.sqrt(max(1, len(others))) + _ECHO * echo + _STUTTER * stutter)
+    repeat = np.isin(options, others) * np.log1p(1 / (300 * frequency))  # a rare word tends to come again
+    close_repeat = np.isin(options, np.r_[words[max(0, at - 2) : at], words[at + 1 : at + 3]])
+    return np.asarray(
+        _TOPIC * surprise / np.sqrt(max(1, len(others))) + _REPEAT * repeat + _CLOSE_REPEAT * close_repeat
+    )

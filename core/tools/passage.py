@@ -1,4 +1,4 @@
-"""A member's text as word numbers, which remembers where each word stood."""
+"""Converts a member's text to word numbers, keeping each token's offset in the text."""
 
 import re
 from functools import cache
@@ -15,7 +15,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 
 
 class Passage:
-    """`tokens`, `starts` and `words` run side by side. A line's boundary is a token of no characters."""
+    """A tokenized text. `tokens`, `starts` and `words` are parallel, and a line boundary is an empty token."""
 
     def __init__(self, text: str, grammar: Grammar) -> None:
         self.text, self.tokens, self.starts = text, [""], [0]
@@ -50,16 +50,16 @@ class Passage:
         return 0 <= at < len(self.tokens) and traits(self.tokens[at]) & WORD > 0
 
     def unknown(self) -> list[str]:
-        """The words that the corpus lacks, once each. Any number is as good as known."""
+        """Return the distinct words that the corpus lacks. Numbers are not reported."""
         tokens = (self.tokens[at] for at in np.flatnonzero(self.words < 0).tolist())
         return list(dict.fromkeys(token for token in tokens if token[0].isalpha()))
 
     def before(self, places: Ids, count: int) -> Ids:
-        """(places, count) the words before each."""
+        """Return the `count` words before each place, (places, count)."""
         return np.asarray(self.words.take(places[:, None] + np.arange(-count, 0), mode="clip"))
 
     def following(self, places: Ids, count: int) -> tuple[Ids, np.ndarray]:
-        """(places, count) the words from each place on, and which of them are in its line, the boundary included."""
+        """Return the words from each place on, (places, count), and a mask of those in its line, boundary included."""
         at = places[:, None] + np.arange(count)
         words = self.words.take(at, mode="clip")
         ends = words == BOUNDARY

@@ -1,4 +1,7 @@
-"""What counting cannot tell: "not" is used like "still", "two" like "three", and "rose" like "fell"."""
+"""Word lists that stop `!spin` from changing a text's meaning.
+
+Context counts cannot do that: "not" is used like "still", "two" like "three", and "rose" like "fell".
+"""
 
 _NEGATIONS = """
     no not never none nor neither nothing nobody nowhere without cannot hardly scarcely barely unless nay ne'er
@@ -17,7 +20,7 @@ _QUANTITIES = """
     deux trois quatre cinq sept huit neuf dix vingt mille uno dos tres cuatro cinco seis siete ocho nueve diez cien mil
     один два три четыре пять шесть семь восемь девять десять сто 兩 两
 """
-# Between two bars is one end of a scale. A word there may give way only to another of the same end.
+# Each group between bars is one end of a scale. A word may be replaced only by another from its group.
 _POLES = """
     rise rose risen rising grow grew grown growth increase increasing gain climb jump surge surging soar raise raising
     boost lift expand expansion improve improvement improving recover recovery rally rallied | fall fell fallen drop
@@ -35,7 +38,7 @@ _POLES = """
     woman women | boy | girl | father dad | mother mom mum | brother | sister | son | daughter | husband | wife | king
     | queen | he him his | she her | yes | come came coming | go went gone going | guilty | innocent
 """
-# The only swaps among words that hold a sentence together. Any other would change its tense, person or logic.
+# The only swaps allowed among function words. Any other would change a sentence's tense, person or logic.
 _SMALL_SWAPS = """
     said added stated | says adds | may might | almost nearly | about around roughly | although though while whilst
     | however nevertheless nonetheless | perhaps maybe | simply just | until till | among amongst | toward towards
@@ -58,7 +61,7 @@ def is_fixed(word: str) -> bool:
 
 
 def may_be_synonyms(word: str, other: str) -> bool:
-    """Not if they are opposites, or forms of one word: likely and unlikely, price and prices."""
+    """Return False for opposites and for forms of one word: likely and unlikely, price and prices."""
     short, long = sorted((word, other), key=len)
     related = len(short) > 2 and (long.endswith(short) or long.startswith(short[: max(3, len(short) - 2)]))
     return not related and _POLE_OF.get(word) == _POLE_OF.get(other)

@@ -1,4 +1,4 @@
-"""The corpus's words that are spelled like one that it lacks."""
+"""Suggests words from the corpus that are spelled like an unknown word."""
 
 import numpy as np
 from rapidfuzz import process
@@ -19,16 +19,16 @@ class Speller:
         spelled = written(model, numbers)
         lengths = np.fromiter(map(len, folded := words_of(spelled)), int, len(spelled))
         order = np.argsort(lengths, kind="stable").tolist()
-        # By length, since a near word is nearly as long.
+        # Sorted by length, so that a search covers only words of nearly the same length.
         self._written, self._folded = [spelled[at] for at in order], [folded[at] for at in order]
         self._ranks = np.array(order)
         self._starts = np.searchsorted(lengths[order], np.arange(_LONGEST + 4)).tolist()
         self.nbytes = 150 * len(order)
 
     def near(self, word: str) -> list[str]:
-        """The nearest first, and of those the commonest. They have not been past a censor."""
+        """Return the words at the smallest edit distance, commonest first. The caller must apply the `Censor`."""
         typed = words_of([word.strip()])[0]
-        if not 1 < len(typed) <= _LONGEST:  # any character is one slip from any other
+        if not 1 < len(typed) <= _LONGEST:  # any single character is one edit from any other
             return []
         for slips in (1, 2) if len(typed) > 4 else (1,):
             low, high = self._starts[len(typed) - slips], self._starts[len(typed) + slips + 1]

@@ -1,4 +1,4 @@
-"""Rewords a text. Every possible change is weighed, and the best are made until the rate is met."""
+"""Rewords a text for `!spin`. Every possible change is scored, and the best are made until the rate is met."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,15 +20,15 @@ TRIGRAM = Window(1, 1)
 # A change's merit is how alike the words are in meaning, plus this much for each nat by which the line gets likelier.
 # A loss counts for less than a gain: mostly it means that the corpus has the old phrase and not the new.
 _LOSS, _GAIN = 0.03, 0.075
-_FAMILIAR = 0.022  # for the mean log probability from the new word on: the corpus judges best where it is at home
-_ON_TOPIC = 0.085  # for a word that the text has elsewhere
+_FAMILIAR = 0.022  # weight of the mean log probability from the new word on: scores are surest on familiar text
+_ON_TOPIC = 0.085  # bonus for a word that the text has elsewhere
 _LISTED = 100.0
 _WORST = -0.2  # a change of less merit is not made, whatever the rate
-_CHANCE = 0.02  # the noise that makes one seed differ from another
+_NOISE = 0.02  # the noise that makes one seed differ from another
 _ROUNDS = 3
-_RESCORED = 4  # options of a place that a slow scorer sees
+_RESCORED = 4  # options for each slot that the slow scorer rescores
 _BOUND = 0.2  # a character with the same neighbour in this share of its uses is half of a word or a name
-_NEARBY = 8  # tokens; no word is brought in this near to itself
+_NEARBY = 8  # tokens; a word is not inserted this close to another use of it
 
 
 class _Option(NamedTuple):
@@ -41,11 +41,11 @@ class _WordSlot(NamedTuple):
     start: int
     end: int
     options: list[_Option]
-    merit: float = 0  # of the first option
+    merit: float = 0  # the first option's score
 
 
 def quota(rate: float, words: int) -> int:
-    """How many words to change: at least one, unless the rate is 0."""
+    """Return how many words to change: at least one, unless the rate is 0."""
     return max(round(rate * words), int(rate * words > 0))
 
 
@@ -58,7 +58,7 @@ class Spinner:
     random: np.random.Generator
 
     def spin(self, text: str, rate: float, window: Window) -> Draft:
-        """`rate` is the share of all words to change. Fewer change if too few have a fit replacement."""
+        """Reword the text. `rate` is the share of words to change; fewer change if too few have a good replacement."""
         grammar = self.scorer.grammar
         draft = Draft(Passage(text, grammar), is_english(grammar.model))
         wanted = quota(rate, len(draft.places))
@@ -69,7 +69,7 @@ class Spinner:
         return draft
 
     def _by_neighbours(self, draft: Draft, wanted: int) -> None:
-        """The plain method: at random places, draw another word that the corpus has between the same two."""
+        """The trigram method: replace random words with others that the corpus has between the same two neighbours."""
         words, ordinary = draft.passage.words, self.thesaurus.ordinary
         for at in self.random.permutation(draft.places).tolist():
             if len(draft.changes) == wanted:
@@ -82,55 +82,55 @@ class Spinner:
                     words[at] = word
 
     def _by_merit(self, draft: Draft, wanted: int, window: Window) -> None:
-        waiting, words = self._places(draft), draft.passage.words
+        waiting, words = self._slots(draft), draft.passage.words
         for _ in range(_ROUNDS):
             if not waiting or len(draft.changes) == wanted:
                 return
             ranked = self._ranked(self.scorer.rough or self.scorer, draft.passage, waiting, window)
             if self.scorer.rough:
                 few = 2 * (wanted - len(draft.changes)) + 4
-                best = [place._replace(options=place.options[:_RESCORED]) for place in ranked[:few]]
+                best = [slot._replace(options=slot.options[:_RESCORED]) for slot in ranked[:few]]
                 ranked = self._ranked(self.scorer, draft.passage, best, window) + ranked[few:]
             waiting, touched = [], set[int]()
-            for place in ranked:
-                start, end, (option, *others), merit = place
+            for slot in ranked:
+                start, end, (option, *others), merit = slot
                 if len(draft.changes) == wanted or merit < _WORST:
                     continue
                 repeats = option.likeness < _LISTED and option.word in words[max(0, start - _NEARBY) : end + _NEARBY]
-                if start - 1 in touched or end in touched:  # it was weighed beside a word that has gone
-                    waiting.append(place)
+                if start - 1 in touched or end in touched:  # a neighbour has changed, so score it again
+                    waiting.append(slot)
                 elif repeats or not self._allowed(draft, start, end, option.text):
-                    waiting += [place._replace(options=others)] if others else []
+                    waiting += [slot._replace(options=others)] if others else []
                 else:
                     draft.change(start, end, option.text)
                     words[start:end] = option.word
                     touched |= {start, end - 1}
 
-    def _ranked(self, scorer: Scorer, passage: Passage, places: list[_WordSlot], window: Window) -> list[_WordSlot]:
-        """The best place first, and in each the best option first."""
-        width = max(len(place.options) for place in places)
-        words, likeness = np.zeros((len(places), 1 + width), np.int64), np.full((len(places), width), -np.inf)
-        for row, (_, end, options, _) in enumerate(places):
+    def _ranked(self, scorer: Scorer, passage: Passage, slots: list[_WordSlot], window: Window) -> list[_WordSlot]:
+        """Score the slots, and return them best first, each with its best option first."""
+        width = max(len(slot.options) for slot in slots)
+        words, likeness = np.zeros((len(slots), 1 + width), np.int64), np.full((len(slots), width), -np.inf)
+        for row, (_, end, options, _) in enumerate(slots):
             words[row, : 1 + len(options)] = [passage.words[end - 1], *(option.word for option in options)]
             likeness[row, : len(options)] = [option.likeness for option in options]
-        starts, ends = np.array([place[:2] for place in places]).T
+        starts, ends = np.array([slot[:2] for slot in slots]).T
         fits = scorer.fit(passage, starts, ends, words, window)
         gains = fits[:, 1:] - fits[:, :1]
-        merits = likeness + gains * np.where(gains < 0, _LOSS, _GAIN) + _CHANCE * self.random.gumbel(size=gains.shape)
+        merits = likeness + gains * np.where(gains < 0, _LOSS, _GAIN) + _NOISE * self.random.gumbel(size=gains.shape)
         merits += _FAMILIAR * fits[:, 1:] / (1 + window.right) + _ON_TOPIC * np.isin(words[:, 1:], passage.words)
         ranked = [
             _WordSlot(start, end, [options[at] for at in np.argsort(-row)[: len(options)]], row.max())
-            for (start, end, options, _), row in zip(places, merits, strict=True)
+            for (start, end, options, _), row in zip(slots, merits, strict=True)
         ]
-        return sorted(ranked, key=lambda place: -place.merit)
+        return sorted(ranked, key=lambda slot: -slot.merit)
 
-    def _places(self, draft: Draft) -> list[_WordSlot]:
-        places, free = [], 0
+    def _slots(self, draft: Draft) -> list[_WordSlot]:
+        slots, free = [], 0
         for at in draft.places:
-            if at >= free and (place := self._listed(draft, at) or self._guessed(draft, at)):
-                places.append(place)
-                free = place.end
-        return places
+            if at >= free and (slot := self._listed(draft, at) or self._guessed(draft, at)):
+                slots.append(slot)
+                free = slot.end
+        return slots
 
     def _listed(self, draft: Draft, start: int) -> _WordSlot | None:
         passage, longest = draft.passage, self.synonyms.longest.get(draft.folded[start], 0)
@@ -139,7 +139,7 @@ class Spinner:
             entries, old = self.synonyms.of(phrase), passage.text[passage.starts[start] : passage.end(end - 1)]
             if not entries or "\n" in old or any(map(draft.must_stay, range(start, end))):
                 continue
-            if any(map(draft.is_name, range(start, end))) and old not in entries:  # German lists its nouns so
+            if any(map(draft.is_name, range(start, end))) and old not in entries:  # German lists capitalise nouns
                 continue
             others = [one for one in entries if phrase_of(one) != phrase]
             others = [one for one in others if not any(map(is_fixed, phrase_of(one)))]
@@ -163,7 +163,7 @@ class Spinner:
         return _WordSlot(at, at + 1, options) if options else None
 
     def _allowed(self, draft: Draft, start: int, end: int, new: str) -> bool:
-        """Whether the change brings in nothing that is blocked, alone or with its neighbours."""
+        """Whether the replacement adds nothing that is blocked, alone or together with its neighbours."""
         before, after = draft.reading(start - _NEARBY, start), draft.reading(end, end + _NEARBY)
         if not showable(new, self.censor):
             return False

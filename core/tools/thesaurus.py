@@ -1,4 +1,4 @@
-"""What may stand in for a word: the corpus's own guesses, and the lists that admins give."""
+"""Replacement words for `!spin`: those inferred from the corpus, and the synonym lists that admins upload."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,11 +14,11 @@ from core.tools.vectors import Vectors, WordVectors
 from core.tools.vocabulary import NO_FAMILY
 from core.tools.words import commonest, written
 
-OPTIONS = 8  # for one place
+OPTIONS = 8  # the most replacements considered for one word or phrase
 _MOST_WORDS = 30_000
 _LEAST_LIKENESS = 0.3
-_WELL_KNOWN, _TRUST = 200, 0.04  # uses; a rare word's vector is mostly chance
-_RHYME = 0.06  # for each of the last two letters that agree, since endings mark number and tense
+_WELL_KNOWN, _RARITY_WEIGHT = 200, 0.04  # uses, and the weight of the penalty for fewer: a rare word's vector is noisy
+_ENDING_BONUS = 0.06  # for each of the last two letters that agree, since endings mark number and tense
 _CLOSED = 0.13  # a class is closed, as pronouns are, if words beyond its ten commonest have less than this share
 
 Phrase = tuple[str, ...]  # its words, folded
@@ -30,11 +30,14 @@ class Thesaurus:
         numbers = commonest(model, _MOST_WORDS)
         spelled = written(model, numbers)
         rows = zip(numbers.tolist(), spelled, words_of(spelled), strict=True)
-        # Words that are no name, number or negation, with their spelling.
+        # Maps word number to spelling, for words that are not names, numbers or negations.
         self.ordinary = {number: one for number, one, folded in rows if one == one.lower() and not is_fixed(folded)}
         counts, ordinary = model.word_counts(), np.fromiter(self.ordinary, np.int64)
         vectors, families = counted.by_word(by_family), counted.vocabulary.family_of[ordinary]
-        self._vectors, self._trust = vectors, _TRUST * np.log(counts.clip(1, _WELL_KNOWN) / _WELL_KNOWN)
+        self._vectors, self._rarity_penalty = (
+            vectors,
+            _RARITY_WEIGHT * np.log(counts.clip(1, _WELL_KNOWN) / _WELL_KNOWN),
+        )
         self._members = {
             number: ordinary[self._class_of[ordinary] == number] for number in set(self._class_of.tolist())
         }
@@ -51,19 +54,19 @@ class Thesaurus:
         self.nbytes = vectors.nbytes + 600 * len(numbers)  # with `_near` full
 
     def near(self, word: int) -> dict[int, float]:
-        """Words of its class that are used as it is, each with how alike they are; 1 is the most."""
+        """Return the words of the same class that are used like `word`, each with its similarity (about 1 at most)."""
         if word not in self.ordinary:
             return {}
         if word not in self._near:
-            self._near[word] = dict(islice(self._likest(word), OPTIONS))
+            self._near[word] = dict(islice(self._most_similar(word), OPTIONS))
         return self._near[word]
 
-    def _likest(self, word: int) -> Iterator[tuple[int, float]]:
+    def _most_similar(self, word: int) -> Iterator[tuple[int, float]]:
         others = self._members[self._class_of[word]]
         cosines = self._vectors[others] @ self._vectors[word]
-        rhyme = (self._endings[others, ::-1] == self._endings[word, ::-1]).cumprod(1).sum(1)
-        rhyme *= self._inflected[others] == self._inflected[word]  # "need" only looks like "wanted"
-        likeness = cosines + self._trust[others] + self._trust[word] + _RHYME * rhyme
+        shared_ending = (self._endings[others, ::-1] == self._endings[word, ::-1]).cumprod(1).sum(1)
+        shared_ending *= self._inflected[others] == self._inflected[word]  # "need" only looks like "wanted"
+        likeness = cosines + self._rarity_penalty[others] + self._rarity_penalty[word] + _ENDING_BONUS * shared_ending
         allows = may_be_synonyms if self._class_of[word] in self._open else is_small_swap
         for at in np.argsort(-likeness)[: 3 * OPTIONS].tolist():
             other = int(others[at])
@@ -71,7 +74,7 @@ class Thesaurus:
                 yield other, float(likeness[at])
 
     def _open_classes(self, counts: Ints) -> list[int]:
-        """Words of the other classes hold a sentence together, and to swap "he" for "they" is no rewording."""
+        """Return the open classes. The rest hold function words, and swapping "he" for "they" changes the meaning."""
         ranked = {number: np.sort(counts[self._class_of == number]) for number in np.unique(self._class_of).tolist()}
         return [number for number, uses in ranked.items() if uses[:-10].sum() > _CLOSED * uses.sum()] or list(ranked)
 
@@ -86,12 +89,12 @@ class Synonyms:
             for entry in group:
                 phrases[entry] = phrases.get(entry) or phrase_of(entry)
                 self._groups[phrases[entry]].append(group)
-        # In tokens, of the entries that begin with each word.
+        # For each first word, the length in tokens of the longest entry that starts with it.
         self.longest = {phrase[0]: len(phrase) for phrase in sorted(self._groups, key=len) if phrase}
         self.nbytes = 300 * len(phrases) + 80 * sum(map(len, self._groups.values()))
 
     def of(self, phrase: Phrase) -> list[str]:
-        """The first entries of its groups. It may be among them itself."""
+        """Return the first entries of the groups that hold `phrase`, which may include the phrase itself."""
         return list(dict.fromkeys(islice(chain.from_iterable(self._groups.get(phrase, ())), 4 * OPTIONS)))
 
 
@@ -102,5 +105,5 @@ def phrase_of(text: str) -> Phrase:
 
 
 def is_unspaced(word: str) -> bool:
-    """Whether it is a character of a script such as Chinese, and so perhaps only part of a word."""
+    """Whether the word is a character of a script such as Chinese, and so perhaps only part of a word."""
     return traits(word) & APART > 0

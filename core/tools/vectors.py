@@ -1,4 +1,4 @@
-"""Count vectors: a word is known by the words around it, weighted by surprise and reduced to a few dimensions."""
+"""Count-based word vectors: co-occurrence counts, weighted by PPMI and reduced to a few dimensions."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +11,17 @@ from core.tools.vocabulary import NO_FAMILY, Vocabulary
 Vectors = NDArray[np.float32]
 
 _DIMENSIONS = 96
-_CONTEXTS = 3000  # the commonest, which alone are counted as company
-_BESIDE = (-2, -1, 1, 2)  # what stands in just these places tells a word's grammar
-_NEAR = (-4, -3, -2, -1, 1, 2, 3, 4)  # what stands in any of these, stop words aside, tells its subject
+_CONTEXTS = 3000  # only this many of the commonest words count as contexts
+_BESIDE = (-2, -1, 1, 2)  # offsets counted separately, which capture a word's grammar
+_NEAR = (-4, -3, -2, -1, 1, 2, 3, 4)  # offsets pooled, without stop words, which capture its topic
 _SUBJECT_WEIGHT = 0.8
-_MOST_USES = 300  # of one family; more tell nothing new
-_MOST_IN_ALL = 800_000  # uses, which bounds time and memory however large the corpus
+_MOST_USES = 300  # sampled for one family; more add nothing
+_MOST_IN_ALL = 800_000  # uses sampled in all, which bounds time and memory for any corpus
 _PASSES = 3
 
 
 class WordVectors:
-    """A word's inflections share one vector, and one number in `vocabulary.family_of`."""
+    """A vector for each word family. A word's inflections share one vector and one number in `vocabulary.family_of`."""
 
     def __init__(self, model: SuffixIndex) -> None:
         self.vocabulary = vocabulary = Vocabulary(model)
@@ -35,23 +35,23 @@ class WordVectors:
 
 
 def unit(vectors: Vectors) -> Vectors:
-    """Rows of length 1, or of zeros."""
+    """Scale each row to length 1. A row of zeros stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(np.divide(vectors, lengths, np.zeros_like(vectors), where=lengths > 1e-6))
 
 
 def joined(*spaces: Vectors) -> Vectors:
-    """Vectors whose cosine is the mean of those in each space."""
+    """Concatenate unit vectors from several spaces, so that their cosine is the mean of the spaces' cosines."""
     return np.hstack(spaces) / np.float32(len(spaces) ** 0.5)
 
 
 def _contexts(model: SuffixIndex, vocabulary: Vocabulary) -> sparse.csr_array:
-    """(families, contexts) weights."""
+    """Return the weighted co-occurrence matrix, (families, contexts)."""
     index, counts, family = model.index, model.word_counts(), vocabulary.family_of
     positions, starts = _sample(model, vocabulary)
 
     def table(offsets: tuple[int, ...], columns: np.ndarray, *, placed: bool) -> sparse.csr_array:
-        """`columns` is by word number, and _CONTEXTS for a word that is not counted."""
+        """Count and weight the contexts at `offsets`. `columns` maps a word to its column, or _CONTEXTS to skip it."""
         places, by_token = len(offsets) if placed else 1, columns.astype(np.int32)[index.word_of]
         seen = by_token[index.tokens[positions[:, None] + np.array(offsets, np.int32)]]  # (uses, offsets)
         counted = seen < _CONTEXTS
@@ -70,7 +70,7 @@ def _contexts(model: SuffixIndex, vocabulary: Vocabulary) -> sparse.csr_array:
 
 
 def _sample(model: SuffixIndex, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
-    """Positions of each family's uses, evenly spread over its rows, and where each family's begin among them."""
+    """Return the corpus positions of an even sample of each family's uses, and each family's offset among them."""
     most, uses = _MOST_USES, vocabulary.uses
     while np.minimum(uses, most).sum() > _MOST_IN_ALL:
         most = most * 4 // 5
@@ -84,7 +84,7 @@ def _sample(model: SuffixIndex, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
 
 
 def _weighted(counts: sparse.csr_array) -> sparse.csr_array:
-    """Positive pointwise mutual information, trusted more for a pair that is seen often."""
+    """Convert counts to positive pointwise mutual information (PPMI), with more weight for frequent pairs."""
     rows, columns = counts.sum(1), counts.sum(0) ** 0.75
     expected = rows.repeat(np.diff(counts.indptr)) * columns[counts.indices] / (columns.sum() or 1)
     counts.data = np.log(counts.data / expected).clip(min=0) * np.log1p(counts.data) ** 0.7
@@ -93,13 +93,13 @@ def _weighted(counts: sparse.csr_array) -> sparse.csr_array:
 
 
 def _reduced(table: sparse.csr_array) -> Vectors:
-    """Its rows along its strongest directions, which are found from a seeded random start."""
+    """Project the rows onto the table's main directions, found by power iteration from a seeded random start."""
     basis = np.random.default_rng(0).standard_normal((table.shape[1], _DIMENSIONS), np.float32)
     used = np.flatnonzero(np.bincount(table.indices, minlength=table.shape[1]))  # a small corpus fills few columns
     table, basis = table[:, used], basis[used]
     for _ in range(_PASSES):
         basis = table.T @ (table @ basis)
-        # Made orthonormal again. A tiny corpus has fewer directions than this, and the rest are dropped.
+        # Re-orthonormalise. A tiny corpus has fewer than _DIMENSIONS directions, so the rest are zeroed.
         squares, turn = np.linalg.eigh(basis.T.astype(float) @ basis)
         real = squares > 1e-10 * squares[-1]
         basis = (basis @ (turn * real / np.sqrt(np.where(real, squares, 1)))).astype(np.float32)

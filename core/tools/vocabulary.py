@@ -1,4 +1,4 @@
-"""The words whose meanings are worked out, in families: king, kings and king's are one."""
+"""The words that get vectors, grouped into families of inflections: king, kings and king's are one family."""
 
 import numpy as np
 
@@ -21,6 +21,6 @@ class Vocabulary:
         self.families = families_of(words_of(self.written), self.counts, alone=self.stop_words)
         self.family_of = np.full(len(counts), NO_FAMILY, np.int32)  # by word number
         self.family_of[self.words] = self.families
-        self.uses = np.bincount(self.families, self.counts)  # (families,), as is the next
+        self.uses = np.bincount(self.families, self.counts)  # (families,), like `stop`
         self.stop = np.bincount(self.families, self.stop_words) > 0
         self.nbytes = 100 * len(self.words) + self.family_of.nbytes

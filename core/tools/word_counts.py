@@ -1,4 +1,4 @@
-"""A voice's words, counted, and those that are most its own."""
+"""Counts a voice's words, and finds its most distinctive ones."""
 
 import numpy as np
 from scipy.special import rel_entr
@@ -9,10 +9,10 @@ from core.index.suffix_index import SuffixIndex
 from core.tools.vocabulary import Vocabulary
 from core.tools.words import commonest, uses_by
 
-_PARTS = 20  # of a text, which stand in for speakers where there are none
-_MOST_TOKENS = 2_000_000  # that are read to compare them
-_SIGNATURES = 30  # more than are ever shown, since a censor may drop some
-_SURE = 2  # nats by which a word's uses must beat chance
+_PARTS = 20  # slices of a text, which are compared when there is no speaker
+_MOST_TOKENS = 2_000_000  # the most tokens read to compare the slices
+_SIGNATURES = 30  # more than are ever shown, since the `Censor` may drop some
+_LEAST_SCORE = 2  # nats by which a word's uses must beat chance
 
 
 class VoiceWords:
@@ -23,25 +23,30 @@ class VoiceWords:
         self.types, self.once = int((of_words > 0).sum()), int((of_words == 1).sum())
         own = uses[vocabulary.words]
         if speaker is None:
-            scores = _clustering(model, vocabulary)
+            scores = _burstiness(model, vocabulary)
         else:
-            scores = _surprise(own, vocabulary.counts, own.sum() / max(1, int(vocabulary.counts.sum())))
-        best = np.flatnonzero((scores > _SURE) & ~vocabulary.stop_words & (own > 1))
+            scores = _log_likelihood_ratio(own, vocabulary.counts, own.sum() / max(1, int(vocabulary.counts.sum())))
+        best = np.flatnonzero((scores > _LEAST_SCORE) & ~vocabulary.stop_words & (own > 1))
         best = best[np.argsort(-scores[best], kind="stable")]
         firsts = np.sort(np.unique(vocabulary.families[best], return_index=True)[1])[:_SIGNATURES]
         self.signature = [vocabulary.written[at] for at in best[firsts]]
         self.nbytes = 100 * (1 + len(self.signature))
 
 
-def _surprise(own: Longs, everyone: Longs, share: float) -> np.ndarray:
-    """How unlikely a `share` of the text is to have so many of a word's uses; 0 below twice the rest's rate."""
+def _log_likelihood_ratio(own: Longs, everyone: Longs, share: float) -> np.ndarray:
+    """Return the log-likelihood ratio of a `share` of the text having `own` of each word's uses.
+
+    It is 0 unless the word's rate there is more than twice its rate in the rest.
+    """
     ratio = rel_entr(own, everyone * share) + rel_entr(everyone - own, everyone * (1 - share))
     return np.where(own * (1 - share) > 2 * (everyone - own) * share, ratio, 0)
 
 
-def _clustering(model: SuffixIndex, vocabulary: Vocabulary) -> np.ndarray:
-    """The words that a text is about come in bursts, while the words of any text are spread evenly."""
+def _burstiness(model: SuffixIndex, vocabulary: Vocabulary) -> np.ndarray:
+    """Score each word by its burstiness: topic words come in bursts, while general words are spread evenly."""
     index, step = model.index, 1 + model.size // _MOST_TOKENS
     parts = np.array_split(index.word_of[index.tokens[: model.size : step]], _PARTS)
     seen = np.stack([np.bincount(part, minlength=len(vocabulary.family_of))[vocabulary.words] for part in parts])
-    return np.asarray(_surprise(seen, seen.sum(0), 1 / _PARTS).sum(0) - _PARTS / 2)  # chance alone gives up to that
+    return np.asarray(
+        _log_likelihood_ratio(seen, seen.sum(0), 1 / _PARTS).sum(0) - _PARTS / 2
+    )  # chance alone gives up to _PARTS / 2

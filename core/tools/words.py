@@ -1,4 +1,4 @@
-"""A model's words, to count and to show. Marks are left out."""
+"""Lists, counts and spells the words of a suffix index. Punctuation is left out."""
 
 import numpy as np
 import regex
@@ -16,7 +16,7 @@ _SAMPLE = 8  # uses of a word, from which to tell how it is written
 
 
 def commonest(model: SuffixIndex, most: int | None = None, *, emoji: bool = False) -> Longs:
-    """The numbers of the words that the model has seen, commonest first."""
+    """Return the numbers of the words in the corpus, commonest first."""
     index, counts = model.index, model.word_counts()
     wanted = np.zeros(len(counts), bool)
     wanted[index.word_of[index.traits & WORD > 0]] = True
@@ -32,7 +32,7 @@ def is_emoji(token: str) -> bool:
 
 
 def uses_by(model: SuffixIndex, speaker: int | None) -> Longs:
-    """How often one speaker, or the whole corpus, uses each word."""
+    """Return how often one speaker, or the whole corpus, uses each word."""
     index, counts = model.index, model.word_counts()
     if speaker is None:
         return counts.astype(np.int64)
@@ -40,7 +40,7 @@ def uses_by(model: SuffixIndex, speaker: int | None) -> Longs:
 
 
 def written(model: SuffixIndex, words: Longs) -> list[str]:
-    """Each word as the corpus usually writes it inside a line, where a capital means a name."""
+    """Return each word's usual spelling in mid-line, where a capital means a name."""
     index, counts = model.index, model.word_counts()[words, None]
     at = index.rows[index.first_row[words, None] + counts * np.arange(_SAMPLE) // _SAMPLE]  # (words, sample)
     tokens = index.tokens[at]
@@ -50,12 +50,12 @@ def written(model: SuffixIndex, words: Longs) -> list[str]:
 
 
 def stop_words(spelled: list[str], counts: np.ndarray) -> np.ndarray:
-    """Which words are too common to say much, in any language. A hero's name is as common, but has a capital."""
+    """Return a mask of the words too common to say much, in any language. Capitalised names are exempt."""
     stop = counts > max(_STOP_SHARE * counts.sum(), _STOP_USES)
     stop[stop] = [not _NAME.match(spelled[at]) for at in np.flatnonzero(stop)]
     return np.asarray(stop)
 
 
 def showable(word: str, censor: Censor) -> bool:
-    """Whether Bray may list or draw this word of its own accord."""
+    """Whether Bray may show this word in a list or picture: it is not private, a link or blocked."""
     return PLACEHOLDER not in word and plain(word) == word and not censor.objects(word)

@@ -1,1 +1,1 @@
-"""Pictures for chat: as wide as a phone, opaque so that any theme suits them, and in any script."""
+"""Draws pictures for chat: phone-width, opaque so that they suit any theme, and with fonts for any script."""

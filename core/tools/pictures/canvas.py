@@ -1,4 +1,4 @@
-"""What all pictures share: their size and colours, and the one way that users' text gets into them."""
+"""Shared drawing helpers: the pictures' size and colours, and `label`, which draws all text from users."""
 
 import io
 import warnings
@@ -15,7 +15,7 @@ from core.tools.pictures.fonts import fonts_for
 
 WIDTH = 360  # points: at a phone's width, a point is a pixel
 INK, GREY, PALE = "#1a1a1a", "#595959", "#b4b4b4"
-# Dark enough to read on white, and apart for the colour-blind too.
+# Dark enough to read on white, and distinguishable by the colour-blind.
 BLUE, RED, GREEN = "#0067a3", "#c24f00", "#007a58"
 COLOURS = (BLUE, RED, GREEN, "#9c3d7c", INK, "#7a6a00")
 _DPI = 3 * 72
@@ -23,7 +23,8 @@ _SMALLEST = 10.5  # points
 _LONGEST = 80  # characters: more than fit across
 _UNSEEN = regex.compile(r"[\p{Cc}\p{Variation_Selector}]")
 
-# A character that no font has is drawn as a box, and the reply's text has it. The warning would log users' words.
+# A character that no font has is drawn as a box, but the reply's text still shows it. The warning is silenced because
+# it would log users' words.
 warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 
@@ -34,14 +35,14 @@ def blank(height: float) -> Figure:
 
 
 def sheet(height: float) -> Axes:
-    """A picture to draw on in points, from its top left corner."""
+    """Return blank axes whose coordinates are points from the top left corner."""
     axes = blank(height).add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
     axes.set_axis_off()
     return axes
 
 
 def label(axes: Axes, words: str, size: float, **style: Any) -> Text:
-    """Anybody's words, as they are written, at the sheet's corner until they are moved."""
+    """Add users' text, without links, controls or math parsing. It is placed at the origin for the caller to move."""
     words = " ".join(_UNSEEN.sub("", " ".join(plain(words).split())).split())[:_LONGEST]
     style = {"color": INK, "va": "center_baseline", **style}
     return axes.text(0, 0, words, size=size, family=fonts_for(words), parse_math=False, usetex=False, **style)

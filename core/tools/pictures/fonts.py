@@ -1,4 +1,4 @@
-"""Finds a font for every character: among those that come with Bray, and failing that among the host's."""
+"""Finds a font for every character: among those bundled with Bray, or else among the host's."""
 
 import contextlib
 from functools import cache
@@ -11,15 +11,15 @@ _PACKAGES = ("manimgx-fonts", "noto-cjk-sans-jp-regular")  # only their font fil
 
 
 def fonts_for(text: str) -> list[str]:
-    """Families. Each character is drawn in the first that has it."""
-    names, covered = _own()
-    others = (_hosts().get(ord(char)) for char in text if ord(char) not in covered)
+    """Return the font families for a text. Each character is drawn in the first family that has it."""
+    names, covered = _bundled_fonts()
+    others = (_host_fonts().get(ord(char)) for char in text if ord(char) not in covered)
     return list(dict.fromkeys([*names, *filter(None, others)]))
 
 
 @cache
-def _own() -> tuple[list[str], set[int]]:
-    """Their names, and the characters that they have."""
+def _bundled_fonts() -> tuple[list[str], set[int]]:
+    """Register the bundled fonts, and return their family names and the code points that they cover."""
     names, covered = ["Noto Sans"], set[int]()
     for package in _PACKAGES:
         for path in sorted(str(file.locate()) for file in files(package) or () if file.match("*.?tf")):
@@ -31,8 +31,8 @@ def _own() -> tuple[list[str], set[int]]:
 
 
 @cache
-def _hosts() -> dict[int, str]:
-    """A family for each character that any upright font has. matplotlib's own count too."""
+def _host_fonts() -> dict[int, str]:
+    """Map each code point to an upright font family that has it, from the host's fonts and matplotlib's own."""
     families: dict[int, str] = {}
     for entry in fontManager.ttflist:
         if (entry.style, entry.weight) == ("normal", 400) and "Last Resort" not in entry.name:

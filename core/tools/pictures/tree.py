@@ -1,4 +1,4 @@
-"""The ways that a line may go on, as a tree that grows to the right."""
+"""Draws the likely continuations of a line as a tree that grows to the right."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from core.tools.pictures.canvas import BLUE, GREY, PALE, RED, WIDTH, fit, label,
 _MARGIN, _TOP = 10, 38
 _GAP = 22  # between columns, for the curves
 _LEAF, _FORK = 21, 34  # heights: a leaf's probability stands beside it, and a fork's below
-_BESIDE = 40  # the room for that
+_BESIDE = 40  # the width reserved for a leaf's probability
 
 
 class Branch(NamedTuple):
@@ -61,7 +61,7 @@ def _height(branch: Branch) -> float:
 
 
 def _nodes(axes: Axes, branches: list[Branch], top: float, parent: _Node | None) -> Iterator[_Node]:
-    """Parents come before their children."""
+    """Lay out the branches and yield their nodes, parents before children."""
     for branch in branches:
         height, inner = _height(branch), sum(map(_height, branch.children))
         likeliest = (not parent or parent.likeliest) and branch is max(branches, key=lambda one: one.probability)
@@ -73,7 +73,7 @@ def _nodes(axes: Axes, branches: list[Branch], top: float, parent: _Node | None)
 
 
 def _columns(nodes: list[_Node]) -> list[float]:
-    """The left edge of each. They share the width by need, and if it is short, the widest give way."""
+    """Return each column's left edge. Columns share the width by need, and the widest shrink if it is too little."""
     needs = [0.0] * (1 + max((node.depth for node in nodes), default=0))
     for node in nodes:
         if node.branch.children or node.depth == len(needs) - 1:  # an early leaf has the columns after it too
@@ -86,7 +86,7 @@ def _columns(nodes: list[_Node]) -> list[float]:
 
 
 def _join(axes: Axes, start: tuple[float, float], end: tuple[float, float], thickness: float, likeliest: bool) -> None:
-    """A line runs level until the gap between the columns, so that it crosses no label."""
+    """Draw an edge. It stays horizontal until the gap between the columns, so that it crosses no label."""
     fork, middle = max(start[0], end[0] - _GAP + 6), end[0] - _GAP / 2 + 3
     points = [start, (fork, start[1]), (middle, start[1]), (middle, end[1]), end]
     path = Path(points, [Path.MOVETO, Path.LINETO, *[Path.CURVE4] * 3])

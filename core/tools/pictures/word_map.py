@@ -1,4 +1,4 @@
-"""Words on a plane, nearer as they are more alike. No label covers another."""
+"""Draws a 2D map in which similar words are close together and no labels overlap."""
 
 from typing import NamedTuple
 
@@ -9,19 +9,19 @@ from core.tools.pictures.canvas import COLOURS, PALE, WIDTH, fit, label, png, sh
 from core.tools.vectors import Vectors
 
 _HEIGHT, _MARGIN = 360, 8
-_ROW = 25  # the height of a label, with room around it
+_ROW = 25  # the height of a label, with padding
 _WIDEST = 150
-_STEP = 3  # between the places that a label may take
+_STEP = 3  # the grid spacing of label positions, in points
 _ROUNDS = 200
 
 
 class Spot(NamedTuple):
     word: str
-    group: int  # the place in the list of the word that it was found for: its own, if it was asked for
+    group: int  # the index of the query word that this is a neighbour of; a query word has its own index
 
 
 def draw_map(spots: list[Spot], vectors: Vectors) -> bytes:
-    """The words that were asked for come first. `vectors` has a unit row for each spot."""
+    """Return the map as a PNG. The query words come first in `spots`, and `vectors` has a unit row for each spot."""
     axes, texts = sheet(_HEIGHT), []
     for number, (word, group) in enumerate(spots):
         colour, asked = COLOURS[group % len(COLOURS)], group == number
@@ -36,7 +36,7 @@ def draw_map(spots: list[Spot], vectors: Vectors) -> bytes:
 
 
 def flatten(vectors: Vectors) -> np.ndarray:
-    """(words, 2) points whose distances are near the vectors': the two main directions, refined by SMACOF."""
+    """Return (words, 2) points that approximate the vectors' cosine distances: PCA, refined by SMACOF."""
     wanted, centred = (1 - vectors @ vectors.T).clip(min=0), vectors - vectors.mean(0)
     points = np.zeros((len(vectors), 2))
     main = centred @ np.linalg.svd(centred, full_matrices=False).Vh[:2].T
@@ -49,17 +49,17 @@ def flatten(vectors: Vectors) -> np.ndarray:
 
 
 def arrange(points: np.ndarray, widths: np.ndarray) -> np.ndarray:
-    """The labels' centres. Each in turn takes the free place nearest to its point, or NaN if the sheet is full."""
+    """Return the labels' centres. Each in turn takes the free position nearest to its point, or NaN if none is left."""
     sheet_size = np.array([WIDTH, _HEIGHT])
     room = sheet_size - 2 * _MARGIN - np.array([np.median(widths), _ROW])
     middle = (points.min(0) + points.max(0)) / 2
-    wishes = sheet_size / 2 + (points - middle) * room / np.ptp(points, axis=0).clip(min=1e-3)
+    targets = sheet_size / 2 + (points - middle) * room / np.ptp(points, axis=0).clip(min=1e-3)
     x, y = (grid.ravel() for grid in np.mgrid[0:WIDTH:_STEP, _MARGIN + _ROW // 2 : _HEIGHT - _ROW // 2 : _STEP])
-    places = np.zeros_like(wishes)
-    for number, (width, wish) in enumerate(zip(widths, wishes, strict=True)):
+    places = np.zeros_like(targets)
+    for number, (width, target) in enumerate(zip(widths, targets, strict=True)):
         clashes = (abs(x - WIDTH / 2) > (WIDTH - _MARGIN - width) / 2).astype(int)
         for other_width, (other_x, other_y) in zip(widths, places[:number], strict=False):
             clashes += (abs(x - other_x) < (width + other_width) / 2) & (abs(y - other_y) < _ROW)
-        best = np.argmin(np.hypot(x - wish[0], y - wish[1]) + 1000 * clashes)
+        best = np.argmin(np.hypot(x - target[0], y - target[1]) + 1000 * clashes)
         places[number] = np.nan if clashes[best] else (x[best], y[best])
     return np.asarray(places)

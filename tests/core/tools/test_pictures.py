@@ -17,7 +17,7 @@ AWKWARD = [*SCRIPTS, "Donaudampfschifffahrtsgesellschaft" * 3, r"$\frac{$", "ext
 
 @pytest.fixture
 def labels(monkeypatch):
-    """Those of the picture that is drawn."""
+    """Collect the visible labels of the picture that a test draws."""
     texts = []
 
     def keep(axes):
