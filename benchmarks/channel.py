@@ -14,11 +14,11 @@ from pathlib import Path
 
 from benchmarks.harness import memory, running_bray
 from benchmarks.report import duration, percentile, print_table
-from bot.dispatch.events import wait_for_event
-from bot.learning.channel_source import ChannelMessage, Page
-from bot.learning.terminal_channels import TerminalChannels
+from bot.channel_source import ChannelMessage, Page
+from bot.events import wait_for_event
 from bot.platforms.terminal.session import TerminalSession
 from bot.routing.router import Router
+from bot.terminal_channels import TerminalChannels
 from core.limits import Limits
 from core.readers.options import ReadOptions
 from core.readers.read import read_file

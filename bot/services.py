@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from redis import RedisError
 
+from bot.channel_source import ChannelSource
 from bot.dispatch.workers import Workers
-from bot.learning.channel_source import ChannelSource
-from bot.learning.terminal_channels import TerminalChannels
+from bot.terminal_channels import TerminalChannels
 from core.errors import Refusal
 from core.settings import Settings
 from core.store.async_store import AsyncStore

@@ -4,7 +4,8 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 
-from bot.commands.definition import Parameter, Value
+from bot.commands.call import Value
+from bot.commands.definition import Parameter
 
 
 def add_place(parser: ArgumentParser) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.commands.definition import Value
 from bot.messages import Message
 from bot.services import Services
 from core.config import Config
@@ -15,6 +14,7 @@ from core.corpora.members import Member
 from core.jobs import Change, Origin, Progress, Result
 from core.store.jobs import PendingChange
 
+Value = str | int | float | bool
 _BAR = 10
 _MOST_MENTIONS = 10
 

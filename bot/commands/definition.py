@@ -3,14 +3,11 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from bot.commands.call import Call, Value
 from bot.messages import Reply
 
-if TYPE_CHECKING:
-    from bot.commands.call import Call
-
-Value = str | int | float | bool
 Completion = Literal["voice", "corpus"]
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from bot.commands.definition import Command, Parameter, Value
+from bot.commands.call import Value
+from bot.commands.definition import Command, Parameter
 from bot.gate import as_typed
 from core.errors import Refusal
 from core.text.names import did_you_mean, nearest, quoted

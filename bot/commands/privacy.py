@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.dispatch.events import wait_for_event
+from bot.events import wait_for_event
 from bot.messages import File, Reply
 from core.corpora.events import Erased
 from core.errors import Refusal

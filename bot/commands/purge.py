@@ -8,7 +8,7 @@ from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import author_in, channel_in
 from bot.commands.parsing import unquote
-from bot.dispatch.events import wait_for_event
+from bot.events import wait_for_event
 from bot.messages import Reply
 from core.corpora.events import Purged
 from core.errors import Refusal

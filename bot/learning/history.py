@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
-from bot.dispatch.events import wait_for_event
-from bot.learning.channel_source import ChannelSource
+from bot.channel_source import ChannelSource
+from bot.events import wait_for_event
 from bot.learning.lines import learnable
 from bot.services import Services
 from core.corpora.channels import Channel

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.learning.channel_source import ChannelMessage
+from bot.channel_source import ChannelMessage
 from bot.services import Services
 from core.corpora.members import LEARNED
 from core.lines import Line

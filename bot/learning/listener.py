@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Mapping
 
 from redis import RedisError
 
-from bot.learning.channel_source import ChannelMessage, ChannelSource
+from bot.channel_source import ChannelMessage, ChannelSource
 from bot.learning.history import HistoryReader
 from bot.learning.lines import learnable
 from bot.services import Services

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.commands import COMMANDS, conversation, speak
-from bot.commands.definition import Command, Value
+from bot.commands.call import Value
+from bot.commands.definition import Command
 from bot.commands.parsing import check, parse
 from bot.messages import Message
 from core.config import Config

@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable
 from redis import RedisError
 
 from bot.commands import COMMANDS
-from bot.commands.call import Call
-from bot.commands.definition import Completion, Rank, Value
+from bot.commands.call import Call, Value
+from bot.commands.definition import Completion, Rank
 from bot.commands.parsing import check
 from bot.dispatch.workers import WorkerBug
 from bot.gate import prepare, safe

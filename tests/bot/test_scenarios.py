@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.dispatch.events import wait_for_event
+from bot.events import wait_for_event
 from core.store import keys
 from core.store.store import Store
 from tests.support import samples

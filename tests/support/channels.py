@@ -4,9 +4,9 @@ import itertools
 import secrets
 import time
 
-from bot.dispatch.events import wait_for_event
-from bot.learning.channel_source import ChannelMessage, Page
-from bot.learning.terminal_channels import TerminalChannels
+from bot.channel_source import ChannelMessage, Page
+from bot.events import wait_for_event
+from bot.terminal_channels import TerminalChannels
 from core.corpora.channels import ChannelInfo
 from core.store.store import Store
 from tests.support import samples

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 
 import discord
 
-from bot.learning.channel_source import Page
+from bot.channel_source import Page
 from bot.messages import Post
 from bot.platforms.discord import account, history, incoming, outgoing, trouble
 from bot.platforms.discord.audience import is_private

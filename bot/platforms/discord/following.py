@@ -8,7 +8,7 @@ from functools import partial
 
 import discord
 
-from bot.learning.channel_source import ChannelMessage
+from bot.channel_source import ChannelMessage
 from bot.platforms.discord import account, incoming
 from bot.platforms.discord.background import Background, insist
 from bot.platforms.discord.channels import DiscordChannels

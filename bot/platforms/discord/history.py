@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 import discord
 
-from bot.learning.channel_source import Page
+from bot.channel_source import Page
 from bot.platforms.discord import incoming
 from bot.platforms.discord.permissions import Host
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import discord
 from discord.abc import Snowflake
 
+from bot.channel_source import ChannelMessage
 from bot.commands import COMMANDS
-from bot.learning.channel_source import ChannelMessage
 from bot.messages import MENTION, Message, RepliedTo
 from bot.platforms.discord import account, dialect, outgoing
 from bot.platforms.discord.attachments import attachment

@@ -7,7 +7,8 @@ from typing import Any
 import discord
 from discord import AppCommandOptionType as OptionType
 
-from bot.commands.definition import Command, Parameter, Rank, Value
+from bot.commands.call import Value
+from bot.commands.definition import Command, Parameter, Rank
 from bot.platforms.discord.account import UNREACHABLE
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 
-from bot.learning.channel_source import Page
+from bot.channel_source import Page
 from bot.messages import Post
 from bot.platforms.slack import history
 from bot.platforms.slack.channel_info import ChannelInfoCache

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from redis import RedisError
 
-from bot.learning.channel_source import ChannelMessage
+from bot.channel_source import ChannelMessage
 from bot.platforms.slack.channel_info import ChannelInfoCache
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.learning.channel_source import ChannelMessage
+from bot.channel_source import ChannelMessage
 from bot.platforms.slack.client import Identity, Json
 from bot.platforms.slack.lookup import SlackLookup
 from bot.platforms.slack.markup import as_typed

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from redis import RedisError
 
-from bot.dispatch.events import wait_for_event
-from bot.learning.channel_source import ChannelMessage
-from bot.learning.terminal_channels import TerminalChannels
+from bot.channel_source import ChannelMessage
+from bot.events import wait_for_event
 from bot.messages import Dialect, Message, Post
 from bot.platforms.terminal.files import open_path
 from bot.routing.requests import ANSWER
 from bot.routing.router import Router
+from bot.terminal_channels import TerminalChannels
 from core.errors import Refusal
 
 DIALECT = TerminalChannels.dialect

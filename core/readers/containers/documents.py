@@ -9,8 +9,8 @@ from core.readers.containers import zip
 from core.readers.containers.binaries import refuse_binary, refuse_noise
 from core.readers.containers.entry import UploadEntry
 from core.readers.decoding import decode, with_plain_line_ends
-from core.readers.formats.chats.unsupported import refuse_unsupported_chat
 from core.readers.unreadable import OTHER_DOCUMENT, SPREADSHEET, Unreadable
+from core.readers.unsupported_chats import refuse_unsupported_chat
 
 _DOCUMENT_MARKS = ("[Content_Types].xml", "mimetype", "META-INF/container.xml", "Index/Document.iwa")
 _HTML = re.compile(

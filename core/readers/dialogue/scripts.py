@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from core.errors import Refusal
 from core.lines import Line
-from core.readers.formats.prose import sentences_of
+from core.readers.dialogue.narration import sentences_of
 from core.readers.reading import Reading
 
 _LONGEST_FRONT_MATTER = 8000

@@ -6,8 +6,8 @@ import time
 import pytest
 from redis import RedisError
 
-from bot.dispatch.events import wait_for_event
-from bot.learning.channel_source import ChannelMessage
+from bot.channel_source import ChannelMessage
+from bot.events import wait_for_event
 from bot.platforms.discord import background, history, servers
 from core.corpora.channels import ChannelInfo
 from core.errors import Refusal

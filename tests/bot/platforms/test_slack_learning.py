@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.dispatch.events import wait_for_event
+from bot.events import wait_for_event
 from core.store.store import Store
 from tests.support import samples, slack_payloads
 from tests.support.slack_driver import SlackDriver

@@ -1,8 +1,10 @@
 """The terminal's channels: open to all, and with no past."""
 
+import pkgutil
 from collections.abc import AsyncGenerator
+from pathlib import Path
 
-from bot.learning.channel_source import Page
+from bot.channel_source import Page
 from bot.messages import Dialect, Post
 from core.corpora.channels import ChannelInfo
 from core.errors import Refusal
@@ -26,4 +28,6 @@ class TerminalChannels:
 
 
 def _on_a_platform(space: str) -> bool:
-    return space.startswith(("discord:", "slack:"))
+    """Whether a space belongs to a chat platform. Its name then begins with that of the adapter's folder."""
+    adapters = {module.name for module in pkgutil.iter_modules([Path(__file__).with_name("platforms")]) if module.ispkg}
+    return space.startswith(tuple(f"{name}:" for name in adapters - {"terminal"}))
