@@ -92,7 +92,7 @@ def compose(
             if price >= least:
                 continue
             for at in range(len(prompt)):
-                if typed[at] != UNKNOWN:  # the guard must see the real word
+                if typed[at] != UNKNOWN and (stuck or prompt[at] == UNKNOWN):  # the guard must see the real word
                     line[room + at] = typed[at]
             # Fifteen words would be most of somebody's message, so a chat lends fewer if it possibly can.
             strict = (SHORT_LINE if phase < _ROUGH else LONGEST_RUN) if never_quote else 0

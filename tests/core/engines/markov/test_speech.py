@@ -159,3 +159,10 @@ def test_any_corpus_and_prompt_give_a_line(texts, prompt, style):
     said = say(model, None, prompt, style, 1).text
     assert said
     assert "".join(prompt.split()) in "".join(said.split())
+
+
+def test_a_topic_that_opens_the_line_takes_a_capital():
+    model = SuffixIndex.build(
+        ["I like oaks.", *(f"Oaks shade {text.lower()}" for text in sentences("ash elm yew", 40))]
+    )
+    assert {line[0] for line in lines(model, 20, "oaks", about=True)} <= {"O", "I"}
