@@ -23,11 +23,13 @@ NOT_A_MESSAGE = -1  # a line of a script or a book, which keeps all its words
 
 _AROUND_A_NUMBER = (-1, 1, 2, 3)  # tokens that may be the rest of an address or a code
 _AFTER_A_CUE = range(1, 13)
+# Words that announce a secret, in several languages.
 _CUE = re.compile(
-    r"\w*(?:password|passwort|kennwort|wachtwoord|lösenord|passord|adres|парол|адрес|비밀번호|주소)\w*"
+    r"(?:\w*(?:password|passwort|kennwort|wachtwoord|lösenord|passord|adres|парол|адрес|비밀번호|주소)\w*"
     r"|pass(?:e|code|phrase)|pwd?|pin|codes?|login|username|address(?:es)?|contraseña|clave|dirección|c[óo]digo|codice"
-    r"|senha|endereço|indirizzo|hasło|heslo|şifre\w*|salasana|код|[码碼址]"
+    r"|senha|endereço|indirizzo|hasło|heslo|şifre\w*|salasana|код|[码碼址])\Z"
 )
+_HAS_DIGIT, _SMALL_NUMBER = re.compile(r"\D*\d"), re.compile(r"\d\d?\Z")
 _HAS_WORD = re.compile(r"(?!<a?:|:.).*[^\W_]")  # "_this_" too, but not an emoji that is spelled in letters
 
 Mask = NDArray[np.bool_]
@@ -75,26 +77,35 @@ def _hidden(numbers: Ints, distinct: list[str], traits: np.ndarray, message: Int
 
     line = np.cumsum(numbers == BOUNDARY)
     likely_secret = (
-        _near(where(re.compile(r"\D*\d")) & private, _AROUND_A_NUMBER, line)
-        | _near(where(re.compile(rf"(?:{_CUE.pattern})\Z")), _AFTER_A_CUE, line)
+        _near(where(_HAS_DIGIT) & private, _AROUND_A_NUMBER, line)
+        | _near(where(_CUE), _AFTER_A_CUE, line)
         | _in_code(private, traits)
         | _in_name(traits)
     )
     # A distinctive word that many messages share is theirs to repeat, whatever comes before it.
-    plain = private & (ordinary | where(re.compile(r"\d\d?\Z")))
-    pair = np.roll(word, 1) * len(ids) + word
+    plain = private & (ordinary | where(_SMALL_NUMBER))
     suspects = plain & likely_secret
-    return np.asarray(hidden | (suspects & ~_shared(pair, message, plain & np.isin(pair, pair[suspects]))))
+    return np.asarray(hidden | (suspects & ~_shared_pairs(word, message, plain, suspects)))
 
 
 def _shared(keys: np.ndarray, message: Ints, among: Mask) -> Mask:
-    """Which of the tokens `among` have a key that enough separate messages use."""
-    distinct, key_ids = np.unique(keys[among], return_inverse=True)
-    stride = int(message.max(initial=0)) + 1
-    uses = np.bincount(np.unique(key_ids * stride + message[among]) // stride, minlength=len(distinct))
-    shared = np.zeros(len(keys), bool)
-    shared[among] = uses[key_ids] >= FEWEST_MESSAGES
-    return shared
+    """Which of the tokens `among` have a key that enough separate messages use. Keys are small numbers."""
+    left, messages = keys[among], message[among]
+    one_user = np.empty(int(keys.max(initial=0)) + 1, np.int32)
+    for _ in range(FEWEST_MESSAGES - 1):  # drop one message for each key; a key that is still left has enough
+        one_user[left] = messages
+        others = messages != one_user[left]
+        left, messages = left[others], messages[others]
+    return np.asarray(among & (np.bincount(left, minlength=len(one_user)) > 0)[keys])
+
+
+def _shared_pairs(word: np.ndarray, message: Ints, among: Mask, wanted: Mask) -> Mask:
+    """Like `_shared`, for each token together with the one before it. Only the `wanted` tokens' pairs are counted."""
+    pair = np.roll(word, 1) * len(word) + word
+    sought = np.append(np.sort(pair[wanted]), np.iinfo(np.int64).max)
+    keys = np.zeros(len(pair), np.int64)
+    keys[among] = sought.searchsorted(pair[among])
+    return _shared(keys, message, among & (sought[keys] == pair))
 
 
 def _near(anchors: Mask, offsets: Sequence[int], line: np.ndarray) -> Mask:

@@ -1,4 +1,4 @@
-"""A corpus's Markov model: built from lines, stored as plain arrays, and loaded without parsing."""
+"""A corpus's suffix index, which is also its Markov model. It is stored as plain arrays, and loads without parsing."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class SuffixIndex:
 
     @classmethod
     def build(cls, lines: Sequence[str], messages: Ints | None = None) -> Self:
-        """`messages` is for a corpus that real people wrote some of: see `redaction`."""
+        """Index some lines. If real people wrote any, give `messages`, so that their private words are left out."""
         numbers, distinct = number(lines)
         if messages is not None:
             numbers, distinct = redact(numbers, distinct, messages)
@@ -66,7 +66,7 @@ class SuffixIndex:
         return type(self)({**self.arrays, "rows": rows, "speaker_rows": starts[1:]})
 
     def only(self, lines: np.ndarray) -> Self:
-        """A model of the lines that are True, with the same numbers for words and speakers."""
+        """An index of only the lines that are True in `lines`, with the same numbers for words and speakers."""
         tokens = self.index.tokens[: self.size]
         kept = lines[np.cumsum(tokens == BOUNDARY) - 1]
         speakers, tokens = self.speaker_at()[kept & (tokens == BOUNDARY)], tokens[kept]
@@ -155,7 +155,7 @@ class SuffixIndex:
         return bool(row < high and index.word_of[index.tokens[index.rows[row]]] == word)
 
     def words_a_line(self) -> Ints:
-        """As a reader would count them, in any script."""
+        """The number of words in each line, as a reader would count them in any script."""
         tokens = self.index.tokens[: self.size]
         apart = (self.index.traits & APART > 0)[tokens]
         return np.add.reduceat(apart, np.flatnonzero(tokens == BOUNDARY), dtype=np.int32)
