@@ -135,12 +135,15 @@ async def main(given: argparse.Namespace) -> None:
             ]
             recognised = ", ".join(f"{classifier.recognises(voice, lines):.0%}" for lines in (of_half, held_out))
             speeches = [line.text for line in real if line.speaker == voice]
-            rows.append([voice, *figures(judge, ours, speeches, source), recognised])
+            by_real = f"{judge.perplexity(held_out[:LINES]):.1f}"
+            rows.append([voice, *figures(judge, ours, speeches, source), recognised, by_real])
             for line in ours[0][: given.show]:
                 print(f"{voice}: {line}")
     beside = ["Perplexity", "Distinct trigrams", "Distinct lines"]
     print("Bray's figure comes first, then markovify's, or for the classifier that of held-out real lines.\n")
-    print_table(["Voice", *beside, "Words", "Copies", "With a new sentence", "Recognised"], rows)
+    print_table(
+        ["Voice", *beside, "Words", "Copies", "With a new sentence", "Recognised", "Real lines' perplexity"], rows
+    )
 
 
 if __name__ == "__main__":
