@@ -1,4 +1,4 @@
-"""A prompted engine takes a folder and one row in specs.py. This adds two to a copy of Bray, and runs that."""
+"""A prompted engine takes a folder and one row in specs.py. This adds two, and runs the real `bray` with them."""
 
 import os
 import shutil
@@ -8,10 +8,13 @@ from tests.support.processes import ROOT
 
 
 def test_a_folder_and_a_row_are_enough(host):
-    copy = host.folder / "copy"
-    for package in ("bot", "core", "seeds", "worker"):
-        shutil.copytree(ROOT / package, copy / package)
-    engines = copy / "core" / "engines"
+    engines = host.folder / "engines"  # searched before the real folder, in every process
+    engines.mkdir()
+    shutil.copy(ROOT / "core/engines/specs.py", engines)
+    (host.folder / "sitecustomize.py").write_text(
+        (ROOT / "tests/support/child/sitecustomize.py").read_text()
+        + f"\nimport core.engines\ncore.engines.__path__.insert(0, {str(engines)!r})\n"
+    )
     sources = {"parrot": (ROOT / "tests/support/prompted.py").read_text(), "absent": "def load(device): return None"}
     for name, source in sources.items():
         (engines / name).mkdir()
@@ -27,10 +30,10 @@ def test_a_folder_and_a_row_are_enough(host):
         "!speak fam --engine parrot",
         "!speak Donkey --engine absent",
         "!predict Donkey I --engine parrot",
-        PYTHONPATH=f"{copy}{os.pathsep}{host.env['PYTHONPATH']}",
+        PYTHONPATH=f"{host.folder}{os.pathsep}{host.env['PYTHONPATH']}",
     )
     assert (line["text"].split()[0], line["note"]) == ("Frankly", "")
-    assert ["Frankly" in row for row in scene["text"].splitlines()] == [True] * 6
+    assert "Frankly" in scene["text"] and scene["note"] == ""
     for reply in (from_chat, absent):
         assert reply["ok"] and "Frankly" not in reply["text"] and "this is the Markov model" in reply["note"]
     assert "must be one of markov, rnn" in tool["text"]

@@ -34,7 +34,7 @@ class Signs:
         deadline = time.monotonic() + PATIENCE
         while not self.came(signs):
             assert time.monotonic() < deadline, f"never saw {signs}"
-            self._add_messages()
+            self._read_notice()
         return time.monotonic()
 
     def catch_up(self):
@@ -44,7 +44,7 @@ class Signs:
         with contextlib.suppress(RedisError):
             self.wait_for(["cut now"])
 
-    def _add_messages(self):
+    def _read_notice(self):
         if notice := self._listener.get_message(ignore_subscribe_messages=True, timeout=1):
             key = notice["channel"].decode().removeprefix(_NOTICES)
             self._seen.append(f"{keys.kind(key) if key.startswith('bray:') else key} {notice['data'].decode()}")
