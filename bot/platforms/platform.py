@@ -1,4 +1,4 @@
-"""What `bray` and `bray doctor` need from a chat platform."""
+"""The interface that `bray` and `bray doctor` need from a chat platform."""
 
 from dataclasses import dataclass
 from typing import Protocol

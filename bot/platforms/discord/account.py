@@ -1,4 +1,4 @@
-"""What Discord's REST API says about the bot. Nothing here touches the gateway, which rations logins."""
+"""Reads the bot's account through Discord's REST API. Nothing here uses the gateway, which limits logins."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from core.errors import Refusal
 from core.settings import Settings
 
 UNREACHABLE = (OSError, aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound)
-_PATIENCE_SECONDS = 3
+_TIMEOUT_SECONDS = 3
 
 NEW_TOKEN = (
     "Open your application at https://discord.com/developers/applications, press Reset Token on its Bot page "
@@ -36,8 +36,8 @@ def token(settings: Settings) -> str:
 
 @asynccontextmanager
 async def application(settings: Settings) -> AsyncIterator[tuple[discord.Client, discord.AppInfo]]:
-    """Sign in, or raise a Refusal that says how to get a token that works."""
-    _hush_library()
+    """Log in, and yield the client and its application. A bad token raises a Refusal that says how to get a new one."""
+    _quiet_library_logs()
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         try:
             await client.login(token(settings))
@@ -48,10 +48,10 @@ async def application(settings: Settings) -> AsyncIterator[tuple[discord.Client,
 
 
 async def fetch_channel(client: discord.Client, channel: int) -> object:
-    """Raise one of UNREACHABLE rather than keep a server's other news waiting."""
+    """Fetch a channel, or soon raise one of UNREACHABLE, so that the server's other events are not held up."""
     if client.is_closed():
         raise ConnectionError
-    async with asyncio.timeout(_PATIENCE_SECONDS):
+    async with asyncio.timeout(_TIMEOUT_SECONDS):
         return await client.fetch_channel(channel)
 
 
@@ -64,7 +64,7 @@ def invite_link(app: discord.AppInfo, settings: Settings) -> str:
     return discord.utils.oauth_url(app.id, permissions=permissions, scopes=("bot", "applications.commands"))
 
 
-def _hush_library() -> None:
-    # Its debug log holds every message and each webhook's token, and Bray has no use for voice channels.
+def _quiet_library_logs() -> None:
+    # discord.py's debug log holds every message and each webhook's token, and Bray has no use for voice channels.
     logging.getLogger("discord").setLevel(logging.WARNING)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -18,7 +18,7 @@ def attachment(url: str, filename: str, title: str | None, size: int) -> Attachm
     name = title.removesuffix(suffix) + suffix if title else filename
 
     async def chunks() -> AsyncIterator[bytes]:
-        # The address is signed, so this session has no token to give away.
+        # The URL is signed, so this session carries no token that could leak.
         try:
             async with (
                 aiohttp.ClientSession(timeout=_TIMEOUT, raise_for_status=True) as session,

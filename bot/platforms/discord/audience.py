@@ -6,10 +6,10 @@ from bot.platforms.discord.permissions import Host, to_read
 
 
 def is_private(channel: Host | discord.Thread) -> bool:
-    """Whether any member of the server might be unable to read it.
+    """Whether any member of the server might be unable to read the channel.
 
-    A role that stands for "verified" cannot be told from one that stands for "staff" without the list of members,
-    which Bray does not ask for. So where @everyone sees nothing, every channel is private.
+    A "verified" role cannot be told from a "staff" role without the list of members, which Bray does not ask for. So
+    where @everyone sees nothing, every channel is private.
     """
     if isinstance(channel, discord.Thread):
         return channel.is_private() or not channel.parent or is_private(channel.parent)

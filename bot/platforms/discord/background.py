@@ -1,4 +1,4 @@
-"""Work that no answer waits for."""
+"""Background tasks, which no reply waits for."""
 
 import asyncio
 import logging
@@ -37,8 +37,8 @@ class Background:
             log_bug(log, self._purpose, error)
 
 
-async def insist(work: Callable[[], Awaitable[None]]) -> None:
-    """Outwait an outage of Redis, for news that Discord gives only once."""
+async def retry_on_redis_error(work: Callable[[], Awaitable[None]]) -> None:
+    """Run `work`, retrying until Redis is back. For events that Discord sends only once."""
     while True:
         try:
             return await work()

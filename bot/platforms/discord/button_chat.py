@@ -14,15 +14,15 @@ _UNKNOWN_MESSAGE = 10008
 
 class ButtonChat(InteractionChat):
     async def remove(self) -> None:
-        """The press's own token can delete the message, whoever posted it and whatever Bray may do there."""
-        async with self._turn:
+        """Delete the pressed message. The interaction's token can do so whoever posted it, and needs no permission."""
+        async with self._response_lock:
             try:
                 if not await self._while_valid(self._delete):
                     await self._public.webhooks.delete(self._public.channel, self._pressed)
             except discord.HTTPException as error:
                 if error.code != _UNKNOWN_MESSAGE:  # two people pressed
                     with suppress(discord.HTTPException):
-                        await self._whisper(trouble.not_removed(self._public.channel))
+                        await self._send_privately(trouble.not_removed(self._public.channel))
 
     @property
     def _pressed(self) -> discord.Message:
@@ -38,9 +38,9 @@ class ButtonChat(InteractionChat):
 
     async def _respond(self, post: Post) -> None:
         if post.private or not post.ok:
-            await self._whisper(replace(post, owner=None))
+            await self._send_privately(replace(post, owner=None))
             return
-        # Or anybody could remove any line, by pressing Again first.
+        # Keep the original owner, or anybody could remove any line by pressing Again first.
         post = replace(post, owner=outgoing.button_value(self._pressed, outgoing.REMOVE) or post.owner)
         # An edit cannot change the name above a message, so another speaker's line needs its label.
         changes = outgoing.edit(post, in_character=self._pressed.author.name == post.voice)

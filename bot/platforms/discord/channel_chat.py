@@ -46,7 +46,7 @@ class ChannelChat:
 
     async def send(self, post: Post) -> None:
         if post.confidential and not isinstance(self.channel, discord.DMChannel):
-            post = await self._confide(post)
+            post = await self._send_by_direct_message(post)
         missing = obstacle(self.channel, files=bool(post.files))
         try:
             if missing is None:
@@ -58,8 +58,8 @@ class ChannelChat:
         if missing:
             await self.notices.give(trouble.missing(missing, self.channel), self.channel, self.asker)
 
-    async def _confide(self, post: Post) -> Post:
-        """Send it to the asker, and return what the channel is told."""
+    async def _send_by_direct_message(self, post: Post) -> Post:
+        """Send a post to the asker by direct message, and return the notice to post in the channel."""
         try:
             await self.asker.send(**outgoing.new(post))
         except discord.HTTPException as error:
@@ -77,7 +77,7 @@ class ChannelChat:
 
     async def _show(self, post: Post) -> None:
         if self.shown:
-            # It may have been deleted, or its thread archived, which a new message undoes.
+            # The edit fails if the message was deleted or its thread archived. A new message reopens the thread.
             with suppress(discord.HTTPException):
                 await self.shown.edit(**outgoing.edit(post))
                 return

@@ -1,4 +1,4 @@
-"""Discord's channels, as learning needs them."""
+"""Discord's ChannelSource: the channels that Bray can learn from."""
 
 from collections import defaultdict
 from collections.abc import AsyncGenerator
@@ -28,16 +28,16 @@ class DiscordChannels:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        # What the REST API said of each channel, by space: since the last `doubt`, and before it.
+        # The REST API's answer for each channel, by space: since the last `mark_stale`, and before it.
         self._answers: defaultdict[str, dict[str, ChannelInfo | None]] = defaultdict(dict)
-        self._earlier: dict[str, dict[str, ChannelInfo | None]] = {}
+        self._stale_answers: dict[str, dict[str, ChannelInfo | None]] = {}
 
-    def doubt(self, space: str) -> None:
-        """Ask Discord about each channel once more. discord.py's cache misses what happened during an outage."""
-        self._earlier[space] = self._answers.pop(space, {})
+    def mark_stale(self, space: str) -> None:
+        """Have each channel fetched again when needed, since discord.py's cache misses changes during an outage."""
+        self._stale_answers[space] = self._answers.pop(space, {})
 
     async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
-        """Public only if both the cache and the REST API say so."""
+        """Return a channel's info, or None if it is deleted. It is public only if the cache and the REST API agree."""
         unknown, cached = ChannelInfo(channel, channel, private=True), self._cached(space, channel)
         if not (self._guild(space) and incoming.is_id(channel)):
             return unknown
@@ -48,11 +48,12 @@ class DiscordChannels:
             try:
                 answers[channel] = await self._ask(space, channel)
             except account.UNREACHABLE:
-                answers[channel] = self._earlier.get(space, {}).get(channel, _room(cached) if cached else unknown)
+                fallback = _info_of(cached) if cached else unknown
+                answers[channel] = self._stale_answers.get(space, {}).get(channel, fallback)
         if (answer := answers[channel]) is None:
             return None
         cached = self._cached(space, channel)  # it may have changed meanwhile
-        return ChannelInfo(channel, answer.name, answer.private or not cached or _room(cached).private)
+        return ChannelInfo(channel, answer.name, answer.private or not cached or _info_of(cached).private)
 
     async def check(self, space: str, channel: str) -> None:
         host = self._readable(space, channel)
@@ -77,7 +78,7 @@ class DiscordChannels:
         host = self._readable(space, channel)
         try:
             async for page in history.pages(self._client, host, before, bookmark):
-                # After the request: without the permission, Discord gives an empty page and no error.
+                # Check again after the request: without the permission, Discord gives an empty page and no error.
                 self._readable(space, channel)
                 yield page
                 self._readable(space, channel)
@@ -97,7 +98,7 @@ class DiscordChannels:
             return None if error.code == _UNKNOWN_CHANNEL else unknown
         # Anybody can type the id of a channel in another server.
         if isinstance(found, Host | discord.Thread) and found.guild == self._guild(space):
-            return _room(found)
+            return _info_of(found)
         return unknown
 
     def _readable(self, space: str, channel: str) -> Host:
@@ -127,5 +128,5 @@ class DiscordChannels:
         return found if isinstance(found, Host) or (isinstance(found, discord.Thread) and found.parent) else None
 
 
-def _room(channel: Host | discord.Thread) -> ChannelInfo:
+def _info_of(channel: Host | discord.Thread) -> ChannelInfo:
     return ChannelInfo(str(channel.id), channel.name, is_private(channel))

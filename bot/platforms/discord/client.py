@@ -1,4 +1,4 @@
-"""One connection to Discord: each event goes to the router, with a way back."""
+"""One connection to Discord. It passes each event to the router, with a Chat for the reply."""
 
 import asyncio
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ from bot.platforms.discord.trouble import Notices
 from bot.platforms.discord.webhooks import Webhooks
 from bot.routing.router import Router
 
-_LAST_WORDS_SECONDS = 2  # for deletions that are still to be recorded when the connection ends
+_DRAIN_SECONDS = 2  # for deletions that are still to be recorded when the connection ends
 
 
 class Client(discord.AutoShardedClient):
@@ -41,18 +41,18 @@ class Client(discord.AutoShardedClient):
 
     async def serve(self) -> None:
         async with self._router.listener.attached(incoming.PLATFORM, self._follower.channel_source):
-            rounds = asyncio.create_task(self._servers.keep_up())
+            reviews = asyncio.create_task(self._servers.review_periodically())
             try:
                 await self.connect()
             finally:
-                rounds.cancel()
+                reviews.cancel()
                 await self._servers.background.stop()
-                await self._follower.background.stop(_LAST_WORDS_SECONDS)
+                await self._follower.background.stop(_DRAIN_SECONDS)
 
     async def on_message(self, message: discord.Message) -> None:
         if incoming.is_personal(message):
-            self._follower.hear(message)
-            channel = await self._whole(message.channel)
+            self._follower.add_message(message)
+            channel = await self._resolve_thread(message.channel)
             await self._router.on_message(
                 incoming.from_message(message, channel, self), self._chat(channel, message.author)
             )
@@ -72,7 +72,7 @@ class Client(discord.AutoShardedClient):
             case discord.InteractionType.component:
                 await self._on_press(interaction, data["custom_id"], message, public)
 
-    # The raw events, since the others come only for messages that discord.py has kept.
+    # These use raw events, since the others fire only for messages in discord.py's cache.
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         self._follower.edit(event.message)
@@ -146,8 +146,11 @@ class Client(discord.AutoShardedClient):
                 [discord.app_commands.Choice(name=value, value=value) for value in found]
             )
 
-    async def _whole(self, channel: discord.abc.MessageableChannel) -> discord.abc.MessageableChannel:
-        """A message can arrive before word of its thread, whose parent holds the settings and the webhook."""
+    async def _resolve_thread(self, channel: discord.abc.MessageableChannel) -> discord.abc.MessageableChannel:
+        """Return the channel, fetching it if it is a thread that is not cached yet.
+
+        A message can arrive before its thread's own event, and the thread's parent holds the settings and the webhook.
+        """
         if isinstance(channel, discord.PartialMessageable):
             with suppress(discord.HTTPException):
                 if isinstance(thread := await self.fetch_channel(channel.id), discord.Thread):

@@ -41,12 +41,12 @@ def _escape(text: str) -> str:
 
 
 def displayed(content: str) -> str:
-    """Without escapes and emphasis."""
+    """Return a message's text as it is displayed, without escapes or emphasis marks."""
     return _MARKUP.sub(lambda match: match["escaped"] or displayed(match["marked"] or ""), content)
 
 
-def taken_apart(content: str) -> tuple[str | None, str]:
-    """The label, if any, and the body of a post of Bray's."""
+def split_post(content: str) -> tuple[str | None, str]:
+    """Return the voice label, if any, and the body of one of Bray's posts."""
     match = _POST.fullmatch(content)
     assert match is not None
     return match["label"] and displayed(match["label"]), displayed(match["body"])

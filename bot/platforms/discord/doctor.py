@@ -11,13 +11,13 @@ from bot.platforms.platform import Finding
 from core.errors import Refusal
 from core.settings import Settings
 
-_PATIENCE_SECONDS = 15
+_TIMEOUT_SECONDS = 15
 _PAGE = 200
 
 
 async def check(settings: Settings) -> list[Finding]:
     try:
-        async with asyncio.timeout(_PATIENCE_SECONDS), account.application(settings) as (client, app):
+        async with asyncio.timeout(_TIMEOUT_SECONDS), account.application(settings) as (client, app):
             # Guild objects leave out the bot's permissions, which the raw list has.
             rows = await client.http.get_guilds(_PAGE, with_counts=False)
     except Refusal:

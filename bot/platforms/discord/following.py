@@ -1,4 +1,4 @@
-"""Tells the listener what happens in a server's channels, in the order that it happened."""
+"""Passes a server's messages, edits and deletions to the listener, in the order that they happened."""
 
 import asyncio
 from collections import defaultdict
@@ -10,34 +10,36 @@ import discord
 
 from bot.channel_source import ChannelMessage
 from bot.platforms.discord import account, incoming
-from bot.platforms.discord.background import Background, insist
+from bot.platforms.discord.background import Background, retry_on_redis_error
 from bot.platforms.discord.channels import DiscordChannels
 from bot.routing.router import Router
 
-_MOST_WAITING = 10_000  # beyond this Redis is down, and new messages are let go
+_MOST_WAITING = 10_000  # tasks; beyond this Redis must be down, and new messages are dropped
 
 
 class Follower:
-    """Each method returns at once, and takes a place in its server's queue."""
+    """Each public method returns at once, and queues its work behind the same server's earlier events."""
 
     def __init__(self, client: discord.Client, router: Router) -> None:
         self.channel_source = DiscordChannels(client)
         self.background = Background("to follow a Discord channel")
         self._client, self._listener, self._services = client, router.listener, router.services
-        # Otherwise a message could overtake its own edit, or word that its channel is now private.
-        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._reviews: dict[int, asyncio.Task[None]] = {}  # that have not begun
+        # One lock per server, or a message could be reordered with its edit, or with its channel becoming private.
+        self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._reviews: dict[int, asyncio.Task[None]] = {}  # queued reviews that have not begun, by server
 
-    def hear(self, message: discord.Message) -> None:
+    def add_message(self, message: discord.Message) -> None:
         if self._services.settings.learn_from_chat and len(self.background.tasks) < _MOST_WAITING:
-            said = incoming.said(message, self._client)
-            if said and said.text and message.guild and not message.guild.unavailable:
-                self._queue(message.guild.id, partial(self._add_messages, message.guild.id, message.channel.id, said))
+            converted = incoming.to_channel_message(message, self._client)
+            if converted and converted.text and message.guild and not message.guild.unavailable:
+                self._queue(
+                    message.guild.id, partial(self._add_message, message.guild.id, message.channel.id, converted)
+                )
 
     def edit(self, message: discord.Message) -> None:
         # A link's preview, a pin and a new thread also update a message, but set no time of editing.
-        if message.guild and message.edited_at and (said := incoming.said(message, self._client)):
-            self._queue(message.guild.id, partial(self._edit, message.guild.id, message.channel.id, said))
+        if message.guild and message.edited_at and (converted := incoming.to_channel_message(message, self._client)):
+            self._queue(message.guild.id, partial(self._edit, message.guild.id, message.channel.id, converted))
 
     def delete(self, guild: int | None, channel: int, messages: Iterable[int]) -> None:
         if guild:
@@ -48,41 +50,44 @@ class Follower:
         self._queue(guild, partial(self._listener.delete_thread, incoming.space(guild), str(channel), str(thread)))
 
     def review(self, guild: int) -> asyncio.Task[None]:
-        """One review serves a burst of changes, such as dragging a channel up the list."""
+        """Queue a review of a server's channels. One review covers a burst of changes, such as reordering channels."""
         if guild not in self._reviews:
-            self._reviews[guild] = self.background.start(insist(partial(self._review, guild)))
+            self._reviews[guild] = self.background.start(retry_on_redis_error(partial(self._review, guild)))
         return self._reviews[guild]
 
     def _queue(self, guild: int, work: Callable[[], Awaitable[None]]) -> None:
-        async def in_turn() -> None:
-            async with self._turns[guild]:
-                await insist(work)
+        async def in_order() -> None:
+            async with self._locks[guild]:
+                await retry_on_redis_error(work)
 
-        self.background.start(in_turn())
+        self.background.start(in_order())
 
-    async def _add_messages(self, guild: int, channel: int, said: ChannelMessage) -> None:
+    async def _add_message(self, guild: int, channel: int, converted: ChannelMessage) -> None:
         with suppress(*account.UNREACHABLE):
-            if holder := await self._holder(guild, channel):
-                await self._listener.hear(incoming.space(guild), holder, _placed(said, channel, holder))
+            if learned := await self._learned_channel(guild, channel):
+                await self._listener.hear(incoming.space(guild), learned, _with_thread(converted, channel, learned))
 
-    async def _edit(self, guild: int, channel: int, said: ChannelMessage) -> None:
-        for holder in await self._suspects(guild, channel):
-            await self._listener.edit(incoming.space(guild), holder, _placed(said, channel, holder))
+    async def _edit(self, guild: int, channel: int, converted: ChannelMessage) -> None:
+        for learned in await self._possible_channels(guild, channel):
+            await self._listener.edit(incoming.space(guild), learned, _with_thread(converted, channel, learned))
 
     async def _delete(self, guild: int, channel: int, times: dict[str, float]) -> None:
-        for holder in await self._suspects(guild, channel):
-            await self._listener.delete(incoming.space(guild), holder, times)
+        for learned in await self._possible_channels(guild, channel):
+            await self._listener.delete(incoming.space(guild), learned, times)
 
     async def _review(self, guild: int) -> None:
-        async with self._turns[guild]:
+        async with self._locks[guild]:
             self._reviews.pop(guild, None)
-            # In an outage every channel would pass for private, and be taken out of any corpus that it shares.
+            # In an outage every channel would look private, and be taken out of any corpus that it shares.
             if (found := self._client.get_guild(guild)) and not found.unavailable:
-                self.channel_source.doubt(incoming.space(guild))
+                self.channel_source.mark_stale(incoming.space(guild))
                 await self._listener.review(incoming.space(guild))
 
-    async def _holder(self, guild: int, channel: int) -> str | None:
-        """The channel that this one is learned as part of. The cache has no archived thread."""
+    async def _learned_channel(self, guild: int, channel: int) -> str | None:
+        """Return the id that a channel is learned under: its own, or a public thread's parent's.
+
+        A private thread gives None. Archived threads are not cached, so they are fetched.
+        """
         server = self._client.get_guild(guild)
         cached = server.get_channel_or_thread(channel) if server else None
         found = cached or await account.fetch_channel(self._client, channel)
@@ -90,13 +95,13 @@ class Follower:
             return None if found.is_private() else str(found.parent_id)
         return str(channel)
 
-    async def _suspects(self, guild: int, channel: int) -> list[str]:
-        """Where a message may have been learned: anywhere, if Discord will not say."""
+    async def _possible_channels(self, guild: int, channel: int) -> list[str]:
+        """Return the channels that a message may have been learned under: all of them, if Discord is unreachable."""
         try:
-            return [holder] if (holder := await self._holder(guild, channel)) else []
+            return [learned] if (learned := await self._learned_channel(guild, channel)) else []
         except account.UNREACHABLE:
             return [known.info.id for known in await self._services.store.events.channels(incoming.space(guild))]
 
 
-def _placed(said: ChannelMessage, channel: int, holder: str) -> ChannelMessage:
-    return said if holder == str(channel) else said._replace(thread=str(channel))
+def _with_thread(converted: ChannelMessage, channel: int, learned: str) -> ChannelMessage:
+    return converted if learned == str(channel) else converted._replace(thread=str(channel))

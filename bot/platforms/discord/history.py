@@ -1,7 +1,8 @@
-"""A channel's old messages: its own, newest first, and then those of each public thread.
+"""Reads a channel's old messages: its own, newest first, and then those of each public thread.
 
-A bookmark is "thread:message": all is read of the threads before that one, and of that one all from the message on.
-The channel itself is thread 0. Threads go by id, as every order that Discord offers changes when one is archived.
+A bookmark is "thread:message". Threads with lower ids have been read in full, and that thread from its newest message
+back to that one. The channel itself is thread 0. Threads are read in order of id, since every order that Discord offers
+changes when a thread is archived.
 """
 
 import heapq
@@ -20,15 +21,15 @@ _THREADS_AT_ONCE = 20_000  # ids in memory; a channel with more is listed again 
 
 async def pages(client: discord.Client, host: Host, before: float, bookmark: str) -> AsyncGenerator[Page]:
     end = discord.utils.time_snowflake(datetime.fromtimestamp(before, UTC))
-    place, message = map(int, bookmark.split(":")) if bookmark else (0, end)
-    if message and (place or not isinstance(host, discord.ForumChannel)):
-        async for page in _read(client, host, place, message):
+    thread, message = map(int, bookmark.split(":")) if bookmark else (0, end)
+    if message and (thread or not isinstance(host, discord.ForumChannel)):
+        async for page in _read(client, host, thread, message):
             yield page
     more = isinstance(host, discord.TextChannel | discord.ForumChannel)
     while more:
-        threads = await _next_threads(host, place, end)
-        for place in threads:
-            async for page in _read(client, host, place, end):
+        threads = await _next_threads(host, thread, end)
+        for thread in threads:
+            async for page in _read(client, host, thread, end):
                 yield page
         more = len(threads) == _THREADS_AT_ONCE
     yield Page((), None)
@@ -44,8 +45,8 @@ async def _read(client: discord.Client, host: Host, thread: int, before: int) ->
                 return
             raise
         before = messages[-1].id if len(messages) == _PAGE else 0
-        said = (incoming.said(message, client, thread) for message in messages)
-        yield Page([one for one in said if one and one.text], f"{thread}:{before}")
+        converted = (incoming.to_channel_message(message, client, thread) for message in messages)
+        yield Page([one for one in converted if one and one.text], f"{thread}:{before}")
 
 
 async def _next_threads(host: Host, after: int, before: int) -> list[int]:
@@ -59,7 +60,7 @@ async def _next_threads(host: Host, after: int, before: int) -> list[int]:
 
 
 async def _threads(host: Host) -> AsyncIterator[discord.Thread]:
-    """The active ones come twice, so that none slips from one list to the other unseen."""
+    """Yield a channel's threads. Active ones are listed twice, so that none is missed if it is archived or reopened."""
     assert isinstance(host, discord.TextChannel | discord.ForumChannel)
     for thread in host.threads:
         yield thread

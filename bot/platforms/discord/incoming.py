@@ -1,4 +1,4 @@
-"""Discord's messages and interactions as neutral messages."""
+"""Converts Discord's messages and interactions to the platform-neutral types."""
 
 import re
 from collections.abc import Mapping
@@ -44,8 +44,8 @@ def is_personal(message: discord.Message) -> bool:
     return message.type in _WRITTEN and not (message.author.bot or message.webhook_id)
 
 
-def said(message: discord.Message, client: discord.Client, thread: int = 0) -> ChannelMessage | None:
-    """One that is addressed to Bray has no text."""
+def to_channel_message(message: discord.Message, client: discord.Client, thread: int = 0) -> ChannelMessage | None:
+    """Convert a person's message for learning, or return None for any other. One addressed to Bray gets no text."""
     if not is_personal(message):
         return None
     words = _words(message, client)
@@ -69,7 +69,7 @@ def from_message(message: discord.Message, channel: Snowflake, client: discord.C
         called=called,
         names=_names(text, _people(message), message.author),
         attachments=tuple(attachment(a.url, a.filename, a.title, a.size) for a in message.attachments),
-        replied=partial(_earlier, message, reference, client) if reference else None,
+        replied=partial(_replied_to, message, reference, client) if reference else None,
     )
 
 
@@ -107,11 +107,11 @@ def _words(message: discord.Message, client: discord.Client) -> _Words:
 
 
 def _is_brays(message: discord.Message, client: discord.Client) -> bool:
-    """A post through one of Bray's webhooks names the application, also when the webhook is long gone."""
+    """Whether Bray posted a message. A webhook post names its application, even after the webhook is deleted."""
     return message.author == client.user or message.application_id == client.application_id
 
 
-async def _earlier(
+async def _replied_to(
     reply: discord.Message, reference: discord.MessageReference, client: discord.Client
 ) -> RepliedTo | None:
     found = reference.resolved
@@ -125,7 +125,7 @@ async def _earlier(
     if not _is_brays(found, client):
         named = Message("", "", "", "", names=_names(found.content, _people(found), reply.author))
         return RepliedTo(named.readable(dialect.displayed(found.content)))
-    label, body = dialect.taken_apart(found.content)
+    label, body = dialect.split_post(found.content)
     name = None if found.author == client.user else found.author.name
     return RepliedTo(body, label or name, outgoing.button_value(found, outgoing.AGAIN))
 

@@ -20,7 +20,7 @@ _EXPIRED = {10015, 10062, 50027}  # unknown webhook, unknown interaction, invali
 
 
 class InteractionChat(ABC):
-    """Use it in a `with` block, during which it defers in good time."""
+    """Use as a context manager: inside the block, a slow response is deferred before Discord's deadline."""
 
     dialect = DIALECT
 
@@ -30,7 +30,7 @@ class InteractionChat(ABC):
         self._public = public
         self._direct = replace(public, channel=interaction.user)
         self._expired = False
-        self._turn = asyncio.Lock()  # the deferral and the answer must not both be the first response
+        self._response_lock = asyncio.Lock()  # the deferral and the answer must not both be the first response
 
     def __enter__(self) -> Self:
         self._timer = asyncio.create_task(self._defer_soon())
@@ -45,19 +45,19 @@ class InteractionChat(ABC):
         return granted.manage_guild or granted.administrator
 
     async def typing(self) -> None:
-        return  # deferring shows Discord's own sign of work
+        return  # deferring shows Discord's own "thinking" indicator
 
     async def progress(self, post: Post) -> None:
-        async with self._turn:
+        async with self._response_lock:
             with suppress(discord.HTTPException):
                 if not await self._while_valid(lambda: self._report(post)):
-                    await self._late(post).progress(post)
+                    await self._fallback_chat(post).progress(post)
 
     async def send(self, post: Post) -> None:
-        async with self._turn:
+        async with self._response_lock:
             try:
                 if not await self._while_valid(lambda: self._respond(post)):
-                    await self._late(post).send(post)
+                    await self._fallback_chat(post).send(post)
             except discord.HTTPException as error:
                 await self._respond(trouble.rejected(error, self._public.channel))
 
@@ -73,7 +73,7 @@ class InteractionChat(ABC):
         if not self._interaction.response.is_done():
             await self._interaction.response.defer(ephemeral=self._private)
 
-    async def _whisper(self, post: Post) -> None:
+    async def _send_privately(self, post: Post) -> None:
         if self._interaction.response.is_done():
             await self._interaction.followup.send(**outgoing.new(post), ephemeral=True)
         else:
@@ -81,12 +81,13 @@ class InteractionChat(ABC):
 
     async def _defer_soon(self) -> None:
         await asyncio.sleep(_DEFER_AFTER_SECONDS)
-        async with self._turn:
+        async with self._response_lock:
             with suppress(discord.HTTPException):
                 await self._while_valid(self._defer)
 
     async def _while_valid(self, use_token: Callable[[], Awaitable[None]]) -> bool:
-        # Discord's word decides, not this machine's clock.
+        """Call `use_token` unless the token has expired, and return whether the token was still valid."""
+        # Discord's error decides whether the token has expired, not this machine's clock.
         if not self._expired:
             try:
                 await use_token()
@@ -96,7 +97,8 @@ class InteractionChat(ABC):
                 self._expired = True
         return not self._expired
 
-    def _late(self, post: Post) -> ChannelChat:
+    def _fallback_chat(self, post: Post) -> ChannelChat:
+        """Return the chat to answer through once the interaction's token has expired."""
         if post.confidential:
-            return self._public  # which sends it directly, and says so if it cannot
+            return self._public  # it sends a confidential post by direct message, and says so if it cannot
         return self._direct if self._private or post.private else self._public

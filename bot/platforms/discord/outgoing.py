@@ -1,4 +1,4 @@
-"""A post as discord.py's keyword arguments. Every send and edit is built here, so that none can ping."""
+"""Converts a post to discord.py's keyword arguments. Every send and edit is built here, so that none can ping."""
 
 import io
 from typing import TypedDict
@@ -50,7 +50,7 @@ def edit(post: Post, *, in_character: bool = False) -> Edit:
 
 
 def button_value(message: discord.Message, kind: str) -> str | None:
-    """What follows AGAIN or REMOVE in the id of a sent message's button."""
+    """Return what follows AGAIN or REMOVE in the id of a sent message's button, or None if it has no such button."""
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
     ids = (item.custom_id or "" for row in rows for item in row.children)
     return next((id.removeprefix(kind) for id in ids if id.startswith(kind)), None)
@@ -67,5 +67,5 @@ def _buttons(post: Post) -> discord.ui.View | None:
     for label, kind, value in (("Again", AGAIN, post.again), ("Remove", REMOVE, post.owner)):
         if value:
             view.add_item(discord.ui.Button(label=label, custom_id=kind + value))
-    view.stop()  # or discord.py would keep it for ever; a press is known by its id alone
+    view.stop()  # or discord.py would keep the view for ever; a press is identified by its id alone
     return view

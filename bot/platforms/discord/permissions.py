@@ -1,4 +1,4 @@
-"""What Bray may do in a channel, read from the cache: Discord blocks an address that collects many 403s."""
+"""Checks Bray's permissions in the cache before it acts, since Discord blocks an address that gets many 403s."""
 
 import discord
 from discord import Permissions
@@ -18,7 +18,7 @@ _NAMES = {
 
 
 def needed(*, learning: bool) -> Permissions:
-    """What the invite link asks for."""
+    """Return the permissions that the invite link asks for."""
     return Permissions(
         view_channel=True,
         send_messages=True,
@@ -30,20 +30,20 @@ def needed(*, learning: bool) -> Permissions:
 
 
 def to_read(channel: Host) -> Permissions:
-    """What anybody needs, to read all of a channel's messages."""
+    """Return the permissions that are needed to read all of a channel's messages."""
     vocal = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
     return Permissions(view_channel=True, read_message_history=True, connect=vocal)
 
 
 def lacking(granted: Permissions, wanted: Permissions) -> list[str]:
-    """The names that Discord's settings give to whatever is wanted and not granted."""
+    """Return the permissions that are wanted and not granted, named as in Discord's settings."""
     if granted.administrator:
         return []
     return [name for name, one in _NAMES.items() if one <= wanted and not one <= granted]
 
 
 def obstacle(channel: Messageable | Host, *, files: bool = False, webhooks: bool = False) -> str | None:
-    """The first permission that Bray needs, and lacks, to post here."""
+    """Return the first permission that Bray lacks for posting in a channel, or None."""
     in_thread = isinstance(channel, discord.Thread)
     if not (isinstance(channel, GuildChannel) or (isinstance(channel, discord.Thread) and channel.parent)):
         return None

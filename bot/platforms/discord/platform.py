@@ -31,7 +31,7 @@ class DiscordPlatform:
         return bool(client and client.is_ready() and not any(s.is_closed() for s in client.shards.values()))
 
     async def run(self) -> None:
-        """discord.py mends a dropped connection itself; this starts afresh where it gives up."""
+        """Serve until cancelled. discord.py resumes a dropped connection itself; this reconnects when it gives up."""
         # Discord resets the token of a bot that logs in 1,000 times in a day.
         backoff = ExponentialBackoff()
         while True:
@@ -59,7 +59,7 @@ class DiscordPlatform:
             )
         async with Client(self._router, reads_messages=reads_messages) as client:
             await client.login(account.token(self._settings))
-            # In the background, since Discord can ask it to wait for hours.
+            # In the background, since Discord's rate limit can make this wait for hours.
             publishing = asyncio.create_task(slash.publish(client, COMMANDS.values()))
             self._client = client
             try:

@@ -1,4 +1,4 @@
-"""The servers that Bray is in: arriving, greeting, being removed, and a regular look at each."""
+"""Tracks the servers that Bray is in: joining, greeting, removal, and a periodic review of their channels."""
 
 import asyncio
 import logging
@@ -9,7 +9,7 @@ import discord
 from bot.gate import prepare
 from bot.messages import Post, Reply
 from bot.platforms.discord import account, incoming, outgoing
-from bot.platforms.discord.background import Background, insist
+from bot.platforms.discord.background import Background, retry_on_redis_error
 from bot.platforms.discord.dialect import DIALECT
 from bot.platforms.discord.following import Follower
 from bot.platforms.discord.permissions import obstacle
@@ -26,51 +26,58 @@ class Servers:
     def __init__(self, client: discord.Client, router: Router, follower: Follower) -> None:
         self.background = Background("to keep up with a Discord server")
         self._client, self._router, self._follower = client, router, follower
-        self._visits = asyncio.Semaphore(_AT_ONCE)
-        self._register = asyncio.Lock()  # so that an arrival cannot overtake a later removal
-        self._before: dict[int, list[discord.Guild]] = {}  # by shard, as they were when it lost its connection
+        self._arrival_slots = asyncio.Semaphore(_AT_ONCE)
+        self._presence_lock = asyncio.Lock()  # so that an arrival cannot overtake a later removal
+        self._before: dict[int, list[discord.Guild]] = {}  # each shard's servers when it lost its connection
 
-    async def keep_up(self) -> None:
+    async def review_periodically(self) -> None:
         await self._client.wait_until_ready()
-        self.background.start(self._call_roll())
+        self.background.start(self._sync_spaces())
         while True:
             await asyncio.sleep(ROUND_SECONDS)
             for guild in self._client.guilds:
                 await asyncio.wait([self._follower.review(guild.id)])
 
     def arrive(self, guild: discord.Guild) -> None:
-        self.background.start(self._note(guild.id, present=True))
-        self.background.start(self._visit(guild))
+        self.background.start(self._record_presence(guild.id, present=True))
+        self.background.start(self._review_and_greet(guild))
 
     def leave(self, guild: discord.Guild) -> None:
-        self.background.start(self._note(guild.id, present=False))
+        self.background.start(self._record_presence(guild.id, present=False))
 
     def disconnected(self, shard: int) -> None:
         self._before[shard] = [guild for guild in self._client.guilds if guild.shard_id == shard]
 
     def identified(self, shard: int) -> None:
-        """A new session replaces each server that Bray is still in. discord.py keeps the rest, and says nothing."""
+        """Detect the servers that removed Bray while a shard was disconnected.
+
+        A new session replaces the Guild object of each server that Bray is still in. discord.py keeps the others
+        unchanged, and sends no event for them.
+        """
         for guild in self._before.pop(shard, ()):
             if self._client.get_guild(guild.id) is guild:
                 self.leave(guild)
 
-    async def _call_roll(self) -> None:
-        async with self._register:
-            spaces = [incoming.space(guild.id) for guild in self._client.guilds]  # those in an outage too
-            await insist(partial(self._router.presence.sync_spaces, incoming.PLATFORM, spaces))
+    async def _sync_spaces(self) -> None:
+        async with self._presence_lock:
+            spaces = [incoming.space(guild.id) for guild in self._client.guilds]  # including unavailable ones
+            await retry_on_redis_error(partial(self._router.presence.sync_spaces, incoming.PLATFORM, spaces))
 
-    async def _note(self, guild: int, *, present: bool) -> None:
+    async def _record_presence(self, guild: int, *, present: bool) -> None:
         presence = self._router.presence
-        async with self._register:
-            await insist(partial(presence.arrive if present else presence.leave, incoming.space(guild)))
+        async with self._presence_lock:
+            await retry_on_redis_error(partial(presence.arrive if present else presence.leave, incoming.space(guild)))
 
-    async def _visit(self, guild: discord.Guild) -> None:
-        async with self._visits:
+    async def _review_and_greet(self, guild: discord.Guild) -> None:
+        async with self._arrival_slots:
             await asyncio.wait([self._follower.review(guild.id)])
-            await insist(partial(self._greet, guild))
+            await retry_on_redis_error(partial(self._greet, guild))
 
     async def _greet(self, guild: discord.Guild) -> None:
-        """A server that invited Bray while it was not running gives no sign of being new, so all are asked about."""
+        """Greet a server unless it has been greeted.
+
+        This runs for every server, since one that invited Bray while it was offline gives no sign of being new.
+        """
         channels = (channel for channel in (guild.system_channel, *guild.text_channels) if channel)
         channel = next((channel for channel in channels if obstacle(channel) is None), None)
         if not channel:

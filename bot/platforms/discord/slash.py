@@ -26,7 +26,7 @@ _OUR_FIELDS = {
 
 
 async def publish(client: discord.Client, commands: Iterable[Command]) -> None:
-    """Write only when something differs: Discord allows an application 200 new commands a day."""
+    """Register the slash commands, but only if they have changed: Discord allows 200 new commands a day."""
     assert client.application_id is not None
     wanted = [_describe(command) for command in commands]
     try:
@@ -42,7 +42,7 @@ def parameters(command: Command) -> dict[str, Parameter]:
 
 
 def values(command: Command, options: Iterable[Mapping[str, Any]]) -> dict[str, Value]:
-    """A client can hold an older form of the command, so options that it no longer has are left out."""
+    """Return a slash command's values. Unknown options are dropped, since a client can hold an older definition."""
     known = parameters(command)
     found: dict[str, Value] = {}
     for option in options:
@@ -88,16 +88,16 @@ def _option(parameter: Parameter) -> Json:
 
 
 def _by_name(commands: Iterable[Mapping[str, Any]]) -> dict[str, object]:
-    return {command["name"]: _essence(command) for command in commands}
+    return {command["name"]: _comparable(command) for command in commands}
 
 
-def _essence(value: object) -> object:
-    """Discord adds fields of its own to a command, and drops those that hold their default."""
+def _comparable(value: object) -> object:
+    """Normalise a command's JSON for comparison. Discord adds fields of its own, and drops those at their default."""
     if isinstance(value, list):
-        return [_essence(item) for item in value]
+        return [_comparable(item) for item in value]
     if isinstance(value, dict):
         return {
-            field: _essence(item)
+            field: _comparable(item)
             for field, item in value.items()
             if field in _OUR_FIELDS and item is not False and item not in (None, [])
         }

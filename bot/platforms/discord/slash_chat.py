@@ -28,11 +28,14 @@ class SlashChat(InteractionChat):
         else:
             # A first follow-up would fill the public placeholder, whatever it says about privacy.
             await self._interaction.edit_original_response(**outgoing.ELLIPSIS)
-            await self._whisper(post)
+            await self._send_privately(post)
             await self._remove_placeholder()
 
     async def _speak_in_character(self, post: Post) -> bool:
-        """A response cannot take another name, so it only stands in until the webhook has spoken."""
+        """Post through the webhook under the voice's name, and return whether that worked.
+
+        An interaction's response cannot take another name, so it is only a placeholder until the webhook has posted.
+        """
         webhooks, channel = self._public.webhooks, self._public.channel
         if not webhooks.can_speak(channel, post):
             return False

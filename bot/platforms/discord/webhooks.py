@@ -53,7 +53,7 @@ class Webhooks:
             return False
 
     async def delete(self, channel: Messageable, message: discord.Message) -> None:
-        """Delete a post of Bray's. One under a character's name would otherwise take Manage Messages."""
+        """Delete one of Bray's posts. A webhook post is deleted through its webhook, which needs no Manage Messages."""
         host = _host(channel)
         in_character = host and message.author != host.guild.me and obstacle(channel, webhooks=True) is None
         if host and in_character and (webhook := await self._find(host)) and webhook.id == message.webhook_id:
@@ -62,7 +62,7 @@ class Webhooks:
             await message.delete()
 
     def forget(self, guild: discord.Guild) -> None:
-        """Look again in all its channels, since an admin can move a webhook from one to another."""
+        """Drop a server's cached webhooks, for all its channels, since an admin can move a webhook between them."""
         self._known.pop(guild.id, None)
 
     async def _execute(self, host: Host, channel: Messageable, post: Post) -> bool:

@@ -1,4 +1,4 @@
-"""What the buttons under a post do to it."""
+"""Handles the "Again" and "Remove" buttons under a post."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,32 +14,32 @@ from bot.platforms.slack.markup import REMOVE, button_value, content, label
 class PressedChat(SlackChat):
     """A new line replaces the pressed one, and a refusal is for the presser alone."""
 
-    def __init__(self, client: SlackClient, lookup: SlackLookup, place: ReplyTarget, pressed: Json) -> None:
-        super().__init__(client, lookup, place)
+    def __init__(self, client: SlackClient, lookup: SlackLookup, target: ReplyTarget, pressed: Json) -> None:
+        super().__init__(client, lookup, target)
         self._pressed = pressed  # empty for a private message
         self.owner, *self._old_files = (button_value(pressed, REMOVE) or "").split() or [""]
 
     async def progress(self, post: Post) -> None:
-        """The old line stays until the new one is ready."""
+        """Show no progress: the old line stays until the new one is ready."""
 
     async def _deliver(self, post: Post) -> None:
-        post = replace(post, owner=self.owner)  # or anybody could come to own a post, by pressing "Again"
+        post = replace(post, owner=self.owner)  # or anybody could take over a post by pressing "Again"
         if not post.ok:
-            await self._whisper(post)
+            await self._send_privately(post)
         elif await self._edit(post) or await self._respond(post, replace_original=True):
-            await self._attach(self._place.channel, self._place.thread)
+            await self._attach(self._target.channel, self._target.thread)
             await self._delete_files()
         else:
             await super()._deliver(post)
 
     async def remove(self) -> None:
-        channel, ts = self._place.channel, self._pressed["ts"]
+        channel, ts = self._target.channel, self._pressed["ts"]
         await self._delete_files()
         with suppress(SlackError):
             await self._client.chat_delete(channel=channel, ts=ts)
             return
-        with suppress(SlackError):  # the only way to a post that went through a response URL
-            await self._client.respond(self._place.response_url or "", {"delete_original": True})
+        with suppress(SlackError):  # the only way to delete a post that was sent through a response URL
+            await self._client.respond(self._target.response_url or "", {"delete_original": True})
             return
         try:
             await self._client.chat_update(channel=channel, ts=ts, **content("Removed."))
@@ -52,7 +52,7 @@ class PressedChat(SlackChat):
             in_character = bool(post.voice and self._pressed.get("username") == label(post.voice))
             shown = self._content(post, in_character=in_character)
             with suppress(SlackError):
-                await self._client.chat_update(channel=self._place.channel, ts=self._pressed["ts"], **shown)
+                await self._client.chat_update(channel=self._target.channel, ts=self._pressed["ts"], **shown)
                 return True
         return False
 

@@ -1,4 +1,4 @@
-"""Who can read each learned channel: Slack's last answer, corrected by every event since."""
+"""Caches who can read each learned channel: Slack's last answer, updated by the events since."""
 
 from dataclasses import dataclass, replace
 
@@ -20,7 +20,7 @@ class ChannelInfoCache:
         self._client = client
         self._known: dict[str, _Known] = {}
         self._deleted: set[str] = set()
-        self.unsure = False  # Slack has failed to answer since the last `doubt` of them all
+        self.unsure = False  # a look-up has failed since all channels were last marked stale
 
     async def channel_info(self, channel: str) -> ChannelInfo | None:
         if channel in self._deleted:
@@ -37,32 +37,32 @@ class ChannelInfoCache:
         return ChannelInfo(channel, known.name, known.private or known.shared)
 
     async def is_shared(self, channel: str) -> bool:
-        """Or may be."""
+        """Whether a channel is shared with another organisation. True if that is unknown."""
         return not await self.channel_info(channel) or self._known[channel].shared
 
     async def look_up(self, channel: str) -> Json:
-        """Ask Slack now."""
+        """Fetch a channel from Slack, update the cache and return Slack's answer."""
         found: Json = (await self._client.conversations_info(channel=channel))["channel"]
         shared = bool(found.get("is_ext_shared") or found.get("is_pending_ext_shared"))
-        heard = bool(found.get("is_member"))  # otherwise no event would tell of a change
-        self._known[channel] = _Known(found.get("name", channel), found.get("is_private", True), shared, heard)
+        is_member = bool(found.get("is_member"))  # Slack sends events only for channels that Bray is in
+        self._known[channel] = _Known(found.get("name", channel), found.get("is_private", True), shared, is_member)
         return found
 
     def notice(self, channel: str, *, private: bool, shared: bool) -> bool:
-        """Take in what a message's event says of its channel. True if that is news."""
+        """Update the cache from what a message event says of its channel. Return True if the channel needs a review."""
         known = self._known.get(channel)
         if not known or (known.private, known.shared) == (private, shared):
             return False
         if private > known.private or shared > known.shared:
             self._known[channel] = _Known(known.name, private or known.private, shared or known.shared)
         elif private < known.private:  # the event may be a late retry, so it is not believed
-            self.doubt(channel)
+            self.mark_stale(channel)
         else:  # not every event says that its channel is shared
             return False
         return True
 
-    def doubt(self, channel: str | None = None) -> None:
-        """Ask again next time, about one channel or all."""
+    def mark_stale(self, channel: str | None = None) -> None:
+        """Have one channel, or all of them, fetched again when next needed."""
         self.unsure &= channel is not None
         for id, known in self._known.items():
             if channel in (None, id):

@@ -1,4 +1,4 @@
-"""A workspace's channels, as learning needs them."""
+"""Slack's ChannelSource: the channels that Bray can learn from."""
 
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -24,14 +24,14 @@ class SlackChannels:
 
     def __init__(self, client: SlackClient, lookup: SlackLookup, message_filter: MessageFilter) -> None:
         self._client, self._lookup, self._message_filter = client, lookup, message_filter
-        self.infos = ChannelInfoCache(client)
+        self.info_cache = ChannelInfoCache(client)
 
     async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
-        return await self.infos.channel_info(channel)
+        return await self.info_cache.channel_info(channel)
 
     async def check(self, space: str, channel: str) -> None:
         async with self._explained(channel):
-            found = await self.infos.look_up(channel)
+            found = await self.info_cache.look_up(channel)
             if found.get("is_im") or found.get("is_mpim"):
                 raise Refusal("I learn nothing in direct messages. Name a channel.")
             if found.get("is_archived"):
@@ -47,7 +47,8 @@ class SlackChannels:
     async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         async with self._explained(channel):
             async for messages, after in history.pages(self._client, channel, before, bookmark):
-                yield Page([said for one in messages if (said := await self._message_filter.said(one))], after)
+                converted = [await self._message_filter.to_channel_message(one) for one in messages]
+                yield Page([one for one in converted if one], after)
         yield Page((), None)
 
     @asynccontextmanager

@@ -1,4 +1,4 @@
-"""The way back to whoever asked, and the ways round when Slack blocks it."""
+"""Replies to a Slack request, with fallbacks for when Slack refuses a post."""
 
 import logging
 from contextlib import suppress
@@ -28,23 +28,23 @@ class ReplyTarget:
     user: str
     direct: bool
     thread: str | None = None
-    response_url: str | None = None  # of a slash command or a button: it works where Bray is no member
+    response_url: str | None = None  # from a slash command or a button; it works where Bray is not a member
 
 
 class SlackChat:
     dialect = DIALECT
 
-    def __init__(self, client: SlackClient, lookup: SlackLookup, place: ReplyTarget) -> None:
+    def __init__(self, client: SlackClient, lookup: SlackLookup, target: ReplyTarget) -> None:
         self._client = client
         self._lookup = lookup
-        self._place = place
-        self._progress: str | None = None  # the timestamp, which is Slack's id for a message
-        self._whispered_progress = False
-        self._files: list[dict[str, Any]] = []  # the answer's, once Slack holds them
+        self._target = target
+        self._progress: str | None = None  # the progress message's timestamp, which is Slack's id for it
+        self._progress_sent_privately = False
+        self._files: list[dict[str, Any]] = []  # the answer's files, once they are uploaded
 
     async def is_admin(self) -> bool:
         try:
-            return await self._lookup.is_admin(self._place.user)
+            return await self._lookup.is_admin(self._target.user)
         except SlackError as error:
             raise Refusal(await self._explain(error)) from None
 
@@ -52,18 +52,19 @@ class SlackChat:
         """Slack gives apps no typing indicator."""
 
     async def progress(self, post: Post) -> None:
-        if self._whispered_progress:  # a private message cannot be edited, so it is shown once
+        if self._progress_sent_privately:  # a private message cannot be edited, so it is shown once
             return
         if not self._is_secret(post):
             with suppress(SlackError):
                 self._progress = await self._show(post)
                 return
-        self._whispered_progress = True
-        await self._whisper(post)
+        self._progress_sent_privately = True
+        await self._send_privately(post)
 
     async def send(self, post: Post) -> None:
         try:
-            self._files = await self._client.stage(post.files, post.voice)  # first, so that "Remove" can name them
+            # Upload first, so that the "Remove" button can name the files.
+            self._files = await self._client.upload_unshared(post.files, post.voice)
         except SlackError as error:
             if not post.confidential:
                 await self._deliver(replace(post, files=()))
@@ -72,26 +73,26 @@ class SlackChat:
             await self._deliver(post)
         if self._progress:
             with suppress(SlackError):
-                await self._client.chat_delete(channel=self._place.channel, ts=self._progress)
+                await self._client.chat_delete(channel=self._target.channel, ts=self._progress)
 
     async def tell(self, sentence: str) -> None:
-        """The asker alone."""
-        await self._whisper(_notice(sentence))
+        """Send a notice that only the asker sees."""
+        await self._send_privately(_notice(sentence))
 
     async def _deliver(self, post: Post) -> None:
         if self._is_secret(post):
-            await self._whisper(post)
+            await self._send_privately(post)
             return
         try:
             if await self._show(post) == self._progress:
-                self._progress = None  # it has become the answer
+                self._progress = None  # the progress message has become the answer
         except SlackError as error:
-            await self._go_round(post, error)
+            await self._fall_back(post, error)
         else:
-            await self._attach(self._place.channel, self._place.thread)
+            await self._attach(self._target.channel, self._target.thread)
 
     def _is_secret(self, post: Post) -> bool:
-        alone = self._place.channel.startswith("D") and not self._place.response_url
+        alone = self._target.channel.startswith("D") and not self._target.response_url
         return post.private and not alone
 
     def _content(self, post: Post, *, in_character: bool = False) -> dict[str, Any]:
@@ -100,7 +101,7 @@ class SlackChat:
 
     async def _show(self, post: Post) -> str:
         """Post for all to see, and return the message's timestamp."""
-        channel = self._place.channel
+        channel = self._target.channel
         if post.voice and CUSTOMIZE in self._client.granted:  # an edit cannot change the sender's name
             shown = self._content(post, in_character=True)
             shown.update(username=label(post.voice), icon_url=post.avatar)
@@ -110,11 +111,11 @@ class SlackChat:
                 with suppress(SlackError):  # somebody may have deleted it
                     await self._client.chat_update(channel=channel, ts=self._progress, **shown)
                     return self._progress
-        posted = await self._client.chat_postMessage(channel=channel, thread_ts=self._place.thread, **shown)
+        posted = await self._client.chat_postMessage(channel=channel, thread_ts=self._target.thread, **shown)
         return str(posted["ts"])
 
     async def _attach(self, channel: str, thread: str | None = None) -> bool:
-        """True if there were files, and they are shown."""
+        """Share the uploaded files in a channel. Return True if there were any and they were shared."""
         if self._files:
             try:
                 await self._client.files_completeUploadExternal(files=self._files, channel_id=channel, thread_ts=thread)
@@ -123,51 +124,51 @@ class SlackChat:
                 await self.tell(await self._explain(error))
         return False
 
-    async def _go_round(self, post: Post, error: SlackError) -> None:
+    async def _fall_back(self, post: Post, error: SlackError) -> None:
         if not (error.uninvited and not post.files and await self._respond(post, response_type="in_channel")):
-            await self._whisper(post)
-        if not (error.uninvited and self._place.direct):  # nobody can invite Bray to their own conversation
+            await self._send_privately(post)
+        if not (error.uninvited and self._target.direct):  # nobody can invite Bray to their own conversation
             await self.tell(await self._explain(error))
 
-    async def _whisper(self, post: Post) -> None:
-        """Reach the asker alone: on the spot if possible, otherwise by direct message."""
-        place, post = self._place, replace(post, owner=None)
-        if not post.files and await self._whisper_here(post):  # no file can be private in a channel
+    async def _send_privately(self, post: Post) -> None:
+        """Send a post to the asker alone: as an ephemeral message if possible, otherwise by direct message."""
+        target, post = self._target, replace(post, owner=None)
+        if not post.files and await self._send_ephemeral(post):  # no file can be private in a channel
             return
         try:
-            posted = await self._client.chat_postMessage(channel=place.user, **self._content(post))
+            posted = await self._client.chat_postMessage(channel=target.user, **self._content(post))
         except SlackError as error:
-            log.warning("No way to reach %s about %s: %s", place.user, place.channel, error)
+            log.warning("No way to reach %s about %s: %s", target.user, target.channel, error)
             if post.files:
-                await self._whisper_here(_notice(_NO_DIRECT_MESSAGE.format(error.code)))
+                await self._send_ephemeral(_notice(_NO_DIRECT_MESSAGE.format(error.code)))
             return
-        if post.files and await self._attach(posted["channel"]) and posted["channel"] != place.channel:
+        if post.files and await self._attach(posted["channel"]) and posted["channel"] != target.channel:
             await self.tell("I sent you the answer in a direct message.")
 
-    async def _whisper_here(self, post: Post) -> bool:
-        place = self._place
-        if not place.thread and await self._respond(post, response_type="ephemeral"):
+    async def _send_ephemeral(self, post: Post) -> bool:
+        target = self._target
+        if not target.thread and await self._respond(post, response_type="ephemeral"):
             return True
         try:
             await self._client.chat_postEphemeral(
-                channel=place.channel, user=place.user, thread_ts=place.thread, **self._content(post)
+                channel=target.channel, user=target.user, thread_ts=target.thread, **self._content(post)
             )
         except SlackError:
             return False
         return True
 
     async def _respond(self, post: Post, **how: object) -> bool:
-        """Use the response URL, if there is one and it has not run out."""
-        if self._place.response_url:
+        """Post through the response URL. Return False if there is none or it fails, as when it has expired."""
+        if self._target.response_url:
             with suppress(SlackError):
                 body = self._content(post) | {"replace_original": False} | how
-                await self._client.respond(self._place.response_url, body)
+                await self._client.respond(self._target.response_url, body)
                 return True
         return False
 
     async def _explain(self, error: SlackError) -> str:
-        channel = self._place.channel
-        name = "" if self._place.direct else await self._lookup.name(f"#{channel}")
+        channel = self._target.channel
+        name = "" if self._target.direct else await self._lookup.name(f"#{channel}")
         log.warning("Slack refused a call for %s: %s", f"#{name}" if name else channel, error)
         return error.explain(f"#{name}" if name else "this conversation")
 

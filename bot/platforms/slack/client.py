@@ -70,7 +70,7 @@ class Identity:
     team: str
     team_name: str
     user: str  # Bray's own id
-    bot: str  # the id on its posts, some of which have no user
+    bot: str  # the bot id on Bray's posts, some of which have no user
 
     @property
     def space(self) -> str:
@@ -121,15 +121,15 @@ class SlackClient(AsyncWebClient):
             self.rejected.set_result(refusal)
 
     async def identify(self) -> Identity:
-        """Raises a Refusal if the bot token is no good."""
+        """Return the bot's workspace and ids. Raise a Refusal if the bot token is invalid."""
         BOT_TOKEN.require(self.token or "")
-        answer = await self._prove("auth.test")
+        answer = await self._call_or_refuse("auth.test")
         return Identity(answer["team_id"], answer["team"], answer["user_id"], answer["bot_id"])
 
     async def socket_url(self) -> str:
-        """Raises a Refusal if the app token is no good."""
+        """Return a Socket Mode URL. Raise a Refusal if the app token is invalid."""
         APP_TOKEN.require(self.app_token)
-        answer = await self._prove("apps.connections.open", params={"token": self.app_token})
+        answer = await self._call_or_refuse("apps.connections.open", params={"token": self.app_token})
         return str(answer["url"])
 
     async def respond(self, url: str, body: Json) -> None:
@@ -140,19 +140,19 @@ class SlackClient(AsyncWebClient):
         if answer["status_code"] != 200:
             raise SlackError("expired_url" if answer["status_code"] < 500 else UNREACHABLE)
 
-    async def stage(self, files: Sequence[File], voice: str | None) -> list[dict[str, str]]:
+    async def upload_unshared(self, files: Sequence[File], voice: str | None) -> list[dict[str, str]]:
         """Upload files, which nobody sees until `files_completeUploadExternal` is given the result."""
-        staged = []
+        uploaded = []
         for file in files:
             slot = await self.files_getUploadURLExternal(filename=label(file.name), length=len(file.data))
             with translated():
                 async with self.session.post(slot["upload_url"], data=io.BytesIO(file.data), proxy=self.proxy) as sent:
                     sent.raise_for_status()
             # A file comes under Bray's own name, so only its title can say whose words it holds.
-            staged.append({"id": slot["file_id"], "title": label(voice or file.name)})
-        return staged
+            uploaded.append({"id": slot["file_id"], "title": label(voice or file.name)})
+        return uploaded
 
-    async def _prove(self, api_method: str, **request: Any) -> AsyncSlackResponse:
+    async def _call_or_refuse(self, api_method: str, **request: Any) -> AsyncSlackResponse:
         try:
             return await self.api_call(api_method, **request)
         except SlackError as error:

@@ -1,4 +1,4 @@
-"""Files that members upload. Fetching one takes the bot token, so where it goes is checked first."""
+"""Downloads members' files. A download sends the bot token, so the URL's host is checked first."""
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ from core.errors import Refusal
 
 _FILE_HOST = "https://files.slack.com"
 _CHUNK_BYTES = 1 << 20
-_PATIENCE = aiohttp.ClientTimeout(sock_connect=30, sock_read=60)  # a large file may take any time in all
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=30, sock_read=60)  # no total limit, for large files
 
 
 async def attachment(client: SlackClient, file: Json) -> Attachment:
@@ -49,7 +49,7 @@ async def _download(client: SlackClient, name: str, file: Json) -> AsyncIterator
                 headers={"Authorization": f"Bearer {client.token}"},
                 allow_redirects=False,
                 proxy=client.proxy,
-                timeout=_PATIENCE,
+                timeout=_TIMEOUT,
             ) as response:
                 if _is_login_page(response):
                     raise Refusal(

@@ -12,7 +12,7 @@ UNREACHABLE = "unreachable"
 
 
 class SlackError(Exception):
-    """Only Slack's code for the failure, so that it is safe to log."""
+    """A failed call to Slack. It holds only Slack's error code and any missing scope, so it is safe to log."""
 
     def __init__(self, code: str, needed: str = "") -> None:
         super().__init__(f"{code} {needed}".strip())
@@ -25,7 +25,7 @@ class SlackError(Exception):
 
     @property
     def lasting(self) -> bool:
-        """Asking again will not help."""
+        """Whether retrying cannot help."""
         return self.uninvited or self.code == "missing_scope"
 
     def explain(self, where: str) -> str:
@@ -43,7 +43,7 @@ class SlackError(Exception):
 
 @contextmanager
 def translated() -> Iterator[None]:
-    """The libraries' own exceptions hold the request, with its token and its text, so none gets past here."""
+    """Turn the libraries' exceptions into SlackError. The originals hold the request, with its token and text."""
     try:
         yield
     except SlackApiError as error:

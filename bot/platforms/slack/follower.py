@@ -1,4 +1,4 @@
-"""Tells the listener what is written, changed and deleted, and when to look at the channels again."""
+"""Passes Slack's messages, edits and deletions to the listener, and has it review channels when they change."""
 
 import asyncio
 import time
@@ -23,10 +23,15 @@ _NOTICES = ("channel_convert_to_private", "channel_convert_to_public", "channel_
 
 class Follower:
     def __init__(
-        self, router: Router, client: SlackClient, space: str, infos: ChannelInfoCache, message_filter: MessageFilter
+        self,
+        router: Router,
+        client: SlackClient,
+        space: str,
+        info_cache: ChannelInfoCache,
+        message_filter: MessageFilter,
     ) -> None:
         self._router, self._listener, self._client = router, router.listener, client
-        self._space, self._infos, self._message_filter = space, infos, message_filter
+        self._space, self._info_cache, self._message_filter = space, info_cache, message_filter
         self._in_order = asyncio.Lock()  # each event has its own task, and an edit must not overtake its message
         self._due = time.monotonic() + REVIEW_SECONDS
 
@@ -36,9 +41,9 @@ class Follower:
             return
         async with self._in_order:
             if event.get("subtype") in _NOTICES:
-                self._infos.doubt(channel)
-            news = self._infos.notice(channel, private=kind == "group", shared=event["is_ext_shared_channel"])
-            if news or event.get("subtype") in _NOTICES:
+                self._info_cache.mark_stale(channel)
+            changed = self._info_cache.notice(channel, private=kind == "group", shared=event["is_ext_shared_channel"])
+            if changed or event.get("subtype") in _NOTICES:
                 await self._review()
             match event.get("subtype"):
                 case "message_deleted":
@@ -46,30 +51,30 @@ class Follower:
                 case "message_changed":
                     await self._change(channel, event)
                 case _:
-                    await self._add_messages(channel, event)
+                    await self._add_message(channel, event)
 
     async def on_change(self, event: Json) -> None:
-        """Bray has joined or left a channel, or it is shared or shared no more."""
+        """Review a channel that Bray has joined or left, or that has been shared or unshared."""
         async with self._in_order:
-            self._infos.doubt(event["channel"])
+            self._info_cache.mark_stale(event["channel"])
             await self._review()
 
     async def on_deleted(self, event: Json) -> None:
         async with self._in_order:
-            self._infos.delete(event["channel"])
+            self._info_cache.delete(event["channel"])
             await self._review()
 
     async def catch_up(self) -> None:
-        """Events may have been lost."""
+        """Review all channels afresh, in case events were lost."""
         async with self._in_order:
             self._due = time.monotonic() + REVIEW_SECONDS
-            self._infos.doubt()
+            self._info_cache.mark_stale()
             await self._review(arriving=True)
 
-    async def patrol(self) -> None:
+    async def review_periodically(self) -> None:
         while True:
             await asyncio.sleep(RETRY_SECONDS)
-            if self._infos.unsure or time.monotonic() >= self._due:
+            if self._info_cache.unsure or time.monotonic() >= self._due:
                 with suppress(SlackError):
                     await self._client.auth_test()  # in an outage every channel would look private
                     await self.catch_up()
@@ -82,26 +87,30 @@ class Follower:
         except RedisError:
             self._due = 0
 
-    async def _add_messages(self, channel: str, message: Json) -> None:
+    async def _add_message(self, channel: str, message: Json) -> None:
         if not (self._router.services.settings.learn_from_chat and self._message_filter.is_from_a_person(message)):
             return
-        with suppress(RedisError, SlackError):  # one message less is no harm
+        with suppress(RedisError, SlackError):  # losing one message does no harm
             known = await self._router.services.store.events.channel(self._space, channel)
             wanted = known and known.following
-            if wanted and (said := await self._message_filter.said(message)) and await self._is_new(channel, message):
-                await self._listener.hear(self._space, channel, said)
+            if (
+                wanted
+                and (converted := await self._message_filter.to_channel_message(message))
+                and await self._is_new(channel, message)
+            ):
+                await self._listener.hear(self._space, channel, converted)
 
     async def _change(self, channel: str, event: Json) -> None:
-        """Slack also calls it a change when a link unfolds or a thread grows."""
+        """Handle a `message_changed` event. Slack also sends one when a link unfurls or a thread gets a reply."""
         message, before = event["message"], event.get("previous_message", {})
         if message.get("subtype") == "tombstone":  # a thread's first message was deleted. Its replies stay
             await self._delete(channel, message["ts"], before)
         elif self._message_filter.is_from_a_person(message) and message.get("text") != before.get("text"):
-            said = ChannelMessage(message["ts"], message["user"], "", float(message["ts"]))
+            converted = ChannelMessage(message["ts"], message["user"], "", float(message["ts"]))
             with suppress(SlackError):
-                said = await self._message_filter.said(message) or said
+                converted = await self._message_filter.to_channel_message(message) or converted
             if await self._is_new(channel, event):  # a retry would undo a later edit
-                await self._listener.edit(self._space, channel, said)
+                await self._listener.edit(self._space, channel, converted)
 
     async def _delete(self, channel: str, ts: str, message: Json) -> None:
         if not message or self._message_filter.is_from_a_person(message):

@@ -16,7 +16,7 @@ PAGE_SIZE = 200
 async def pages(
     client: SlackClient, channel: str, before: float, bookmark: str
 ) -> AsyncIterator[tuple[list[Json], str]]:
-    """Each message comes once, and each page with the bookmark that follows it."""
+    """Yield each page of messages with the bookmark that resumes after it. No message is yielded twice."""
     end = f"{before:017.6f}"
     oldest, root, reply = bookmark.split("/") if bookmark else (end, end, end)
     async for page in _paged(client.conversations_history, channel=channel, latest=root, inclusive=True):

@@ -38,7 +38,7 @@ class Inbox:
         self._threads = Threads(client, identity, self._lookup)
         self.channel_source = SlackChannels(client, self._lookup, self._message_filter)
         self.follower = follower = Follower(
-            router, client, identity.space, self.channel_source.infos, self._message_filter
+            router, client, identity.space, self.channel_source.info_cache, self._message_filter
         )
         # Each handler has a task of its own, so learning never holds up an answer.
         self.events: dict[str, Sequence[Callable[[Json], Coroutine[None, None, None]]]] = {
@@ -54,21 +54,21 @@ class Inbox:
     async def on_command(self, command: Json) -> None:
         channel = command["channel_id"]
         direct = await self._lookup.is_direct(channel, command.get("channel_name", ""))
-        place = ReplyTarget(channel, command["user_id"], direct, response_url=command["response_url"])
+        target = ReplyTarget(channel, command["user_id"], direct, response_url=command["response_url"])
         text, mentions = as_typed(command.get("text", ""))
         if _SLASH_TRAIN.match(text):
-            await self._chat(place).tell(_HOW_TO_TRAIN)
+            await self._chat(target).tell(_HOW_TO_TRAIN)
             return
-        message = await self._named(self._message(place, text, addressed=True), mentions)
-        await self._router.on_message(message, self._chat(place))
+        message = await self._named(self._message(target, text, addressed=True), mentions)
+        await self._router.on_message(message, self._chat(target))
 
     async def on_press(self, press: Json) -> None:
         channel, pressed = press["channel"]["id"], press.get("message", {})
         direct = await self._lookup.is_direct(channel, press["channel"].get("name", ""))
         thread = press["container"].get("thread_ts")
-        place = ReplyTarget(channel, press["user"]["id"], direct, thread, press.get("response_url"))
-        message = await self._named(self._message(place, "", addressed=True), {})
-        chat, action = PressedChat(self._client, self._lookup, place, pressed), press["actions"][0]
+        target = ReplyTarget(channel, press["user"]["id"], direct, thread, press.get("response_url"))
+        message = await self._named(self._message(target, "", addressed=True), {})
+        chat, action = PressedChat(self._client, self._lookup, target, pressed), press["actions"][0]
         if action["action_id"] == AGAIN:
             await self._router.on_again(action["value"], message, chat)
             return
@@ -87,14 +87,14 @@ class Inbox:
         if not await self._router.first_sight(f"{self._identity.space}:{channel}:{event['ts']}"):
             return
         direct = kind in ("im", "mpim") if kind else await self._lookup.is_direct(channel)
-        place = ReplyTarget(channel, event["user"], direct, event.get("thread_ts"))
+        target = ReplyTarget(channel, event["user"], direct, event.get("thread_ts"))
         raw, mentioned = self._message_filter.without_bray(event)
         text, mentions = as_typed(raw)
         addressed = self._message_filter.is_addressed(event)
-        message = replace(self._message(place, text, addressed=addressed), called=mentioned and not addressed)
+        message = replace(self._message(target, text, addressed=addressed), called=mentioned and not addressed)
         request = await self._router.concerns(message)
-        if place.thread:
-            message = replace(message, replied=partial(self._threads.first, channel, place.thread))
+        if target.thread:
+            message = replace(message, replied=partial(self._threads.first, channel, target.thread))
             if not mentioned:
                 message, request = await self._in_thread(event, message, request, mentions)
         if request:
@@ -103,12 +103,15 @@ class Inbox:
             message = replace(
                 message, user_name=name, attachments=tuple(files), outsiders=event["is_ext_shared_channel"]
             )
-            await self._router.on_message(await self._named(message, mentions), self._chat(place), request)
+            await self._router.on_message(await self._named(message, mentions), self._chat(target), request)
 
     async def _in_thread(
         self, event: Json, message: Message, request: Request | None, mentions: dict[str, str]
     ) -> tuple[Message, Request | None]:
-        """Talk under one of Bray's lines is a reply to it, unless it is meant for somebody else."""
+        """Return the message and its request, treating a thread reply under one of Bray's lines as addressed to Bray.
+
+        A reply that mentions somebody else is ignored, unless it is a command.
+        """
         if request and request.command is not CHATTER:
             return message, request
         if any(mention.startswith("@") for mention in mentions):
@@ -130,17 +133,17 @@ class Inbox:
         if event["type"] == "app_uninstalled" or self._identity.user in event.get("tokens", {}).get("bot", ()):
             self._client.reject(BOT_TOKEN.refusal(f"was withdrawn by Slack ({event['type']})", Removed))
 
-    def _message(self, place: ReplyTarget, text: str, *, addressed: bool) -> Message:
-        space = "slack:direct" if place.direct else self._identity.space
-        return Message(space, place.channel, place.user, "", text, direct=place.direct, addressed=addressed)
+    def _message(self, target: ReplyTarget, text: str, *, addressed: bool) -> Message:
+        space = "slack:direct" if target.direct else self._identity.space
+        return Message(space, target.channel, target.user, "", text, direct=target.direct, addressed=addressed)
 
     async def _named(self, message: Message, mentions: dict[str, str]) -> Message:
         name = message.user_name or await self._lookup.name(f"@{message.user}") or "a member"
         names = await self._lookup.names(mentions, message.channel, message.user)
         outsiders = message.outsiders or (
-            not message.direct and await self.channel_source.infos.is_shared(message.channel)
+            not message.direct and await self.channel_source.info_cache.is_shared(message.channel)
         )
         return replace(message, user_name=name, names=names, outsiders=outsiders)
 
-    def _chat(self, place: ReplyTarget) -> SlackChat:
-        return SlackChat(self._client, self._lookup, place)
+    def _chat(self, target: ReplyTarget) -> SlackChat:
+        return SlackChat(self._client, self._lookup, target)

@@ -21,12 +21,12 @@ _ANY = re.compile("")
 
 
 async def _already_installed(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:
-    """Left to itself, Bolt turns to OAuth whenever SLACK_CLIENT_ID and SLACK_CLIENT_SECRET are set."""
+    """Authorise every request. By default Bolt uses OAuth whenever SLACK_CLIENT_ID and SLACK_CLIENT_SECRET are set."""
     return AuthorizeResult(enterprise_id=enterprise_id, team_id=team_id)
 
 
 class Work:
-    """The tasks in hand, each named after Slack's id for its request."""
+    """The running background tasks, each named after Slack's id for its request."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()

@@ -1,4 +1,4 @@
-"""Who is who and what is where, asking Slack as seldom as possible."""
+"""Looks up Slack's users and channels, with a cache."""
 
 import asyncio
 import time
@@ -25,16 +25,19 @@ class SlackLookup:
         return self._is_ours(found) and any(found.get(rank) for rank in ("is_admin", "is_owner", "is_primary_owner"))
 
     async def is_member(self, user: str) -> bool:
-        """Of this workspace. Raises a SlackError if Slack will not tell."""
+        """Whether a user belongs to this workspace. Raises a SlackError if the look-up fails."""
         try:
-            return bool((await self._recall(f"@{user}"))["ours"])
+            return bool((await self._fetch_cached(f"@{user}"))["ours"])
         except SlackError as error:
             if error.code in ("user_not_found", "user_not_visible"):
                 return False
             raise
 
     async def is_direct(self, channel: str, called: str = "") -> bool:
-        """`called` is the name that a slash command or a button gives, for conversations hidden from Bray."""
+        """Whether a conversation is a direct or group direct message.
+
+        `called` is its name as a slash command or a button gives it, for conversations that Bray cannot look up.
+        """
         if channel.startswith("D"):
             return True
         if found := await self._look_up(f"#{channel}"):
@@ -42,11 +45,11 @@ class SlackLookup:
         return not called or called.startswith("mpdm-")
 
     async def name(self, mention: str) -> str:
-        """The name behind "@U1" or "#C1", or "" if Slack will not tell."""
+        """Return the name behind "@U1" or "#C1", or "" if the look-up fails."""
         return str((await self._look_up(mention)).get("name", ""))
 
     async def names(self, mentions: Mapping[str, str], here: str, asker: str | None = None) -> dict[str, str]:
-        """Complete the mentions from `as_typed`, and key them by id. Only an admin learns a private channel's name."""
+        """Return the name of each mention from `as_typed`, by id. Only an admin is told a private channel's name."""
         unnamed = [key for key, name in mentions.items() if not name and "&" not in key][:_MOST_MENTIONS]
         entries = dict(zip(unnamed, await asyncio.gather(*map(self._look_up, unnamed)), strict=True))
         found = {key: entry.get("name", "") for key, entry in entries.items()}
@@ -61,11 +64,11 @@ class SlackLookup:
 
     async def _look_up(self, mention: str) -> Json:
         try:
-            return await self._recall(mention)
+            return await self._fetch_cached(mention)
         except SlackError:  # the reply matters more than a name in it
             return self._known.get(mention, (0, {}))[1]
 
-    async def _recall(self, mention: str) -> Json:
+    async def _fetch_cached(self, mention: str) -> Json:
         expiry, found = self._known.get(mention, (0, {}))
         if expiry <= time.monotonic():
             found = await self._fetch(mention)

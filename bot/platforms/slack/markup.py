@@ -17,7 +17,7 @@ _NAME_LENGTH = 80
 _MOST_EMOJI = 100  # each is an element, and Slack bounds the size of a message's blocks
 _ANGLED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 _STYLED = re.compile(r"<(bold|italic)>([^<]*)</\1>|([^<]+)")
-_LINK = re.compile(r"(?<=\n)(https?://[^\s<>]+)\Z")  # the operator's: the gate lets no other through
+_LINK = re.compile(r"(?<=\n)(https?://[^\s<>]+)\Z")  # the operator's link: the gate lets no other through
 _SHORTCODE = re.compile(r"(?<!\d):([a-z0-9_+'-]+):(?::skin-tone-([2-6]):)?")
 
 
@@ -39,7 +39,7 @@ DIALECT = Dialect(
 
 
 def as_typed(text: str) -> tuple[str, dict[str, str]]:
-    """What the person typed, and each mention in it (such as "@U1") with the name that came along, or ""."""
+    """Return the text as the person typed it, and each mention in it (such as "@U1") with its given name, or ""."""
     mentions: dict[str, str] = {}
 
     def unwrap(match: re.Match[str]) -> str:
@@ -55,13 +55,13 @@ def as_typed(text: str) -> tuple[str, dict[str, str]]:
 
 
 def label(name: str) -> str:
-    """A speaker's or a file's name. Slack does not decode entities there, so look-alikes stand in."""
+    """Make a speaker's or file's name safe to show. Slack decodes no entities there, so < and > become look-alikes."""
     name = " ".join(name.replace("<", "‹").replace(">", "›").split())
     return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 11]}…{name[-10:]}"
 
 
 def content(text: str, again: str | None = None, remove: str | None = None) -> dict[str, Any]:
-    """The arguments that show `text`, written in DIALECT, with its buttons, for any of the ways to post or edit."""
+    """Return the arguments for any API call that posts or edits `text`, written in DIALECT, with its buttons."""
     words, *link = _LINK.split(text)
     runs = [(style, styled or plain) for style, styled, plain in _STYLED.findall(words)]
     elements = [element for style, run in runs for element in _elements(_unescape(run), style)]

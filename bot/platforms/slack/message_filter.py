@@ -24,18 +24,24 @@ class MessageFilter:
         return bool(self._bray.match(message.get("text", "").lstrip()))
 
     def without_bray(self, message: Json) -> tuple[str, bool]:
-        """Its text with no mention of Bray, and whether it had one."""
+        """Return a message's text without mentions of Bray, and whether it had any."""
         text, mentions = self._bray.subn("", message.get("text", ""))
         return (text.lstrip() if mentions else text), bool(mentions)
 
-    async def said(self, message: Json) -> ChannelMessage | None:
-        """None for what is never learned. Raises a SlackError if Slack will not say whose it is."""
+    async def to_channel_message(self, message: Json) -> ChannelMessage | None:
+        """Convert a message for learning, or return None if it is never learned.
+
+        Raises a SlackError if its author's workspace cannot be looked up.
+        """
         if not self.is_from_a_person(message) or self.is_addressed(message) or not await self._is_ours(message):
             return None
         text, _ = as_typed(message.get("text", ""))
         return ChannelMessage(message["ts"], message["user"], text, float(message["ts"]), message.get("thread_ts"))
 
     async def _is_ours(self, message: Json) -> bool:
-        """This workspace's announcement cannot speak for the members of another, in a channel that they share."""
+        """Whether the author is in this workspace.
+
+        The learning announcement does not cover other workspaces' members.
+        """
         team = message.get("user_team") or message.get("team")  # an upload's message has neither
         return team == self._identity.team if team else await self._lookup.is_member(message["user"])

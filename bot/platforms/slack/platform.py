@@ -1,4 +1,4 @@
-"""The connection to Slack, from the first check of the tokens to the last task."""
+"""Connects to Slack: checks the tokens, runs Socket Mode, and stops its tasks at the end."""
 
 import asyncio
 import logging
@@ -58,7 +58,7 @@ class SlackPlatform:
             socket.wss_uri = url
             socket.message_listeners.append(on_hello)
             work.start(socket.connect(), "connect")
-            work.start(inbox.follower.patrol(), "patrol")
+            work.start(inbox.follower.review_periodically(), "patrol")
             try:
                 await _watch(client, socket)
             finally:
@@ -66,7 +66,10 @@ class SlackPlatform:
                 await work.stop()
 
     async def _record_removal(self, identity: Identity | None) -> None:
-        """A token that was revoked before the start no longer says whose it was."""
+        """Record that the workspace removed Bray.
+
+        A token revoked before start-up gives no identity, so then every Slack space is recorded as left.
+        """
         presence = self._router.presence
         for _ in range(_REDIS_TRIES):
             with suppress(RedisError):
@@ -94,10 +97,10 @@ async def _sign_in(client: SlackClient) -> tuple[Identity, str]:
 
 
 async def _watch(client: SlackClient, socket: SocketModeClient) -> NoReturn:
-    """The socket reconnects by itself, so there is only a rejected token to wait for."""
+    """Wait until Slack rejects a token, and raise that Refusal. The socket handles other failures by reconnecting."""
     while not client.rejected.done():
         await asyncio.wait([client.rejected], timeout=PING_SECONDS)
-        socket.wss_uri = None  # it soon expires, yet after a failed attempt the socket would keep to it
+        socket.wss_uri = None  # the URL soon expires, but the socket would reuse it after a failed attempt
     if not isinstance(refusal := client.rejected.result(), Removed):
         with suppress(SlackError):
             await client.identify()  # when an app is deleted, its app token may be the first to fail

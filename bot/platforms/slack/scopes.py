@@ -1,4 +1,4 @@
-"""What Bray asks of a workspace. slack-manifest.yml asks for exactly this."""
+"""The OAuth scopes that Bray needs. slack-manifest.yml asks for exactly these."""
 
 from collections.abc import Collection
 

@@ -14,10 +14,13 @@ _CAPACITY = 4096
 class Threads:
     def __init__(self, client: SlackClient, identity: Identity, lookup: SlackLookup) -> None:
         self._client, self._identity, self._lookup = client, identity, lookup
-        self._others: dict[tuple[str, str], None] = {}  # threads known to be under no line, oldest first
+        self._others: dict[tuple[str, str], None] = {}  # threads not started by a voice's line, oldest first
 
     async def line_above(self, event: Json) -> RepliedTo | None:
-        """Only what a voice said: talk under Bray's help, or under its announcement, is not meant for it."""
+        """Return the thread's first message if it is a voice's line, or else None.
+
+        Replies under Bray's help or its announcement are not meant for Bray.
+        """
         key = (event["channel"], event["thread_ts"])
         author = event.get("parent_user_id")  # a post under a character's name has none
         if author not in (None, self._identity.user, self._identity.bot) or key in self._others:

@@ -20,7 +20,7 @@ async def converse(session: TerminalSession, history: Path) -> None:
     prompt_session = PromptSession[str](
         history=_private_history(history), completer=CommandCompleter(session), complete_while_typing=False
     )
-    running: dict[asyncio.Task[None], str] = {}  # with each one's progress
+    running: dict[asyncio.Task[None], str] = {}  # each running command's progress text
 
     async def say(line: str) -> None:
         task = asyncio.current_task()

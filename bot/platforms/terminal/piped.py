@@ -35,7 +35,7 @@ def _record(post: Post | None, seconds: float) -> dict[str, object]:
 
 
 async def _input_lines() -> AsyncIterator[str]:
-    """From a thread that does not keep the process alive, so that Ctrl-C need not wait for input."""
+    """Yield lines of standard input, read by a daemon thread so that Ctrl-C need not wait for input."""
     loop, lines = asyncio.get_running_loop(), asyncio.Queue[str | None]()
     wanted = threading.Semaphore()
 

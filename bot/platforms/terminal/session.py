@@ -1,4 +1,4 @@
-"""Somebody at a terminal: who they are, and the way back to them."""
+"""A terminal user's session: who they are, and the Chat that replies to them."""
 
 import contextlib
 import re
@@ -53,7 +53,8 @@ class TerminalSession:
     admin: bool = True
 
     def message(self, text: str = "") -> Message:
-        # Plain text is talk to Bray. Text that begins with a mark is a command, perhaps an unknown one.
+        # Plain text is addressed to Bray. Text that begins with a prefix character is a command, perhaps an unknown
+        # one.
         talk = text.lstrip()[:1] not in ("!", "?", "$", "%", ";", "/", "+", "=", "^", "&")
         opener = partial(open_path, limits=self.router.services.settings.limits)
         names = {name: name for name in re.findall(r"(?<!\S)@([\w.-]*\w)", text)}  # here names are ids
@@ -72,7 +73,7 @@ class TerminalSession:
             )
             with contextlib.suppress(Refusal, RedisError):
                 if await services.store.events.backlog(self.space):
-                    await wait_for_event(services, self.space)  # so that the next line can count on it
+                    await wait_for_event(services, self.space)  # so that the next input sees this message learned
         return chat.answer
 
 
