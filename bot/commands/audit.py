@@ -29,7 +29,7 @@ async def run(call: Call) -> Reply:
 
 
 async def _row(call: Call, entry: AuditEntry) -> str:
-    """What was asked in a private channel shows only there."""
+    """Format one audit entry. The words of a request made in a private channel are shown only in that channel."""
     space, when = call.message.space, time.strftime("%b %d %H:%M", time.gmtime(entry.time))
     info = await call.services.channel_source(space).channel_info(space, entry.channel)
     head, tail = f"{when} {entry.name} ({entry.user})", "" if entry.ok else " (refused)"

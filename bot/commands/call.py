@@ -1,4 +1,4 @@
-"""One use of a command: who asked for what, and the means to do it."""
+"""One invocation of a command: its message and values, and the services that it runs with."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Call:
     message: Message
     config: Config
     values: dict[str, Value]
-    show: Callable[[str], Awaitable[None]]  # a line of progress
+    show: Callable[[str], Awaitable[None]]  # shows a line of progress
     public: bool  # see Dialect
     is_admin: Callable[[], Awaitable[bool]]
 
@@ -42,7 +42,7 @@ class Call:
         return [Member(id, name, id == message.user) for id, name in islice(message.names.items(), _MOST_MENTIONS)]
 
     async def origin_with(self, members: Iterable[Member]) -> Origin:
-        """With those of them who agree, as of now, to be imitated."""
+        """Return the job origin, listing those of `members` who currently consent to being imitated."""
         named = list(members)
         consents = await self.services.store.privacy.consents(self.message.space, (member.id for member in named))
         return replace(self.origin, members=tuple(member for member in named if consents[member.id].voice))
@@ -51,26 +51,24 @@ class Call:
         await self.services.store.settings.configure(self.message.space, change)
         await self.services.store.durable()
 
-    async def advance(self, pending_change: PendingChange, progress: Progress) -> None:
-        pending_change.step = progress.step
-        await self.services.store.jobs.keep_pending(self.message.space, pending_change)
+    async def advance(self, pending: PendingChange, progress: Progress) -> None:
+        """Record a pending change's progress for `!jobs`, and show it in the chat."""
+        pending.step = progress.step
+        await self.services.store.jobs.keep_pending(self.message.space, pending)
         await self.show(f"{bar(progress.done)} {progress.step}…")
 
-    async def follow[R: Result](self, job: Change[R], pending_change: PendingChange) -> R:
+    async def follow[R: Result](self, job: Change[R], pending: PendingChange) -> R:
+        """Run a change as this member, showing its progress. Return its result once the change is on disk."""
         # Only a trainer can have got this far without being an admin, so the platform is seldom asked again.
         admin = not self.config.is_trainer(self.message.user, self.message.roles) or await self.is_admin()
         job = replace(job, origin=replace(job.origin, user=self.message.user, admin=admin))
-        result = await self.services.workers.ask(
-            job, pending_change, lambda progress: self.advance(pending_change, progress)
-        )
+        result = await self.services.workers.ask(job, pending, lambda progress: self.advance(pending, progress))
         await self.services.committed()
         return result
 
     async def change[R: Result](self, job: Change[R]) -> R:
-        async with self.services.pending_change(
-            self.message.space, f"{job.kind.lower()} {job.corpus}"
-        ) as pending_change:
-            return await self.follow(job, pending_change)
+        async with self.services.pending_change(self.message.space, f"{job.kind.lower()} {job.corpus}") as pending:
+            return await self.follow(job, pending)
 
 
 def bar(done: float) -> str:

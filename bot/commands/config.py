@@ -1,4 +1,4 @@
-"""`!config`: each setting of a space, with how it is shown and how it is read."""
+"""`!config`: each setting of a space, with how its value is shown and parsed."""
 
 import re
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,4 @@
-"""Talk that is no command: answering it, and `!scene`, where voices answer each other."""
+"""Answers to messages that are not commands, and `!scene`, where voices answer each other."""
 
 import random
 
@@ -20,7 +20,7 @@ _TURNS = 6
 
 
 async def answer(call: Call) -> Reply:
-    """In the voice of the line that is replied to, if that can be heard here, and else the default's."""
+    """Answer in the voice of the replied-to line if it is available in this channel, or else in the default voice."""
     origin, voice = call.origin, ""
     if call.message.replied and (replied_to := await call.message.replied()):
         reroll = (
@@ -46,18 +46,18 @@ async def scene(call: Call) -> Reply:
     seeds, recent = random.Random(seed), b""
     for turn in range(call.get("turns", max(_TURNS, 2 * len(paths)))):
         job = Speak(origin, voice=paths[turn % len(paths)], engine=call.get("engine"))
-        # Each turn goes straight to its voice's engine. After a remark, the Markov model finishes the scene.
+        # Each turn goes straight to its voice's engine. After one fallback, the Markov model finishes the scene.
         job = replace(job, engine=MARKOV.name) if remark else replace(job, run_on=cast.engines[turn % len(paths)])
         job = replace(job, seed=None if seed is None else seeds.getrandbits(40), recent=recent)
-        spoken, said = await draw(call, _answer_to(last, job))
-        last, recent, remark = spoken.lines[0], spoken.recent, remark or said
+        spoken, new_remark = await draw(call, _answer_to(last, job))
+        last, recent, remark = spoken.lines[0], spoken.recent, remark or new_remark
         rows.append(f"{spoken.voice}: {last}")
     imitates = call.public and any(path.startswith("@") for path in paths)
     return Reply("\n".join(rows), note=remark, generated=True, asked_by=call.message.user_name if imitates else None)
 
 
 def _answer_to(talk: str, job: Speak) -> Speak:
-    """A member's imitation takes no topic: nobody else chooses its words."""
+    """Return `job` as an answer to `talk`, unless it imitates a member: nobody else may choose that member's words."""
     return job if not talk or (job.voice or "").startswith("@") else replace(job, text=talk, answer=True)
 
 

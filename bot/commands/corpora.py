@@ -1,4 +1,4 @@
-"""The commands that look after a corpus: sources, forget, rollback, alias, rename, share and unshare."""
+"""The commands that manage a corpus: sources, forget, rollback, alias, rename, share and unshare."""
 
 from collections.abc import Callable
 from functools import partial
@@ -56,7 +56,10 @@ async def _change(call: Call, job: Change[Done]) -> Reply:
 
 
 async def _move_default(call: Call, path: Callable[[str], str | None]) -> None:
-    """If the default voice is in this corpus, it follows: a later corpus of the old name must not inherit it."""
+    """Update the default voice if it is in this corpus, so that a later corpus with the old name does not inherit it.
+
+    `path` maps the voice's speaker to the new setting, or to None to clear it.
+    """
 
     def change(config: Config) -> Config:
         corpus, _, speaker = (config.voice or "").partition("/")

@@ -27,8 +27,8 @@ class Parameter:
     choices: tuple[str, ...] = ()
     required: bool = False
     completes: Completion | None = None
-    looks: str = ""  # what stands for its value in help, if not N or NAME
-    slash_only: bool = False  # in typed text there is no telling where it ends
+    looks: str = ""  # the placeholder for its value in help, if not N or NAME
+    slash_only: bool = False  # only a slash command can set it: typed text does not show where it ends
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class Command:
     options: tuple[Parameter, ...] = ()  # `--name value`, anywhere in the text
     rank: Rank = Rank.MEMBER
     takes_files: bool = False
-    takes_ids: bool = False  # mentions reach it as ids, and not as names
-    a_right: bool = False  # no mute or choice of channels keeps a member from it
+    takes_ids: bool = False  # it receives mentions as ids, not as names
+    always_available: bool = False  # works even where Bray is muted or confined to other channels
     private: bool = False  # its replies are for the asker alone, where the platform allows
-    verbatim: bool = False  # the last argument keeps its quotes, which mean something to it
-    prose: bool = False  # its one argument keeps its spacing too, and any `--word` that is unlike an option
+    verbatim: bool = False  # the last argument keeps its quotes, for the command to interpret
+    prose: bool = False  # its one argument also keeps its spacing, and any `--word` that resembles no option

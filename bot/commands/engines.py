@@ -20,10 +20,10 @@ SEED = Parameter("seed", "The same seed gives the same result", int, -(2**53) + 
 async def run_voice_job[V: VoiceResult](
     call: Call, job: VoiceJob[V], *, seeded: bool = False, extra_seconds: float = 0
 ) -> tuple[V, str]:
-    """Return the result, and a remark if it is not from the engine that the member expects.
+    """Run a voice job. Return its result, and a remark if it came from another engine than the member expects.
 
-    The Markov job goes first, since it finds the voice and its engine, and gives an answer to fall back on. A job whose
-    `run_on` is already set goes straight to that engine.
+    The Markov job goes first: it resolves the voice and its preferred engine, and gives a result to fall back on. A job
+    whose `run_on` is already set goes straight to that engine.
     """
     workers, result, engine = call.services.workers, None, job.run_on
     if engine == MARKOV.name:
@@ -31,7 +31,7 @@ async def run_voice_job[V: VoiceResult](
         if not result.preferred:
             return result, _why_not(job.engine)
         engine = result.preferred
-    # An engine's first job loads torch and a model. Only a member who would notice the difference waits for that.
+    # An engine's first job loads torch and a model. Wait for that only if the member gave a seed or named an engine.
     spec, noticed = ENGINES[engine], seeded or job.engine is not None
     if preferred := await ask_engine(call, job, engine, spec.long_wait if noticed else spec.wait + extra_seconds):
         return preferred, ""
@@ -40,7 +40,7 @@ async def run_voice_job[V: VoiceResult](
 
 
 async def ask_engine[V: VoiceResult](call: Call, job: VoiceJob[V], engine: str, seconds: float) -> V | None:
-    """None if the engine has no worker, cannot take the voice, fails or is late."""
+    """Run a job on one engine. Return None if that engine has no worker, refuses the voice, fails or times out."""
     workers = call.services.workers
     if not await workers.available(ENGINES[engine].queue):
         return None
@@ -52,7 +52,7 @@ async def ask_engine[V: VoiceResult](call: Call, job: VoiceJob[V], engine: str, 
 
 
 def _why_not(asked: str | None) -> str:
-    """Why the Markov model spoke, if another engine was asked for."""
+    """Return a remark on why the Markov model answered, or "" if no other engine was asked for."""
     if not asked or (spec := ENGINES[asked]) is MARKOV:
         return ""
     if spec.train_queue:

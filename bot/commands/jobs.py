@@ -51,10 +51,8 @@ async def cancel(call: Call) -> Reply:
 
 async def _all(call: Call) -> list[_Job]:
     store, found = call.services.store, {}
-    for pending_change in await store.jobs.pending_changes(call.message.space):
-        found[pending_change.id] = _Job(
-            pending_change.id, pending_change.label, pending_change.began, pending_change.step, training=False
-        )
+    for change in await store.jobs.pending_changes(call.message.space):
+        found[change.id] = _Job(change.id, change.label, change.began, change.step, training=False)
     for corpus, training, status in await store.training.queued(call.message.space):
         spec = ENGINES[training.engine]
         served = await store.jobs.alive(spec.train_queue or spec.queue)

@@ -32,13 +32,13 @@ async def run(call: Call) -> Reply:
     if on and not call.services.settings.learn_from_chat:
         raise Refusal(OFF)
     named, corpus = channel_in(call.message, call.get("where", ""))
-    id, channel_source = named or call.message.channels[-1], call.services.channel_source(space)
+    id, source = named or call.message.channels[-1], call.services.channel_source(space)
     if on:
-        await channel_source.check(space, id)
-    info = await channel_source.channel_info(space, id) or ChannelInfo(id, id, private=True)
+        await source.check(space, id)
+    info = await source.channel_info(space, id) or ChannelInfo(id, id, private=True)
     learning = await call.change(Learn(call.origin, call.message.readable(unquote(corpus)), info, on, on))
     here = id in call.message.channels
-    name = learning.corpus if here or not info.private else "its corpus"  # named after a channel that is hidden here
+    name = learning.corpus if here or not info.private else "its corpus"  # the name may reveal a private channel
     if not on:
         return Reply(f"I have stopped learning there, and keep what I have. To remove that too: !forget {name}")
     announcement = _ANNOUNCEMENT.format(
@@ -47,14 +47,14 @@ async def run(call: Call) -> Reply:
     )
     if learning.began:
         try:
-            await channel_source.announce(
-                space, id, prepare(Reply(call.config.with_prefix(announcement)), channel_source.dialect, call.config)
+            await source.announce(
+                space, id, prepare(Reply(call.config.with_prefix(announcement)), source.dialect, call.config)
             )
         except Exception:
             await call.change(Learn(call.origin, "", info, following=False, reading=False))
             raise
-    async with call.services.pending_change(space, f"learn {name}") as pending_change:
-        await HistoryReader(call.services, channel_source, space, id, pending_change).read(call.show)
+    async with call.services.pending_change(space, f"learn {name}") as pending:
+        await HistoryReader(call.services, source, space, id, pending).read(call.show)
     channel = await call.services.store.events.channel(space, id)
     if not channel:
         raise Refusal("That channel's corpus was removed while I read it.")

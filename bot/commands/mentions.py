@@ -8,7 +8,7 @@ from core.text.names import quoted
 
 
 def channel_in(message: Message, text: str) -> tuple[str | None, str]:
-    """The id of the channel that `text` names, if any, and the rest of it."""
+    """Return the id of the channel that `text` names, if any, and the rest of the text."""
     if not (match := re.search(r"<#(\w+)>|(?<!\S)#(\S+)", text)):
         return None, text.strip()
     if match[2] and not message.open_path:
@@ -17,7 +17,7 @@ def channel_in(message: Message, text: str) -> tuple[str | None, str]:
 
 
 def author_in(message: Message, text: str) -> str:
-    """A member's id, or else the text as a name."""
+    """Return the id of the member that `text` mentions, or else the text as a name."""
     if match := re.fullmatch(r"<@!?(\w+)>", text):
         return match[1]
     return text.removeprefix("@")

@@ -1,4 +1,4 @@
-"""Typed text to a command's values. Apostrophes need no escaping, and a phone's quotes and dashes work."""
+"""Parses typed text into a command's values. Apostrophes need no escaping, and phones' smart quotes and dashes work."""
 
 import re
 
@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"\s+-?\.?\d")
 
 
 def split_words(text: str) -> list[str]:
-    """Quoted words stay together, with their quotes."""
+    """Split text into words. A quoted phrase is one word, and keeps its quotes."""
     return _WORD.findall(text)
 
 
@@ -28,10 +28,10 @@ def parse(command: Command, text: str) -> dict[str, Value]:
     options = {option.name: option for option in command.options}
     values: dict[str, Value] = {}
     loose: list[str] = []
-    spaced: list[str] = []  # the loose words again, each after the space that it was typed with
+    spaced: list[str] = []  # the words of `loose`, each with the whitespace that was typed before it
     words, end, gap = _WORD.finditer(text), 0, ""
     for found in words:
-        # Of the spaces on either side of an option, the wider stays.
+        # When an option is taken out of the text, keep the wider of the gaps on its two sides.
         word, gap, end = found[0], max(gap, text[end : found.start()], key=_width), found.end()
         match = _OPTION.fullmatch(word)
         option = options.get(_option_name(match)) if match and match[1] != "-" else None
@@ -52,24 +52,24 @@ def parse(command: Command, text: str) -> dict[str, Value]:
     arguments = [argument for argument in command.arguments if not argument.slash_only]
     if loose and not arguments:
         raise Refusal(f"{command.name} takes no words after it. Try: !{command.examples[0]}")
-    for place, argument in enumerate(arguments[: len(loose)]):
+    for position, argument in enumerate(arguments[: len(loose)]):
         if argument is not arguments[-1]:
-            values[argument.name] = unquote(loose[place])
+            values[argument.name] = unquote(loose[position])
         elif command.prose:
-            values[argument.name] = "".join(spaced[place:]).lstrip()
+            values[argument.name] = "".join(spaced[position:]).lstrip()
         else:
-            values[argument.name] = " ".join(loose[place:] if command.verbatim else map(unquote, loose[place:]))
+            values[argument.name] = " ".join(loose[position:] if command.verbatim else map(unquote, loose[position:]))
     return values
 
 
 def options_taken_as_text(text: str) -> str:
-    """A remark on the first `--word` that `parse` left in a prose argument, or nothing."""
+    """Return a remark on the first `--word` that `parse` left in a prose argument, or "" if there is none."""
     word = next((word for word in split_words(text) if word.startswith("--") and _OPTION.fullmatch(word)), None)
     return f"{quoted(word)} is no option, so I took it as text." if word else ""
 
 
 def check(command: Command, values: dict[str, Value]) -> dict[str, Value]:
-    """Hold values to their ranges and choices, however they arrived."""
+    """Convert and validate values, whether typed or from a slash command. Raise a Refusal for a missing or bad one."""
     checked = {}
     for parameter in (*command.arguments, *command.options):
         value = values.get(parameter.name, "")
@@ -97,7 +97,7 @@ def _option_name(match: re.Match[str]) -> str:
 
 def _is_meant_as_option(match: re.Match[str], command: Command, before_number: bool) -> bool:
     """Whether a word that begins with a dash, and is no option of this command, is a mistake rather than text."""
-    from bot.commands import COMMANDS  # which imports this module
+    from bot.commands import COMMANDS  # imported late: that package imports this module
 
     known = [option for other in COMMANDS.values() for option in other.options if option.name == _option_name(match)]
     if match[1] != "--":  # a phone turns two hyphens into a dash, but a dash also opens an aside: "—about 5 miles"

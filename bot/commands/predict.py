@@ -42,7 +42,7 @@ def unknown_words(found: Predicted | Spun) -> str:
 
 
 def _table(guesses: list[Guess]) -> str:
-    """Bars come first, so that they line up in any font. The longest is the likeliest word's."""
+    """Format guesses as a bar chart, scaled to the likeliest word. Bars come first so that they line up in any font."""
     rows = []
     for guess in guesses:
         percent = f"{guess.probability:.1%}" if guess.probability >= 0.001 else "<0.1%"

@@ -47,7 +47,7 @@ async def run(call: Call) -> Reply:
 async def _choose(call: Call, event: Erased | None = None, **fields: bool | float) -> None:
     message = call.message
     await call.services.store.privacy.choose(
-        message.space, message.user, lambda choice: replace(choice, handle=message.handle, **fields), event
+        message.space, message.user, lambda consent: replace(consent, handle=message.handle, **fields), event
     )
     await call.services.store.durable()
 
@@ -73,7 +73,7 @@ async def _erase(call: Call) -> Reply:
 
 async def _explain(call: Call) -> Reply:
     message, settings, store = call.message, call.services.settings, call.services.store
-    choice = (await store.privacy.consents(message.space, [message.user]))[message.user]
+    consent = (await store.privacy.consents(message.space, [message.user]))[message.user]
     channel = await store.events.channel(message.space, message.channels[-1])
     here = (
         "I learn from this channel."
@@ -86,8 +86,8 @@ async def _explain(call: Call) -> Reply:
         f"{', for ' + counted(days, 'day') if days else ''}, and from chat exports that an admin uploads. "
         f"They are {'encrypted' if settings.encryption_key else 'not encrypted'}, and never leave this server's space. "
         f"Admins can see the commands that you gave me in the last {AUDIT.seconds // DAY} days.",
-        f"Your messages: {'may be learned' if choice.learned else 'never learned'}. "
-        f"Your voice: {'may be imitated' if choice.voice else 'never imitated'}.",
+        f"Your messages: {'may be learned' if consent.learned else 'never learned'}. "
+        f"Your voice: {'may be imitated' if consent.voice else 'never imitated'}.",
         "!privacy optout, or optin · Stop or allow learning from you",
         "!privacy voice on, or voice off · Let others have you imitated by name",
         "!privacy export · Get your lines, privately",
@@ -103,5 +103,5 @@ COMMAND = Command(
     run=run,
     arguments=(Parameter("choice", "What you want", choices=_CHOICES),),
     private=True,
-    a_right=True,
+    always_available=True,
 )

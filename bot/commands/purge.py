@@ -16,7 +16,7 @@ from core.readers.formats.chats.senders import NO_MARKS, contact_name, is_contac
 from core.text.names import quoted
 from core.text.numbers import counted
 
-_CONTACT_LINK = re.compile(r"<(?:tel|mailto):[^|<>]*\|([^<>]+)>")  # what Slack makes of a number or an address
+_CONTACT_LINK = re.compile(r"<(?:tel|mailto):[^|<>]*\|([^<>]+)>")  # Slack's link for a phone number or email
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
 _AGO = re.compile(r"(\d{1,6}(?:[.,]\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?: ago)?")
 
@@ -47,7 +47,7 @@ async def run(call: Call) -> Reply:
 
 
 def _author(typed: str) -> str:
-    """A purge is kept, so it names a sender as their lines do, and not by their phone number."""
+    """Return the author as stored lines name them. A purge is stored, so it must not contain a phone number."""
     if link := _CONTACT_LINK.fullmatch(typed):
         typed = link[1]
     may_be_id = typed.isdecimal()
@@ -55,7 +55,7 @@ def _author(typed: str) -> str:
 
 
 def _time(typed: str, now: float, *, end: bool = False) -> float:
-    """A day alone is its first moment, or at the `end` of a range its last."""
+    """Parse a time into a Unix timestamp. A date alone means the start of that day, or with `end` its last moment."""
     if ago := _AGO.fullmatch(typed.lower()):
         return now - float(ago[1].replace(",", ".")) * _UNITS[ago[2][0]]
     try:

@@ -9,7 +9,7 @@ from core.jobs.similar import Nearest, Similar
 from core.text.names import quoted
 
 _LONGEST = 400  # characters
-_RARE = 5  # uses
+_RARE = 5  # a word with fewer uses is rare
 
 
 async def run(call: Call) -> Reply:
@@ -19,7 +19,7 @@ async def run(call: Call) -> Reply:
     job = Similar(call.origin, text=text, voice=call.get("voice"), engine=engine, draw=call.get("map", False))
     found, remark = await run_voice_job(call, job)
     answered = [row for row in found.rows if row.uses and row.words]
-    remarks = [_lack(row, found.voice) for row in found.rows if row not in answered]
+    remarks = [_why_unanswered(row, found.voice) for row in found.rows if row not in answered]
     if found.meant and found.meant not in found.rows[0].words:
         remarks.insert(1, f"There is a voice called {found.meant}.")
     if found.taken:
@@ -38,7 +38,7 @@ async def run(call: Call) -> Reply:
     )
 
 
-def _lack(row: Nearest, voice: str) -> str:
+def _why_unanswered(row: Nearest, voice: str) -> str:
     if row.uses:
         return f"{voice} has too little text to tell what {quoted(row.word)} is like."
     hint = f" Did you mean {' or '.join(row.words)}?" if row.words else ""

@@ -52,7 +52,10 @@ async def again(call: Call) -> Reply:
 
 
 async def say(call: Call, job: Speak, asker: str | None = None, user: str | None = None) -> Reply:
-    """`asker` and `user` are the name and id of the member whose words the job may carry."""
+    """Run a Speak job and return its reply, storing a reroll for the "again" button where there is one.
+
+    `asker` and `user` are the name and id of the member whose words the job may carry.
+    """
     check_length(job.text)
     spoken, remark = await draw(call, job)
     asked_by = asker if (spoken.prompt or spoken.imitation) and call.public else None
@@ -74,7 +77,10 @@ def check_length(prompt: str) -> None:
 
 
 async def draw(call: Call, job: Speak) -> tuple[Spoken, str]:
-    """Lines unlike those said lately in the channel, unless they are to be repeatable. See `perform`."""
+    """Generate lines that differ from the channel's recent ones. Returns what `run_voice_job` does.
+
+    A job with a seed or a temperature of 0 must be repeatable, so it ignores the recent lines.
+    """
     if job.seed is not None or not job.style.temperature:
         return await run_voice_job(call, job, seeded=job.seed is not None, extra_seconds=(job.count - 1) / 4)
     recent, channel = call.services.recent, (call.message.space, call.message.channel)

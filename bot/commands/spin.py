@@ -53,7 +53,7 @@ async def run(call: Call) -> Reply:
     )
     return Reply(
         spun.text,
-        note=f"{_tally(spun)} {options_taken_as_text(job.text)} {unknown_words(spun)} {remark}",
+        note=f"{_change_summary(spun)} {options_taken_as_text(job.text)} {unknown_words(spun)} {remark}",
         voice=spun.voice,
         asked_by=call.message.user_name if call.public else None,
     )
@@ -73,7 +73,10 @@ def _window(typed: str | None) -> tuple[int, int] | None:
 
 
 def _text_and_file(call: Call) -> tuple[str, Attachment | None]:
-    """In the terminal, the last word stands for a file if it is the path of one, or is named as documents are."""
+    """Return the text to spin and the attached file, if any.
+
+    In the terminal, the last word is taken as a file if it is the path of one or has a document's extension.
+    """
     text, files, open_path = call.get("text", ""), call.message.attachments, call.message.open_path
     if len(files) > 1:
         raise Refusal("I spin one file at a time.")
@@ -99,11 +102,11 @@ async def _download(file: Attachment) -> bytes:
     return bytes(data)
 
 
-def _tally(spun: Spun) -> str:
-    tally = f"Changed {spun.changed:,} of {counted(spun.words, 'word')}"
+def _change_summary(spun: Spun) -> str:
+    summary = f"Changed {spun.changed:,} of {counted(spun.words, 'word')}"
     if spun.changed >= spun.wanted:
-        return f"{tally}."
-    return f"{tally}: {spun.voice} knows nothing fit for the rest. More text helps, and so does !train --synonyms."
+        return f"{summary}."
+    return f"{summary}: {spun.voice} knows nothing fit for the rest. More text helps, and so does !train --synonyms."
 
 
 COMMAND = Command(

@@ -18,7 +18,7 @@ async def run(call: Call) -> Reply:
 
 
 async def training_report(call: Call, stats: Stats, engine: Spec) -> Reply:
-    """What `!train` says when a training ends: the model's figures, a sample line and its curve."""
+    """Return the reply for a finished training: the model's figures, a sample line and the training curve."""
     rows = _trained_rows(stats)
     job = Speak(call.origin, voice=stats.corpus.lead, engine=engine.name)
     if spoken := await ask_engine(call, job, engine.name, engine.long_wait):

@@ -48,10 +48,10 @@ async def run(call: Call) -> Reply:
         raise Refusal("Those options say how to take in a file, so send the file with them.")
     uploads = tuple(Upload(_file_name(file), secrets.token_hex(12)) for file in files)
     try:
-        async with call.services.pending_change(call.message.space, f"train {name}") as pending_change:
+        async with call.services.pending_change(call.message.space, f"train {name}") as pending:
             for file, upload in zip(files, uploads, strict=True):
-                await call.services.store.uploads.upload(upload.blob, _download(call, pending_change, file))
-            pending_change.step = WAITING
+                await call.services.store.uploads.upload(upload.blob, _download(call, pending, file))
+            pending.step = WAITING
             job = Train(
                 call.origin,
                 name,
@@ -63,11 +63,11 @@ async def run(call: Call) -> Reply:
                 call.get("minutes"),
                 call.get("synonyms", False),
             )
-            trained = await call.follow(job, pending_change)
+            trained = await call.follow(job, pending)
     finally:
-        with contextlib.suppress(RedisError):  # they expire by themselves
+        with contextlib.suppress(RedisError):  # uploads expire by themselves
             await call.services.store.uploads.discard(upload.blob for upload in uploads)
-    if trained.chat:  # the file as sent may hold lines that must not be kept
+    if trained.chat:  # the raw upload may hold lines that must not stay in Redis's append-only file
         await call.services.store.rewrite_aof()
     reply = await report(call, trained)
     return (
@@ -93,7 +93,7 @@ def _corpus_and_files(call: Call) -> tuple[str, list[Attachment]]:
     return corpus_name(" ".join(words) or _file_name(files[0]).lstrip(".").partition(".")[0]), files
 
 
-async def _download(call: Call, pending_change: PendingChange, file: Attachment) -> AsyncIterator[bytes]:
+async def _download(call: Call, pending: PendingChange, file: Attachment) -> AsyncIterator[bytes]:
     limit, size, shown = call.services.settings.max_upload_mb, 0, 0
     async for chunk in file.chunks():
         size += len(chunk)
@@ -101,9 +101,7 @@ async def _download(call: Call, pending_change: PendingChange, file: Attachment)
             raise too_large(file, limit)
         if size - shown > MB / 4:
             shown = size
-            await call.advance(
-                pending_change, Progress(f"Fetching {_file_name(file)}", 0.2 * size / max(size, file.size))
-            )
+            await call.advance(pending, Progress(f"Fetching {_file_name(file)}", 0.2 * size / max(size, file.size)))
         yield chunk
 
 

@@ -7,7 +7,7 @@ from core.jobs.speak import Speak
 from core.jobs.train import FileReport, Trained
 from core.text.numbers import counted
 
-_MOST_ROWS = 5  # of files, problems and aliases, each
+_MOST_ROWS = 5  # for each list: files, problems and aliases
 
 
 async def report(call: Call, trained: Trained) -> Reply:
@@ -55,7 +55,7 @@ def _some(rows: list[str]) -> list[str]:
 
 async def _sample(call: Call, trained: Trained) -> list[str]:
     path = trained.corpus.lead
-    # The training stands, whatever keeps it from speaking here and now.
+    # The training has succeeded even if the voice cannot give a sample in this channel right now.
     if not (spoken := await call.services.workers.ask_or_none(Speak(call.origin, voice=path, sample=True))):
         return [f"Try: !speak {path}"]
     return [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {spoken.handle}"]

@@ -1,4 +1,4 @@
-"""Follows the training of a model to its end, in the one message that `!train` began."""
+"""Shows a model's training progress until it ends, by editing the reply to `!train`."""
 
 import asyncio
 from dataclasses import replace
@@ -15,7 +15,7 @@ _POLL_SECONDS = 0.5
 
 
 async def follow(call: Call, engine: Spec, training_id: str, corpus: str, report: Reply) -> Reply:
-    """Show its progress, which is read from Redis, and return `report` with the outcome added."""
+    """Show a training's progress, polled from Redis, until it ends. Return `report` with the outcome added."""
     services, label = call.services, engine.label
     no_worker = f"No {label} worker is running, so the training waits for one. The Markov model speaks meanwhile"
     while True:
@@ -24,7 +24,7 @@ async def follow(call: Call, engine: Spec, training_id: str, corpus: str, report
             break
         corpus, status = mine.corpus, mine.status
         if not (status or await services.workers.available(engine.train_queue or engine.queue)):
-            if not call.public:  # a script must not hang on it
+            if not call.public:  # a script must not hang while it waits for a worker
                 return replace(report, text=f"{report.text}\n{no_worker}. To look again: !jobs")
             status = TrainingStatus(no_worker)
         status = status or TrainingStatus(f"The {label} is waiting for its turn")

@@ -1,1 +1,1 @@
-"""From a message to its reply: what it asks for, whether its sender may have that, and how it went."""
+"""Takes a message to its reply: finds the command, checks rights and cooldowns, and reports errors."""

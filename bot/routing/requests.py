@@ -1,4 +1,4 @@
-"""Decides what a message asks for: a command, an answer, or by chance a line that nobody asked for."""
+"""Decides what a message asks for: a command, an answer, or at random an unprompted line (chatter)."""
 
 import random
 from collections.abc import Callable
@@ -21,10 +21,10 @@ AGAIN = replace(speak.COMMAND, run=speak.again)
 @dataclass(frozen=True)
 class Request:
     command: Command
-    values: Callable[[Message], dict[str, Value]]  # it may refuse
+    values: Callable[[Message], dict[str, Value]]  # parses the command's values; may raise a Refusal
     config: Config
-    failure: Exception | None = None  # why the real settings could not be read
-    owed: bool = False  # the platform shows an error unless something is sent
+    failure: Exception | None = None  # why the space's settings could not be read; `config` then holds the defaults
+    must_reply: bool = False  # the platform shows an error unless something is sent
 
 
 def request_in(message: Message, config: Config, failure: Exception | None) -> Request | None:

@@ -1,4 +1,4 @@
-"""One request's dealings with its chat: typing, progress, and the boundary where errors become words."""
+"""Replies to one request: shows typing and progress, and turns errors into messages for the user."""
 
 import asyncio
 import contextlib
@@ -30,7 +30,7 @@ _PROGRESS_SECONDS = 1.5  # platforms limit how often a message is edited
 class Responder:
     def __init__(self, chat: Chat, config: Config, message: Message, store: AsyncStore) -> None:
         self.chat, self.config, self.message, self._store = chat, config, message, store
-        self.reference = secrets.token_hex(6)  # in the log
+        self.reference = secrets.token_hex(6)  # identifies this request in the log
         self.outcome = "ok"
         self.began = time.monotonic()
         self._next_progress = self.began + _PATIENCE_SECONDS
@@ -42,12 +42,13 @@ class Responder:
             reply = await work
         except Exception as error:
             text = self._explain(error)
-            echoes = "“" in text and self.chat.dialect.public and not command.private  # see `quoted`
+            # `quoted` puts a member's own words in “ ”. If an error repeats them in public, say who asked.
+            echoes = "“" in text and self.chat.dialect.public and not command.private
             reply = Reply(text, ok=False, asked_by=self.message.user_name if echoes else None)
         finally:
             timer.cancel()
         if self._typing:
-            await self._typing  # or it would show after the answer
+            await self._typing  # or the typing indicator would show after the answer
         if reply:
             await self.send(reply, command)
         if self.outcome == "ok" and not (reply and reply.ok):
@@ -85,7 +86,7 @@ class Responder:
             return str(error)
         self.outcome = "failed"
         if isinstance(error, RedisError):
-            return _redis_trouble(error)
+            return _explain_redis_error(error)
         if isinstance(error, WorkerBug):
             self.reference = str(error)
         else:
@@ -100,7 +101,7 @@ class Responder:
             log_bug(log, self.reference, error)
 
 
-def _redis_trouble(error: BaseException | None) -> str:
+def _explain_redis_error(error: BaseException | None) -> str:
     while error:  # Celery wraps Redis's errors
         if isinstance(error, OutOfMemoryError):
             return "Redis is full, so I can store nothing more. The operator should give it more memory."

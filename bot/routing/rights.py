@@ -1,4 +1,4 @@
-"""Who may ask for what, and where Bray keeps quiet."""
+"""Permission checks: who may use a command, and in which channels Bray answers."""
 
 from bot.commands.definition import Command, Rank
 from bot.messages import Chat, Message
@@ -8,6 +8,7 @@ MUTED = "I am muted here. An admin can send !unmute"
 
 
 async def denial(command: Command, message: Message, chat: Chat, config: Config) -> str | None:
+    """Return why the sender may not use this command, or None if they may."""
     if command.rank == Rank.MEMBER:
         return None
     if message.direct:
@@ -20,8 +21,8 @@ async def denial(command: Command, message: Message, chat: Chat, config: Config)
 
 
 def silence(command: Command, message: Message, config: Config) -> str | None:
-    """Why a member's command gets no answer in this channel."""
-    if command.a_right:
+    """Return why a command gets no answer in this channel (muted, or not an allowed channel), or None."""
+    if command.always_available:
         return None
     if config.muted_in(message.channels):
         return MUTED

@@ -1,4 +1,4 @@
-"""Where adapters hand in all that happens. It runs the command, if its sender may have it, and notes that down."""
+"""The entry point for adapters. Checks the sender's rights, runs the command and records it in the audit log."""
 
 import asyncio
 import contextlib
@@ -35,7 +35,7 @@ _GREETING = (
     "An admin can teach me any script, subtitles or book by attaching it to !train. For the rest: !help"
 )
 _NOT_YOURS = "Only the member who asked for that, or a moderator, can remove it."
-_NOTED_CHARS = 120
+_AUDITED_CHARS = 120
 
 
 class Router:
@@ -46,11 +46,14 @@ class Router:
         self._throttle = Throttle(services.settings.channel_replies_per_minute)
 
     async def concerns(self, message: Message) -> Request | None:
-        """None if `on_message` would stay silent. For an adapter that has more to look up before it calls that."""
+        """Return the request in a message, or None if `on_message` would ignore it.
+
+        This lets an adapter skip costly look-ups for messages that are not meant for Bray.
+        """
         return request_in(message, *await self._config(message))
 
     async def on_message(self, message: Message, chat: Chat, request: Request | None = None) -> None:
-        """Only for messages from people."""
+        """Handle a message. Call this only for messages from people, not from bots."""
         request = request or await self.concerns(message)
         if request and request.command is CHATTER:
             await self._chatter(request, message, chat)
@@ -60,16 +63,16 @@ class Router:
     async def on_slash(self, name: str, values: dict[str, Value], message: Message, chat: Chat) -> None:
         command = COMMANDS[name]
         values = {key: typed(command, message, one) if isinstance(one, str) else one for key, one in values.items()}
-        request = Request(command, lambda _: check(command, values), *await self._config(message), owed=True)
+        request = Request(command, lambda _: check(command, values), *await self._config(message), must_reply=True)
         await self._serve(request, message, chat)
 
     async def on_again(self, token: str, message: Message, chat: Chat) -> None:
         await self._serve(Request(AGAIN, lambda _: {"token": token}, *await self._config(message), True), message, chat)
 
     async def on_remove(self, asker: str, message: Message, chat: Chat, *, moderator: bool = False) -> Post | None:
-        """A press on a post's "remove" button. None means that the post is to go; otherwise show the presser this."""
+        """Check a press of a post's "remove" button. Return None to have it removed, or else a refusal to show."""
         allowed = message.user == asker or moderator or await chat.is_admin()
-        await self._note(message, "remove", "", Reply("", ok=allowed), admin=message.user != asker)
+        await self._audit(message, "remove", "", Reply("", ok=allowed), admin=message.user != asker)
         return None if allowed else prepare(Reply(_NOT_YOURS, ok=False, private=True), chat.dialect)
 
     async def suggest(self, completion: Completion, typed: str, message: Message) -> list[str]:
@@ -83,13 +86,14 @@ class Router:
         return [name for name in found.names if safe(name, config) == name and len(name) <= 100]
 
     async def first_sight(self, event: str) -> bool:
+        """Return whether an event id is new, so that a platform's retries are handled only once."""
         try:
             return await self.services.store.platforms.first_sight(event)
         except RedisError:
             return True  # better to explain the outage twice than not at all
 
     async def greet(self, space: str, dialect: Dialect, send: Callable[[Post], Awaitable[None]]) -> None:
-        """Once for each space. If sending fails, it is tried again at the next meeting."""
+        """Send the greeting, once for each space. If sending fails, the next call tries again."""
         if await self.services.store.platforms.first_meeting(space):
             try:
                 await send(prepare(Reply(_GREETING), dialect))
@@ -98,7 +102,10 @@ class Router:
                 raise
 
     async def _config(self, message: Message) -> tuple[Config, Exception | None]:
-        """A failure is reported only if the message turns out to be meant for Bray."""
+        """Return the space's settings, or the defaults and the error if they cannot be read.
+
+        The error is reported only if the message turns out to be meant for Bray.
+        """
         try:
             return await self.services.store.settings.config(message.space), None
         except (RedisError, Refusal) as error:
@@ -107,15 +114,15 @@ class Router:
     async def _serve(self, request: Request, message: Message, chat: Chat) -> None:
         command, config = request.command, request.config
         responder = Responder(chat, config, message, self.services.store)
-        values: dict[str, Value] | None = None  # until it gets past the throttle
+        values: dict[str, Value] | None = None  # None until the request passes the throttle
 
         async def work() -> Reply | None:
             nonlocal values
             denied = await denial(command, message, chat, config)
-            # Admins' own commands are never held up, so that they can always put a stop to something.
+            # Admins' own commands are never throttled or muted, so that they can always stop something.
             if (denied or command.rank == Rank.MEMBER) and (objection := self._objection(request, message, chat)):
                 told = (
-                    request.owed
+                    request.must_reply
                     or not chat.dialect.public
                     or (objection != MUTED and self._throttle.may_notify(message))
                 )
@@ -134,7 +141,7 @@ class Router:
         name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
         seconds = time.monotonic() - responder.began
         self.on_request(name, responder.outcome, seconds)
-        if reply and chat.dialect.public:  # a terminal would show it
+        if reply and chat.dialect.public:  # in a terminal, the log row would appear in the chat
             log.info(
                 "Request %s: %s in %s, %s, %.0f ms",
                 responder.reference,
@@ -145,10 +152,10 @@ class Router:
             )
         if reply and values is not None and not message.direct:
             words = "" if command in (ANSWER, AGAIN) else message.readable(_as_typed(request, values))
-            await self._note(message, name, words, reply, admin=command.rank != Rank.MEMBER)
+            await self._audit(message, name, words, reply, admin=command.rank != Rank.MEMBER)
 
     async def _chatter(self, request: Request, message: Message, chat: Chat) -> None:
-        """Nobody asked, so nobody is told if it fails."""
+        """Post an unprompted line. Nobody asked for it, so failures are silent."""
         config, gap = request.config, self.services.settings.chatter_gap_seconds
         if silence(CHATTER, message, config) or not self._throttle.may_chatter(message, gap):
             return
@@ -172,11 +179,11 @@ class Router:
         if (objection := silence(command, message, config)) or not chat.dialect.public:
             return objection
         cooldown = config.cooldown_or(self.services.settings.cooldown_seconds)
-        return self._throttle.objection(message, command.name, cooldown, a_right=command.a_right)
+        return self._throttle.objection(message, command.name, cooldown, always_available=command.always_available)
 
-    async def _note(self, message: Message, command: str, words: str, reply: Reply, *, admin: bool) -> None:
+    async def _audit(self, message: Message, command: str, words: str, reply: Reply, *, admin: bool) -> None:
         who = (message.user, message.user_name, message.channel)
-        entry = AuditEntry(time.time(), *who, command, words[:_NOTED_CHARS], reply.voice, admin, reply.ok)
+        entry = AuditEntry(time.time(), *who, command, words[:_AUDITED_CHARS], reply.voice, admin, reply.ok)
         with contextlib.suppress(RedisError):
             await self.services.store.state.append(AUDIT, message.space, entry, entry.time)
 

@@ -16,19 +16,24 @@ class Throttle:
         self._until: dict[Hashable, deque[float]] = {}  # when each recent use stops counting
         self._sweep_at = _SWEEP_AT
 
-    def objection(self, message: Message, command: str, cooldown: float, *, a_right: bool = False) -> str | None:
-        """Count a request, or say why it must wait."""
+    def objection(
+        self, message: Message, command: str, cooldown: float, *, always_available: bool = False
+    ) -> str | None:
+        """Count a request and return None, or return why it must wait."""
         member, channel = (message.space, message.user, command), (message.space, message.channel)
         if wait := self._wait(member, 1):
             return f"Easy there. Try again in {wait + 0.5:.0f} s."
-        if not a_right and (wait := self._wait(channel, self._budget)):
+        if not always_available and (wait := self._wait(channel, self._budget)):
             return f"I have talked a lot in this channel. Try again in {wait + 0.5:.0f} s."
         self._use(member, cooldown)
         self._use(channel, 60)
         return None
 
     def may_notify(self, message: Message) -> bool:
-        """Notices about a flood must not become one."""
+        """Return whether to tell a member about a limit.
+
+        These notices are limited too, or they would flood the channel.
+        """
         return self._once(("notice", message.space, message.channel, None), _NOTICE_SECONDS)
 
     def may_chatter(self, message: Message, gap: float) -> bool:
