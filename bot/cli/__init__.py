@@ -1,1 +1,1 @@
-"""The `bray` command: one module for each thing it does."""
+"""The `bray` command, with a module for each subcommand."""

@@ -8,7 +8,7 @@ from bot.commands.call import Value
 from bot.commands.definition import Parameter
 
 
-def add_place(parser: ArgumentParser) -> None:
+def add_space_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--space", default="local", type=_space, help="local, shared, discord:ID or slack:ID (default: local)"
     )

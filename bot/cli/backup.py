@@ -67,7 +67,8 @@ def _check_replaceable(target: Path, store: Store) -> None:
         starters = starter_digests()
         if not file.tell() or any(spaces_in_use(store, starters)):
             return
-        # A timer that fires after a disk was lost, or `backup` typed for `restore`, must not cost the only copy.
+        # Do not overwrite a useful backup with an empty one, as when a scheduled backup runs after a disk was lost, or
+        # somebody types `backup` for `restore`.
         with contextlib.suppress(Refusal):
             saved = (space_data for space_data, _ in Reader(file, store.codec).verified())
             if not any(is_in_use(one.space, one.catalog, one.config, starters) for one in saved):
@@ -77,8 +78,8 @@ def _check_replaceable(target: Path, store: Store) -> None:
 
 @contextlib.contextmanager
 def _replacing(target: Path) -> Iterator[IO[bytes]]:
-    """A file that only its owner can read. It takes the target's place once it is whole and on the disk."""
-    for left in filter(Path.is_file, target.parent.glob(f"{_UNFINISHED}*")):  # by a backup that was killed
+    """Yield a temporary file that only its owner can read. Once complete and synced to disk, it replaces `target`."""
+    for left in filter(Path.is_file, target.parent.glob(f"{_UNFINISHED}*")):  # left by a killed backup
         with contextlib.suppress(OSError), left.open("rb") as abandoned:
             fcntl.flock(abandoned, fcntl.LOCK_SH | fcntl.LOCK_NB)
             left.unlink()

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser
 
 from bot.cli import stack
-from bot.cli.arguments import add_place
+from bot.cli.arguments import add_space_options
 from bot.platforms.terminal import piped
 from bot.platforms.terminal.session import TerminalSession
 from bot.processes.supervisor import Supervisor
@@ -13,7 +13,7 @@ from core.settings import load_settings
 
 
 def chat(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor | None) -> None:
-    add_place(parser)
+    add_space_options(parser)
     parser.add_argument("--user", default="you", help="who is typing")
     parser.add_argument("--member", action="store_true", help="act as a member, not an admin")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each line of input")

@@ -1,4 +1,4 @@
-"""`bray doctor` looks at the whole set-up for a person; `bray health` looks at one role for a container."""
+"""`bray doctor` checks the whole set-up. `bray health` checks the bot or a queue's worker, for container probes."""
 
 import asyncio
 import contextlib
@@ -57,7 +57,7 @@ async def _examine(settings: Settings, supervisor: Supervisor) -> list[Finding]:
         Finding("Damaged Redis files", f"no erasure reaches the copy in {copy}", "Delete it once Bray works again.")
         for copy in damaged_copies(redis_folder(settings.data_dir))
     ]
-    # Where Bray runs its own Redis it also runs its own workers, so the question is whether they start.
+    # When Bray runs its own Redis it also runs its own workers, so start them and check that they come up.
     own = None if settings.redis_url else supervisor
     try:
         async with stack.services(settings, own) as services:

@@ -1,4 +1,4 @@
-"""Picks the subcommand. It imports little, so that a worker can start loading while the rest is imported."""
+"""Picks the subcommand. This module imports little, so that a worker can start while the rest of the bot loads."""
 
 import argparse
 import io
@@ -33,7 +33,7 @@ def main() -> int:
     module, function, summary = SUBCOMMANDS.get(name, _EVERYTHING)
     for stop in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, lambda *_: signal.raise_signal(signal.SIGINT))
-    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:  # as a shell leaves it for a job in the background
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:  # shells ignore SIGINT in background jobs
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # whatever the locale

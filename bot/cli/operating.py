@@ -1,4 +1,4 @@
-"""What the subcommands that work on the store itself have in common."""
+"""Helpers for the subcommands that work directly on the store, such as backup, restore and spaces."""
 
 import asyncio
 import contextlib
@@ -42,7 +42,7 @@ def starter_digests() -> set[str]:
 
 
 def shown(name: str) -> str:
-    """On one row, and with nothing in it that a terminal would obey."""
+    """Return a name on one line and without control characters, so that it is safe to print."""
     return " ".join(without_controls(name).split())
 
 

@@ -1,4 +1,4 @@
-"""The chat platforms that have a token. Each one's library is imported only if it does."""
+"""Lists the chat platforms that have a token. A platform's library is imported only if its token is set."""
 
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple

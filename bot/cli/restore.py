@@ -30,7 +30,7 @@ from core.store.store import Store
 from core.store.usage import all_usage, spaces_in_use
 from core.text.numbers import counted
 
-_NAMED = 5  # spaces in one sentence
+_NAMED = 5  # the most spaces that one message lists by name
 _UNKNOWN_ERASURES = (
     "I have applied every later erasure that this installation knows of. A new host cannot know of any: there, what "
     "was erased or forgotten after the backup is back, and later opt-outs are lost. Tell your members if so."
@@ -46,21 +46,21 @@ def restore(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor
     async def run() -> None:
         async with stack.services(settings, supervisor) as services:
             with redis_errors():
-                async for row in Restorer(services, reader, places).run(force=given.force, whole=not given.space):
+                async for row in Restorer(services, reader, extents).run(force=given.force, whole=not given.space):
                     print(row, flush=True)
 
     try:
         with _seekable(given.file) as file:
             reader = _reader(file, settings)
-            places = {one.space: place for one, place in reader.verified() if given.space in (None, one.space)}
-            if given.space and not places:
+            extents = {one.space: extent for one, extent in reader.verified() if given.space in (None, one.space)}
+            if given.space and not extents:
                 raise Refusal(f"That backup has no space called {given.space}. `bray spaces` shows how they are named.")
             try:
                 asyncio.run(run())
             except DamagedFile:
                 if not given.force:
                     raise
-                # What can still be read is kept, since its erasures and restrictions hold for the backup too.
+                # Keep what is still readable, since its erasures and restrictions also apply to the backup.
                 print(repair_redis(settings.data_dir), flush=True)
                 asyncio.run(run())
     except BrokenPipeError:
@@ -70,51 +70,51 @@ def restore(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor
 
 
 class Restorer:
-    """`places` are the spaces to restore, each with where it lies in the backup, which has been verified."""
+    """Restores spaces from a verified backup. `extents` maps each space to its byte range in the file."""
 
-    def __init__(self, services: Services, reader: Reader, places: dict[str, range]) -> None:
-        self._services, self._reader, self._places = services, reader, places
+    def __init__(self, services: Services, reader: Reader, extents: dict[str, range]) -> None:
+        self._services, self._reader, self._extents = services, reader, extents
         self._store = Store(services.store.url, services.settings.key)
         self._restoration = Restoration(self._store, reader.heading.id)
 
     async def run(self, *, force: bool, whole: bool) -> AsyncIterator[str]:
-        """Yield a report, row by row."""
+        """Restore the spaces, and yield the report row by row."""
         done = set() if force else self._restoration.done()
-        here = (space for space in spaces_in_use(self._store, starter_digests()) if whole or space in self._places)
+        here = (space for space in spaces_in_use(self._store, starter_digests()) if whole or space in self._extents)
         if not force and (in_the_way := [space for space in here if space not in done]):
             raise Refusal(
                 f"There are corpora or settings here already, in {_listed(in_the_way)}, and I have changed nothing. "
                 "To replace those of each space that the backup has, add --force."
             )
-        wanted = {space: place for space, place in self._places.items() if space not in done}
+        wanted = {space: extent for space, extent in self._extents.items() if space not in done}
         self._restoration.clear_away()
-        self._restoration.check_memory({space: len(place) for space, place in wanted.items()})
+        self._restoration.check_memory({space: len(extent) for space, extent in wanted.items()})
         self._services.workers.ensure_worker(BUILD)
-        count = len(self._places)
+        count = len(self._extents)
         try:
-            for space, place in wanted.items():
-                result = await self._restore(space, place)
+            for space, extent in wanted.items():
+                result = await self._restore(space, extent)
                 count -= result.wiped
-                saved, restored = self._reader.part(place.start).space_data, Snapshot(self._store, space).space_data()
-                if said := remark(result, saved, restored):
-                    yield f"{shown(space)}: {said}"
+                saved, restored = self._reader.part(extent.start).space_data, Snapshot(self._store, space).space_data()
+                if text := remark(result, saved, restored):
+                    yield f"{shown(space)}: {text}"
         finally:
             self._restoration.clear_away()
         self._restoration.finish()
         await self._services.store.durable()
         yield f"Restored {counted(count, 'space')} from the backup of {moment(self._reader.heading.made)}."
-        if whole and (others := [one.space for one in all_usage(self._store) if one.space not in self._places]):
+        if whole and (others := [one.space for one in all_usage(self._store) if one.space not in self._extents]):
             yield f"Not in the backup, and left alone: {_listed(others)}."
         yield _UNKNOWN_ERASURES
 
-    async def _restore(self, space: str, place: range) -> Restored:
+    async def _restore(self, space: str, extent: range) -> Restored:
         staged: list[str] = []
         try:
-            for _ in self._restoration.stage(self._reader, place.start, staged):
-                await asyncio.sleep(0)  # where Ctrl-C takes effect
-            async with self._services.pending_change(space, "restore a backup", counts=False) as pending_change:
+            for _ in self._restoration.stage(self._reader, extent.start, staged):
+                await asyncio.sleep(0)  # lets Ctrl-C take effect
+            async with self._services.pending_change(space, "restore a backup", counts=False) as pending:
                 job = Restore(Origin(space, ()), "", self._reader.heading.id, staged[-1])
-                return await self._services.workers.ask(job, pending_change)
+                return await self._services.workers.ask(job, pending)
         except (Refusal, WorkerBug) as error:
             why = apology(str(error)) if isinstance(error, WorkerBug) else error
             raise Refusal(f"I stopped at {space}. {why} The same command goes on from there.") from None
@@ -139,7 +139,7 @@ def _listed(spaces: list[str]) -> str:
 
 @contextlib.contextmanager
 def _seekable(name: str) -> Iterator[IO[bytes]]:
-    """A pipe goes to a temporary file, since all of it is verified before any is used."""
+    """Open the backup. A pipe is copied to a temporary file, since the whole backup is verified before it is used."""
     if name == "-" and sys.stdin.isatty():
         raise Refusal("Name a backup, or redirect one: bray restore - < FILE")
     with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:

@@ -22,7 +22,7 @@ from core.settings import Settings, load_settings
 from core.store.async_store import AsyncStore
 
 log = logging.getLogger(__name__)
-BOT = "bot"  # the role whose pulse says that every platform is connected
+BOT = "bot"  # the name of the bot's heartbeat, which is sent only while every platform is connected
 _STARTING_SECONDS = 60
 _FREE_STARTS = 5
 _LONGEST_PAUSE = 300  # seconds: at most 288 connections a day, where Discord resets a token at 1,000
@@ -68,7 +68,7 @@ def workers_only(parser: ArgumentParser, arguments: list[str], supervisor: Super
 
 
 def pause_before(start: int) -> float:
-    """A process that keeps being restarted must not keep connecting."""
+    """Return the seconds to wait before connecting at the nth start, so that a crash loop cannot flood a platform."""
     return 0 if start <= _FREE_STARTS else min(_LONGEST_PAUSE, 2 ** min(start - _FREE_STARTS, 10))
 
 
@@ -84,7 +84,7 @@ async def _serve(settings: Settings, wanted: list[Configured], supervisor: Super
         platforms = {one.name: one.make(router, settings) for one in wanted}
         try:
             async with asyncio.TaskGroup() as group:
-                group.create_task(_beat(store, list(platforms.values())))
+                group.create_task(_heartbeat(store, list(platforms.values())))
                 for name in platforms:
                     group.create_task(_run(store, name, platforms))
         except* Refusal as refusals:
@@ -99,7 +99,8 @@ async def _run(store: AsyncStore, name: str, platforms: dict[str, Platform]) -> 
     try:
         await platforms[name].run()
     except Refusal as refusal:
-        # At the start it is a wrong setting. Later, one platform's verdict must not take Bray off the other.
+        # A refusal during start-up means a wrong setting, so exit. Later, one platform's refusal must not disconnect
+        # Bray from the other.
         if time.monotonic() - began < _STARTING_SECONDS or not any(
             one.connected for key, one in platforms.items() if key != name
         ):
@@ -107,7 +108,7 @@ async def _run(store: AsyncStore, name: str, platforms: dict[str, Platform]) -> 
         log.error("Bray has left %s, and is unhealthy until it is started again. %s", name, refusal)
 
 
-async def _beat(store: AsyncStore, platforms: list[Platform]) -> None:
+async def _heartbeat(store: AsyncStore, platforms: list[Platform]) -> None:
     while True:
         if all(platform.connected for platform in platforms):
             with contextlib.suppress(RedisError):

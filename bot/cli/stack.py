@@ -1,4 +1,4 @@
-"""Brings up what a subcommand needs, and takes it down again."""
+"""Starts and stops what a subcommand needs: Redis, the services, the workers and the router."""
 
 import asyncio
 import contextlib
@@ -34,14 +34,17 @@ def redis_url(settings: Settings) -> Iterator[str]:
     with local_redis(settings.data_dir) as url:
         try:
             yield url
-        finally:  # it may stop now, and must not stop with removed text in its file
+        finally:  # Redis may stop next, and must not leave removed text in its append-only file
             with contextlib.suppress(RedisError), Store(url).redis as redis:
                 rewrite_aof_if_due(redis, ahead=SOON)
 
 
 @contextlib.asynccontextmanager
 async def services(settings: Settings, supervisor: Supervisor | None) -> AsyncIterator[Services]:
-    """With a supervisor, a queue's worker starts when it is first needed. Without one, others must run them."""
+    """Yield connected services.
+
+    With a supervisor, each queue's worker starts when it is first needed. Without one, workers must be run separately.
+    """
     start_logging()
     with redis_url(settings) as url:
         async with (
@@ -66,7 +69,7 @@ async def router(settings: Settings, supervisor: Supervisor | None) -> AsyncIter
         try:
             await load_starters(connected, _announce)
             later = None
-        except (Refusal, RedisError) as refusal:  # what is stored can still speak, or a worker is started next
+        except (Refusal, RedisError) as refusal:  # stored voices still work, and a worker may start soon
             log.warning("The starter voices must wait. %s", refusal)
             later = asyncio.create_task(_keep_trying(connected))
         try:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from dataclasses import replace
 
 from bot.cli import stack
-from bot.cli.arguments import add_options, add_place, values_of
+from bot.cli.arguments import add_options, add_space_options, values_of
 from bot.commands.train import COMMAND
 from bot.platforms.terminal.files import open_path
 from bot.platforms.terminal.session import TerminalChat, TerminalSession
@@ -19,7 +19,7 @@ from core.settings import load_settings
 def train(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor) -> int:
     parser.add_argument("corpus", help="the corpus to make or add to")
     parser.add_argument("files", nargs="*", metavar="FILE", help="files or folders; with none, the model is rebuilt")
-    add_place(parser)
+    add_space_options(parser)
     add_options(parser, COMMAND.options)
     given, settings = parser.parse_intermixed_args(arguments), load_settings()
     if not given.files and "/" in given.corpus:

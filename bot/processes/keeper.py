@@ -1,7 +1,7 @@
-"""Runs Bray's own Redis until the last `bray` command has gone, however those commands end.
+"""Runs Bray's own Redis until the last `bray` command has exited, however those commands end.
 
-Each command holds a shared lock on `USERS_LOCK`, so this process gets the exclusive one when the last has gone. It is a
-script that needs only the standard library. `keeper_thread` starts it, and starts another if it ends early.
+Each command holds a shared lock on `USERS_LOCK`, so this process gets the exclusive lock when the last has exited. It
+is a script that needs only the standard library. `keeper_thread` starts it, and starts another if it ends early.
 """
 
 import contextlib
@@ -24,20 +24,20 @@ _POLL_SECONDS = 0.05
 
 
 def keep(folder: Path, address: Path, command: list[str]) -> int:
-    # A signal for all of Bray's processes must leave Redis to the commands, which may still be saving. Unlike SIG_IGN,
+    # A signal to all of Bray's processes must not stop Redis, as commands may still be saving. Unlike SIG_IGN,
     # a handler is not inherited by Redis.
     for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(stop, lambda *_: None)
     with (folder / USERS_LOCK).open("w") as users, (folder / SERVER_LOCK).open("w") as server:
         used = threading.Thread(target=fcntl.flock, args=(users, fcntl.LOCK_EX), daemon=True)
         used.start()
-        while not try_lock(server):  # a Redis has outlived its keeper, and this one takes over
+        while not try_lock(server):  # a Redis has outlived its keeper, so this keeper takes over
             if not used.is_alive():
                 request(address, b"SHUTDOWN")
             time.sleep(_POLL_SECONDS)
         if not used.is_alive():
             return 0
-        # A rewrite that was cut short leaves a copy of everything, which no later erasure would reach.
+        # An interrupted append-only file rewrite leaves a copy of everything, which no later erasure would reach.
         for leftover in folder.glob("temp-*"):
             leftover.unlink(missing_ok=True)
         redis = subprocess.Popen(command, pass_fds=[server.fileno()])
@@ -49,7 +49,7 @@ def keep(folder: Path, address: Path, command: list[str]) -> int:
 
 
 def request(address: Path, command: bytes) -> bytes:
-    """The start of Redis's reply, or nothing if it gives none."""
+    """Send Redis a command. Return the start of its reply, or b"" if there is none."""
     with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(1)
         connection.connect(str(address))

@@ -27,7 +27,7 @@ _OPTIONS = {
 
 
 class KeeperThread(threading.Thread):
-    """Every command has one. It waits for the keeper's lock, and hands that to the keeper which it starts."""
+    """A thread in every `bray` command. It waits for the keeper's lock, then starts a keeper that inherits it."""
 
     def __init__(self, folder: Path, address: Path) -> None:
         super().__init__(daemon=True)
@@ -83,4 +83,4 @@ def server_path() -> str:
     if not (server := find_server()):
         how = f"Install it with: {command}" if (command := install_command()) else "Install Redis 7 or later."
         raise Refusal(f"Bray needs a Redis server, and none is on PATH. {how}")
-    return os.path.abspath(server)  # noqa: PTH100 (Redis minds the name of its link)
+    return os.path.abspath(server)  # noqa: PTH100 (do not resolve links: Redis acts on its program name)

@@ -20,7 +20,7 @@ _MOST_REPAIRS = 10
 
 @contextlib.contextmanager
 def local_redis(data_dir: Path) -> Iterator[str]:
-    """Yield its URL. The last command to leave waits until it has stopped."""
+    """Start or share the local Redis, and yield its URL. The last command to exit waits until Redis has stopped."""
     folder = redis_folder(data_dir)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -28,7 +28,7 @@ def local_redis(data_dir: Path) -> Iterator[str]:
     except OSError as error:
         raise Refusal(f"I cannot write to {folder} ({error.strerror}). Set BRAY_DATA_DIR to another folder.") from None
     with peers, users:
-        # The keeper waits on `users`. `peers` has no such waiter, so it can tell a command that it is the last.
+        # The keeper waits to lock `users`. Nothing waits on `peers`, so locking it shows that this command is the last.
         fcntl.flock(peers, fcntl.LOCK_SH)
         fcntl.flock(users, fcntl.LOCK_SH)
         address = _socket_path(folder)
@@ -45,7 +45,7 @@ def local_redis(data_dir: Path) -> Iterator[str]:
 
 
 def repair_redis(data_dir: Path) -> str:
-    """Repair its files until it starts from them. Return a report, which is empty if nothing was damaged."""
+    """Repair Redis's files until it starts. Return a report, which is empty if nothing was damaged."""
     folder, copy, report = redis_folder(data_dir), None, []
     for _ in range(_MOST_REPAIRS):
         try:
@@ -71,7 +71,7 @@ def redis_folder(data_dir: Path) -> Path:
 
 
 def _socket_path(folder: Path) -> Path:
-    """In the data folder, unless that path is too long for a socket or awkward in a URL."""
+    """Return the socket's path: in the data folder, or in /tmp if that path is too long or needs quoting in a URL."""
     path = folder.resolve() / "redis.sock"
     if len(bytes(path)) < 100 and quote(str(path)) == str(path):
         return path
@@ -83,7 +83,7 @@ def _socket_path(folder: Path) -> Path:
 
 
 def _wait_until_loaded(address: Path, keepers: KeeperThread) -> None:
-    """Redis opens its socket before it reads its files, so only a reply shows that it has started."""
+    """Wait until Redis answers a PING. It opens its socket before it loads its files, so connecting proves nothing."""
     deadline = time.monotonic() + _WAIT_SECONDS
     while True:
         reply = keeper.request(address, b"PING")

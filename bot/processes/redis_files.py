@@ -53,7 +53,10 @@ class DamagedFile(Refusal):
 
 
 def check_manifest(folder: Path) -> None:
-    """If the manifest is missing or has lost a row, Redis starts without that data, and may overwrite it."""
+    """Raise DamagedFile if the manifest is missing or incomplete.
+
+    Redis would start without the unlisted data, and might overwrite it.
+    """
     manifest = folder / _FILES / _MANIFEST
     if manifest.exists() and _WHOLE_MANIFEST.fullmatch(manifest.read_bytes()):
         return
@@ -63,7 +66,7 @@ def check_manifest(folder: Path) -> None:
 
 
 def damage_in_log(folder: Path, log: bytes) -> DamagedFile | None:
-    """`log` is what a Redis that has stopped wrote since it was started."""
+    """Return the damage that a stopped Redis reported, if any. `log` is its output since it was started."""
     files = folder / _FILES
     if _BAD_BASE.search(log) and (bases := list(filter(_is_base, _data_files(folder)))):
         return DamagedFile(bases[-1])
@@ -78,7 +81,7 @@ def damage_in_log(folder: Path, log: bytes) -> DamagedFile | None:
 
 
 def copy_aside(folder: Path) -> Path:
-    """Copy the files as they are to a new folder beside them, and onto the disk, before any is changed."""
+    """Copy Redis's files to a new folder beside them and sync it to disk, before a repair. Return that folder."""
     copy = Path(tempfile.mkdtemp(prefix=time.strftime(f"{_COPY_PREFIX}%Y-%m-%d-"), dir=folder))
     try:
         for path in (folder / _FILES).iterdir():
@@ -95,7 +98,7 @@ def damaged_copies(folder: Path) -> list[Path]:
 
 
 def repair(folder: Path, damage: DamagedFile, server: str) -> str:
-    """Drop the damaged part and all that was written after it, and say what that cost. Redis must not be running."""
+    """Drop the damaged part and everything written after it, and return what was lost. Redis must not be running."""
     path, files = damage.path, _data_files(folder)
     bases = list(filter(_is_base, files))
     if _is_base(path) or not bases:

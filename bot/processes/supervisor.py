@@ -18,12 +18,12 @@ from core.engines.specs import TRAIN_QUEUES
 log = logging.getLogger(__name__)
 _GIVE_UP_AFTER = 3  # deaths soon after starting, in a row; then requests are refused instead of kept waiting
 _SOON_SECONDS = 20
-_SAVING_SECONDS = 25  # see worker.stopping
+_SAVING_SECONDS = 25  # for a training to save; longer than `worker.runtime.shutdown.SAVING_SECONDS`
 _WATCH_SECONDS = 0.25
 
 
 class Supervisor:
-    """A worker can be started before its set-up is known, so that its imports overlap with the bot's."""
+    """Starts and watches workers. A worker can start before its set-up is known, so its imports overlap the bot's."""
 
     def __init__(self) -> None:
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
@@ -51,7 +51,7 @@ class Supervisor:
         with self._lock:
             self._setup = setup + b"\n"
             for process in self._processes.values():
-                self._tell(process)
+                self._send_setup(process)
 
     def ensure_worker(self, queue: str) -> bool:
         """Start the queue's worker if need be, and say whether it is worth waiting for."""
@@ -75,10 +75,10 @@ class Supervisor:
                 pass_fds=[shared.fileno()],
                 env=environment | {DESCRIPTOR_VARIABLE: str(shared.fileno())},
             )
-        self._tell(process)
+        self._send_setup(process)
         threading.Thread(target=self._watch, args=(queue, process, deadline), daemon=True).start()
 
-    def _tell(self, process: subprocess.Popen[bytes]) -> None:
+    def _send_setup(self, process: subprocess.Popen[bytes]) -> None:
         if self._setup and process.stdin:
             with contextlib.suppress(BrokenPipeError):
                 process.stdin.write(self._setup)
@@ -102,12 +102,12 @@ class Supervisor:
 
 
 def _shared_file() -> IO[bytes]:
-    """In memory where the system allows, so that a full disk cannot keep a worker from starting."""
+    """Open a file for a worker's deadline, in memory if possible, so that a full disk cannot stop it from starting."""
     return os.fdopen(os.memfd_create("deadline"), "r+b") if hasattr(os, "memfd_create") else tempfile.TemporaryFile()
 
 
 def _wait(process: subprocess.Popen[bytes], deadline: Deadline) -> Overdue | None:
-    """Until the worker ends, or its job is overdue."""
+    """Wait until the worker exits, and return None, or until its job is overdue, and return that job."""
     while process.poll() is None:
         if overdue := deadline.overdue():
             return overdue
@@ -116,8 +116,8 @@ def _wait(process: subprocess.Popen[bytes], deadline: Deadline) -> Overdue | Non
 
 
 def _refuse(job: Overdue, encoded_setup: bytes) -> None:
-    """Answer in the worker's place, or the job would be taken for lost and sent again."""
-    # Not at the top: workers are started before the bot's own imports, so that the two overlap.
+    """Send a refusal for an overdue job. Otherwise the bot would take the job for lost and send it again."""
+    # Imported late: workers are started before the bot's own imports, so that the two overlap.
     import msgspec
     from redis import RedisError
 
@@ -136,12 +136,15 @@ def _is_token(variable: str) -> bool:
     return variable.startswith("BRAY_") and variable.endswith("_TOKEN")
 
 
-def _end(process: subprocess.Popen[bytes], patience: float = 0) -> None:
-    """A job changes nothing until its one last step, so only an RNN's training is given time, to save itself."""
+def _end(process: subprocess.Popen[bytes], grace_seconds: float = 0) -> None:
+    """Close a worker's input, wait up to `grace_seconds` for it to exit, then kill its process group.
+
+    A job changes nothing until its last step, so only a training needs the time, to save a checkpoint.
+    """
     if process.stdin and not process.stdin.closed:
         process.stdin.close()
         with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(patience)
+            process.wait(grace_seconds)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()
