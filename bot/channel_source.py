@@ -1,4 +1,4 @@
-"""What learning needs from a platform."""
+"""The interface through which learning reads a platform's channels."""
 
 from collections.abc import AsyncGenerator, Sequence
 from typing import NamedTuple, Protocol
@@ -8,18 +8,21 @@ from core.corpora.channels import ChannelInfo
 
 
 class ChannelMessage(NamedTuple):
-    """A person's message. Those of bots and webhooks, notices, and those that begin with "@Bray" are never one."""
+    """A message written by a person.
+
+    Bot and webhook posts, system notices and messages that begin with "@Bray" are left out.
+    """
 
     id: str
     user: str
-    text: str  # as in Message
+    text: str  # with mentions written as in `Message.text`
     time: float  # when it was first written
     thread: str | None = None
 
 
 class Page(NamedTuple):
-    said: Sequence[ChannelMessage]  # up to about 200
-    bookmark: str | None  # where to go on; never the same twice, and None after the last page
+    said: Sequence[ChannelMessage]  # up to about 200 messages
+    bookmark: str | None  # where to resume; never the same twice, and None after the last page
 
 
 class ChannelSource(Protocol):
@@ -29,16 +32,20 @@ class ChannelSource(Protocol):
     def dialect(self) -> Dialect: ...
 
     async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
-        """A channel or thread as it is now; private, if that cannot be told. None only if it is surely deleted.
+        """Return a channel's or thread's current name and privacy, or None if it is certainly deleted.
 
-        This is asked at each message in a learned channel, so it must seldom cost a request.
+        A channel whose privacy is unknown counts as private. This is called for each message in a learned channel, so
+        it must seldom make a request.
         """
 
     async def check(self, space: str, channel: str) -> None:
-        """Raise a Refusal that names the channel and what is lacking, unless it can be learned and announced in."""
+        """Raise a Refusal, naming the channel and what is missing, unless Bray can read the channel and post in it."""
 
     async def announce(self, space: str, channel: str, post: Post) -> None:
-        """Raise a Refusal if it could not be posted."""
+        """Post the announcement that learning has begun. Raise a Refusal if that fails."""
 
     def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
-        """All that was written before a time, threads too, from a bookmark on; "" is the start. It may refuse."""
+        """Yield pages of the messages written before `before`, including those in threads.
+
+        Reading resumes at `bookmark`, where "" is the start. May raise a Refusal.
+        """

@@ -61,7 +61,7 @@ async def open_async_store(url: str, key: bytes | None) -> AsyncStore:
 
 @contextlib.asynccontextmanager
 async def stop_on_key_change(store: AsyncStore) -> AsyncIterator[None]:
-    """End the block with a refusal once the store has another key, so that no worker takes jobs that it cannot read."""
+    """Cancel the block with a Refusal if the store's key changes, so that no worker takes jobs it cannot decrypt."""
     owner = asyncio.current_task()
     assert owner
 
@@ -92,7 +92,7 @@ def starters() -> dict[str, bytes]:
 
 
 async def load_starters(services: Services, announce: Callable[[], None] = lambda: None) -> None:
-    """Train the starter corpora into the shared space, if this version's have not been yet."""
+    """Train the starter corpora into the shared space, unless this version of them is already there."""
     seeds = starters()
     digest = hashlib.sha256(b"".join(seeds[name] for name in sorted(seeds))).digest()
     if await services.store.seeded() == digest:
@@ -101,10 +101,10 @@ async def load_starters(services: Services, announce: Callable[[], None] = lambd
     for name, data in seeds.items():
         corpus, upload = name.removesuffix(".txt"), Upload(name, secrets.token_hex(12))
         try:
-            async with services.pending_change(SHARED, f"train {corpus}") as pending_change:
+            async with services.pending_change(SHARED, f"train {corpus}") as pending:
                 await services.store.uploads.upload(upload.blob, _once(data))
                 await services.workers.ask(
-                    Train(Origin(SHARED, ("",), admin=True), corpus, (upload,), replace=True), pending_change
+                    Train(Origin(SHARED, ("",), admin=True), corpus, (upload,), replace=True), pending
                 )
         finally:
             await services.store.uploads.discard([upload.blob])

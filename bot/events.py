@@ -1,4 +1,4 @@
-"""Waits for a space's events to be carried out."""
+"""Waits for a space's events to be applied."""
 
 import asyncio
 
@@ -16,13 +16,17 @@ _RECORDED = "That is recorded, and will be finished as soon as it can be."
 
 
 async def wait_for_event(services: Services, space: str, event: AnyEvent | None = None) -> int:
-    """Wait for a recorded event, and return how many lines it removed. Without one, wait for all so far."""
+    """Wait until a recorded event is applied, and return how many lines it removed.
+
+    Without `event`, wait for all events recorded so far.
+    """
     events = services.store.events
     if not event:
         event = await events.add_barrier(space)
     while True:
         try:
-            await services.workers.ask(ApplyEvents(Origin(space, ())))  # at once, if another worker is at it
+            # This returns at once if another worker is already applying the space's events.
+            await services.workers.ask(ApplyEvents(Origin(space, ())))
             waiting = await patiently(lambda: events.backlog(space))
             removed = await patiently(lambda: events.receipt(event))
         except Refusal as refusal:
@@ -34,6 +38,6 @@ async def wait_for_event(services: Services, space: str, event: AnyEvent | None 
         if removed is not None:
             await services.committed()
             return removed
-        if not waiting:  # it was damaged, or a Redis that was killed lost it
+        if not waiting:  # the event was damaged, or lost when Redis was killed
             await events.record(space, event)
         await asyncio.sleep(_PAUSE_SECONDS)

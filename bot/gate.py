@@ -57,7 +57,7 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
 
 
 def safe(text: str, config: Config = _DEFAULTS, *, keep_names: bool = True) -> str:
-    """Plain text without control characters, links, pings or what is blocked. It is not yet escaped."""
+    """Return plain text with no control characters, links, pings or blocked phrases. It is not yet escaped."""
     text = config.censor.masked(plain(text, keep_names=keep_names))
     return _PING.sub(rf"\g<0>{_GAP}", text).strip()
 
@@ -68,7 +68,8 @@ def as_typed(text: str) -> str:
 
 
 def _one_line(text: str, longest: int, config: Config) -> str:
-    return " ".join(safe(text[:longest], config).split())  # cut first: a cut can make a word of half a word
+    # Cut before censoring, since the cut can turn part of a word into a blocked word.
+    return " ".join(safe(text[:longest], config).split())
 
 
 def _render(body: str, note: str, voice: str | None, dialect: Dialect) -> tuple[str, str]:

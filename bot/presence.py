@@ -1,4 +1,4 @@
-"""Which spaces Bray is in. One that removes it is wiped after a grace period; an outage is no removal."""
+"""Tracks which spaces Bray is in. A space that removes Bray is wiped after a grace period; an outage does not count."""
 
 import logging
 import time
@@ -14,7 +14,7 @@ class Presence:
         self._platforms, self._days = services.store.platforms, services.settings.grace_days
 
     async def arrive(self, space: str) -> None:
-        """Bray is in it, which calls off any wipe."""
+        """Record that Bray is in a space, which cancels any scheduled wipe."""
         await self._platforms.arrive(space)
 
     async def leave(self, space: str) -> None:
@@ -22,7 +22,7 @@ class Presence:
             log.warning("Bray is no longer in %s. Unless it returns, that is wiped in %g days.", space, self._days)
 
     async def sync_spaces(self, platform: str, spaces: Iterable[str]) -> None:
-        """`spaces` are all that the platform says Bray is in, reachable or not. The rest removed it unseen."""
+        """Record `spaces`, the platform's full list including unreachable ones, as joined, and its others as left."""
         present = set(spaces)
         await self._platforms.arrive(*present)
         for space in await self._platforms.met() - present:

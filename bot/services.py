@@ -1,4 +1,4 @@
-"""What commands and adapters work with."""
+"""The settings, store and workers that commands and adapters share."""
 
 import contextlib
 import secrets
@@ -24,16 +24,19 @@ class Services:
     settings: Settings
     store: AsyncStore
     workers: Workers
-    channel_sources: dict[str, ChannelSource] = field(default_factory=dict)  # of the platforms that are connected
+    channel_sources: dict[str, ChannelSource] = field(default_factory=dict)  # by name of connected platform
     reading: set[tuple[str, str]] = field(default_factory=set)  # the channels whose history this process is reading
-    recent: OrderedDict[tuple[str, str], bytes] = field(default_factory=OrderedDict)  # by channel: see Speak
+    recent: OrderedDict[tuple[str, str], bytes] = field(default_factory=OrderedDict)  # `Speak.recent`, by channel
 
     def channel_source(self, space: str) -> ChannelSource:
         return self.channel_sources.get(space.partition(":")[0]) or TerminalChannels()
 
     @contextlib.asynccontextmanager
     async def pending_change(self, space: str, label: str, *, counts: bool = True) -> AsyncIterator[PendingChange]:
-        """A place among the space's queued changes, of which there are only so many."""
+        """List a change as pending during the block.
+
+        If `counts`, refuse when the space has too many pending already.
+        """
         pending_change, limit = PendingChange(secrets.token_hex(6), label, time.time()), self.settings.max_queued_jobs
         try:
             await self.store.jobs.keep_pending(space, pending_change)
@@ -46,10 +49,13 @@ class Services:
                 )
             yield pending_change
         finally:
-            with contextlib.suppress(RedisError):  # it lapses by itself
+            with contextlib.suppress(RedisError):  # the entry expires by itself
                 await self.store.jobs.drop_pending(space, pending_change.id)
 
     async def committed(self) -> None:
-        """Between a change and saying that it is done. It may also have queued an RNN's retraining."""
+        """Wait until a change is on disk, and start workers for any training that it queued.
+
+        Call before reporting success.
+        """
         await self.store.durable()
         await self.workers.resume_trainings()

@@ -1,4 +1,4 @@
-"""The terminal's channels: open to all, and with no past."""
+"""The terminal's ChannelSource. Its channels are public and have no history."""
 
 import pkgutil
 from collections.abc import AsyncGenerator
@@ -21,7 +21,7 @@ class TerminalChannels:
             raise Refusal("Members must see that I learn, so send !learn on the platform itself.")
 
     async def announce(self, space: str, channel: str, post: Post) -> None:
-        """Whoever asked is the only one there, and reads the reply."""
+        """Do nothing: the only person in the terminal reads the announcement in the reply."""
 
     async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         yield Page((), None)

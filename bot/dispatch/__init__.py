@@ -1,1 +1,1 @@
-"""How the bot gets jobs done by the workers."""
+"""Sends jobs to the workers and waits for their results."""

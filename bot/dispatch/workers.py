@@ -1,4 +1,4 @@
-"""Asks the workers for a job and awaits its answer: sending it again if it is lost, and giving up in time."""
+"""Sends a job to the workers and awaits its result, resending it if it is lost and dropping it if it expires."""
 
 import asyncio
 import contextlib
@@ -23,16 +23,16 @@ from core.store.jobs import JobState, PendingChange
 from core.store.outages import patiently
 
 OnProgress = Callable[[Progress], Awaitable[None]]
-EXPIRY_SECONDS = 120  # for a job that builds nothing; a slow machine's first launch compiles for a minute
+EXPIRY_SECONDS = 120  # for jobs outside the build queue; a slow machine's first launch compiles for a minute
 _POLL_SECONDS = 1.0
-_POLLS_TO_BE_SURE = 3  # a worker's signs of life come once a second
+_POLLS_TO_BE_SURE = 3  # a worker's heartbeat comes once a second
 _ATTEMPTS = 3
 _MOST_REPAIRS = 20  # for one job
-_AT_ONCE = 2  # of one space's jobs in one queue; its changes go one at a time
+_AT_ONCE = 2  # jobs that one space may have in one queue; its changes run one at a time
 
 
 class WorkerBug(Exception):
-    """The worker has logged it under this reference."""
+    """A job crashed in a worker. The message is the reference under which the worker logged the error."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class _PendingJob:
 
 class Workers:
     def __init__(self, url: str, store: AsyncStore, ensure_worker: Callable[[str], bool] = lambda queue: False) -> None:
-        """`summon` starts a worker for a queue, if this process may, and says whether one is on its way."""
+        """`ensure_worker` starts a queue's worker, if this process may, and returns whether it is worth waiting for."""
         self._sender, self._store, self.ensure_worker = Sender(url), store, ensure_worker
         self.on_job: Callable[[Job[Any], str], None] = lambda job, outcome: None  # for metrics
         self._inbox, self._limiter = secrets.token_hex(8), SpaceLimiter()
@@ -62,7 +62,7 @@ class Workers:
         return self.ensure_worker(queue) or await self._store.jobs.alive(queue)
 
     async def resume_trainings(self) -> None:
-        """Start the training workers if anything is queued for them. No job of the bot's would."""
+        """Start the training workers if a training is queued. The bot sends them no job, so nothing else would."""
         if await self._store.training.any_queued():
             for queue in TRAIN_QUEUES:
                 self.ensure_worker(queue)
@@ -70,7 +70,10 @@ class Workers:
     async def ask[R: Result](
         self, job: Job[R], pending_change: PendingChange | None = None, on_progress: OnProgress | None = None
     ) -> R:
-        """A Change needs a ticket, which is kept listed until the answer comes."""
+        """Run a job and return its result, first repairing any model that the worker reports as damaged.
+
+        A Change needs a `pending_change`, which is kept listed in Redis until the result arrives.
+        """
         repaired: set[str] = set()
         while True:
             envelope = JobEnvelope(
@@ -93,7 +96,7 @@ class Workers:
             await self.resume_trainings()  # a trained model is not rebuilt, but trained again
 
     async def ask_or_none[R: Result](self, job: Job[R]) -> R | None:
-        """For an extra that a reply can do without."""
+        """Like `ask`, but return None on a refusal. For optional parts of a reply."""
         try:
             return await self.ask(job)
         except Refusal:
@@ -101,47 +104,49 @@ class Workers:
 
     async def _run(self, pending: _PendingJob) -> AnyResult:
         id, job, outcome = pending.envelope.id, pending.envelope.job, "abandoned"
-        self._pending[id], changes = pending, isinstance(job, Change)
+        self._pending[id], is_change = pending, isinstance(job, Change)
         self.ensure_worker(job.queue)
         try:
-            share = (job.origin.space, job.queue, changes)
-            async with self._limiter.slot(share, 1 if changes else _AT_ONCE, lambda: self._look(pending)):
-                result = await self._follow(pending)
+            limit_key = (job.origin.space, job.queue, is_change)
+            async with self._limiter.slot(limit_key, 1 if is_change else _AT_ONCE, lambda: self._check_state(pending)):
+                result = await self._send_and_wait(pending)
             outcome = {Refused: "refused", Crashed: "crashed"}.get(type(result), "done")
             return result
         finally:
             del self._pending[id]
             self.on_job(job, outcome)
-            if outcome == "abandoned" and job.queue != BUILD:  # so that a backlog is skipped, and not worked off
+            if outcome == "abandoned" and job.queue != BUILD:  # so that workers skip a job that nobody awaits
                 with contextlib.suppress(RedisError):
                     await self._store.jobs.cancel(id)
 
-    async def _follow(self, pending: _PendingJob) -> AnyResult:
+    async def _send_and_wait(self, pending: _PendingJob) -> AnyResult:
         envelope, store = pending.envelope, self._store
-        changes = isinstance(envelope.job, Change)
+        is_change = isinstance(envelope.job, Change)
         for attempt in range(_ATTEMPTS):
-            run = changes and await store.run_id()
+            run_id = is_change and await store.run_id()
             if pending.pending_change:
                 await store.jobs.keep_pending(envelope.job.origin.space, pending.pending_change)
             await patiently(lambda: self._sender.send(envelope.job.queue, envelope.id, store.codec.dump(envelope)))
             result = await self._result(pending)
-            # A Redis that has started again may have lost the change. If it has not, the worker only reports again.
-            if result is not None and not (changes and run != await store.run_id()):
-                if attempt and envelope.job.queue != BUILD:  # a stuck worker gives no sign of life, so a copy may wait
+            # If Redis restarted, it may have lost the change, so send it again. If the change survived, the worker only
+            # repeats its result.
+            if result is not None and not (is_change and run_id != await store.run_id()):
+                # A stuck worker sends no heartbeat, so a resent copy may still be queued. Cancel it.
+                if attempt and envelope.job.queue != BUILD:
                     with contextlib.suppress(RedisError):
                         await store.jobs.cancel(envelope.id)
                 return result
         raise Refusal("A worker stopped each time it took this on, perhaps out of memory. Try something smaller.")
 
     async def _result(self, pending: _PendingJob) -> AnyResult | None:
-        """None if the job was lost."""
+        """Wait for a job's result, passing on its progress. Return None if the job was lost."""
         queue, taken, unserved, lost = pending.envelope.job.queue, False, 0, 0
         while lost < _POLLS_TO_BE_SURE:
             try:
                 async with asyncio.timeout(_POLL_SECONDS):
                     result = await pending.results.get()
             except TimeoutError:
-                job_state = await self._look(pending)
+                job_state = await self._check_state(pending)
                 taken = taken or job_state.held
                 lost = lost + 1 if not job_state.held and (taken or not job_state.waiting) else 0
                 unserved = 0 if job_state.served or self.ensure_worker(queue) else unserved + 1
@@ -157,8 +162,8 @@ class Workers:
                 await pending.on_progress(result)
         return None
 
-    async def _look(self, pending: _PendingJob) -> JobState:
-        """Keep a job listed, unless it has been cancelled or has expired."""
+    async def _check_state(self, pending: _PendingJob) -> JobState:
+        """Renew a job's pending change and return the job's state. Raise a Refusal if it is cancelled or expired."""
         job = pending.envelope.job
         if pending.pending_change:
             await self._store.jobs.keep_pending(job.origin.space, pending.pending_change)
@@ -173,7 +178,7 @@ class Workers:
         while True:
             try:
                 envelope = await self._store.jobs.next_result(self._inbox)
-            except RedisError, Refusal:  # those who wait find out for themselves, and say so
+            except RedisError, Refusal:  # each waiting job sees the error in its own poll, and reports it
                 await asyncio.sleep(0.2)
                 continue
             if envelope and envelope.id in self._pending:

@@ -1,1 +1,1 @@
-"""Learning from channels: what a platform must offer, following new messages, and reading old ones."""
+"""Learning from channels: following new messages, and reading old ones."""

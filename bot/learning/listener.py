@@ -1,4 +1,4 @@
-"""Follows learned channels. An adapter tells it of every message, edit and deletion, in any channel."""
+"""Follows learned channels. Adapters report every message, edit and deletion here, from any channel."""
 
 import asyncio
 import contextlib
@@ -18,7 +18,7 @@ from core.lines import Line
 from core.logs import log_bug
 
 log = logging.getLogger(__name__)
-_MOST_WAITING = 50_000  # events; beyond this no worker is keeping up, and new messages are let go
+_MOST_WAITING = 50_000  # events; beyond this no worker is keeping up, and new messages are dropped
 _RETRIES, _RETRY_SECONDS = 300, 2
 
 
@@ -28,9 +28,9 @@ class Listener:
         self._readers: set[asyncio.Task[None]] = set()
 
     @contextlib.asynccontextmanager
-    async def attached(self, platform: str, channel_source: ChannelSource) -> AsyncIterator[None]:
-        """`platform` is what its spaces' names begin with."""
-        self._services.channel_sources[platform] = channel_source
+    async def attached(self, platform: str, source: ChannelSource) -> AsyncIterator[None]:
+        """Register a platform's channels for the length of the block. `platform` is the prefix of its spaces' names."""
+        self._services.channel_sources[platform] = source
         try:
             yield
         finally:
@@ -40,30 +40,31 @@ class Listener:
                 reader.cancel()
             await asyncio.gather(*mine, return_exceptions=True)
 
-    async def hear(self, space: str, channel: str, said: ChannelMessage) -> None:
+    async def hear(self, space: str, channel: str, message: ChannelMessage) -> None:
+        """Record a new message, if its channel is being learned."""
         if not self._services.settings.learn_from_chat:
             return
-        with contextlib.suppress(RedisError):  # one message less is no harm
+        with contextlib.suppress(RedisError):  # losing one message does no harm
             known = await self._events.channel(space, channel)
-            if not (known and known.following) or said.time < known.began:  # what came late is in the history
+            if not (known and known.following) or message.time < known.began:  # older ones come with the history
                 return
-            if not (lines := await learnable(self._services, space, [said])):
+            if not (lines := await learnable(self._services, space, [message])):
                 return
             info = await self._services.channel_source(space).channel_info(space, channel)
             if info and await self._events.backlog(space) < _MOST_WAITING:
                 await self._record(space, MessagesAdded(info, lines))
 
-    async def edit(self, space: str, channel: str, said: ChannelMessage) -> None:
-        """Only for a change of its text. With no text, it is as good as deleted."""
+    async def edit(self, space: str, channel: str, message: ChannelMessage) -> None:
+        """Record an edit. Call it only when the text has changed; empty text counts as a deletion."""
         lines: tuple[Line, ...] = ()
         with contextlib.suppress(RedisError):
             known = await self._events.channel(space, channel) if self._services.settings.learn_from_chat else None
             if known and known.following:
-                lines = await learnable(self._services, space, [said])
-        await self._remove(space, channel, Deleted(channel, {said.id: said.time}, lines))
+                lines = await learnable(self._services, space, [message])
+        await self._remove(space, channel, Deleted(channel, {message.id: message.time}, lines))
 
     async def delete(self, space: str, channel: str, messages: Mapping[str, float]) -> None:
-        """`messages` gives each id the time that its Said had."""
+        """Record deletions. `messages` maps each message's id to its `ChannelMessage.time`."""
         if messages:
             await self._remove(space, channel, Deleted(channel, dict(messages)))
 
@@ -71,21 +72,21 @@ class Listener:
         await self._remove(space, channel, ThreadDeleted(channel, thread))
 
     async def review(self, space: str) -> None:
-        """Look at each learned channel again: is it there, who can read it, and is its history still to be read?"""
-        channel_source = self._services.channel_source(space)
+        """Check each learned channel for deletion or a new name or privacy, and resume any unfinished history."""
+        source = self._services.channel_source(space)
         for known in await self._events.channels(space):
             id = known.info.id
-            info = await channel_source.channel_info(space, id)
-            if info != known.info or await self._events.backlog(space):  # a waiting event may say otherwise
+            info = await source.channel_info(space, id)
+            if info != known.info or await self._events.backlog(space):  # a queued event may carry outdated info
                 await self._record(space, MessagesAdded(info) if info else Forgotten(channels=(id,)))
             wanted = info and known.unread and self._services.settings.learn_from_chat
             if wanted and (space, id) not in self._services.reading:
-                reader = asyncio.create_task(self._resume(channel_source, space, id), name=space.partition(":")[0])
+                reader = asyncio.create_task(self._resume(source, space, id), name=space.partition(":")[0])
                 self._readers.add(reader)
                 reader.add_done_callback(self._readers.discard)
 
     async def _remove(self, space: str, channel: str, event: AnyEvent) -> None:
-        """The platform will not say it again, so it outwaits an outage of Redis."""
+        """Record a removal, retrying through a Redis outage, since the platform reports it only once."""
         for _ in range(_RETRIES):
             try:
                 if await self._events.channel(space, channel):
@@ -99,13 +100,13 @@ class Listener:
         await self._events.record(space, event)
         self._services.workers.ensure_worker(BUILD)
 
-    async def _resume(self, channel_source: ChannelSource, space: str, channel: str) -> None:
-        async def unseen(progress: str) -> None:
+    async def _resume(self, source: ChannelSource, space: str, channel: str) -> None:
+        async def ignore_progress(progress: str) -> None:
             pass
 
         try:
-            async with self._services.pending_change(space, "learn history") as pending_change:
-                await HistoryReader(self._services, channel_source, space, channel, pending_change).read(unseen)
+            async with self._services.pending_change(space, "learn history") as pending:
+                await HistoryReader(self._services, source, space, channel, pending).read(ignore_progress)
         except Refusal, RedisError:
             log.info("Reading a channel's history in %s must wait for the next review.", space)
         except Exception as error:
