@@ -12,8 +12,8 @@ def test_a_folder_and_a_row_are_enough(host):
     engines.mkdir()
     shutil.copy(ROOT / "core/engines/specs.py", engines)
     (host.folder / "sitecustomize.py").write_text(
-        (ROOT / "tests/support/child/sitecustomize.py").read_text()
-        + f"\nimport core.engines\ncore.engines.__path__.insert(0, {str(engines)!r})\n"
+        f"import runpy\nrunpy.run_path({str(ROOT / 'tests/support/child/sitecustomize.py')!r})\n"
+        f"import core.engines\ncore.engines.__path__.insert(0, {str(engines)!r})\n"
     )
     sources = {"parrot": (ROOT / "tests/support/prompted.py").read_text(), "absent": "def load(device): return None"}
     for name, source in sources.items():
