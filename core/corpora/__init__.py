@@ -1,1 +1,1 @@
-"""What a space has learned, and who may speak from it. No Redis and no models here."""
+"""Records of a space's corpora, and the rules for where each may be used. No Redis and no models here."""

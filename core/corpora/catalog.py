@@ -1,4 +1,4 @@
-"""A space's corpora, as stored. Lines and models lie apart, in blobs that these records name."""
+"""The catalog: a space's stored record of its corpora. Lines and models are in blobs that it refers to by id."""
 
 import re
 import secrets
@@ -16,10 +16,10 @@ from core.text.names import did_you_mean, name_key, quoted
 
 SHARED = "shared"  # the operator's space, which every other may read
 MAX_NAME = 40
-FEWEST_WORDS = 1_000  # to train a model on
-GRACE_SECONDS = 24 * 3600  # the longest that a trained model outlives one deleted message
+FEWEST_WORDS = 1_000  # needed to train a model
+GRACE_SECONDS = 24 * 3600  # how long a trained model may stay in use after one of its messages is deleted
 _FORMAT_2_ENGINE = "rnn"  # before format 3, records named no engine
-VERSION = 1  # of the privacy rules that a catalog's corpora were built under; workers upgrade an older one
+VERSION = 1  # version of the privacy rules that a catalog was built under; workers upgrade older catalogs
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -32,12 +32,12 @@ class Source(Struct, frozen=True, omit_defaults=True):
     size: int  # of its lines, in bytes
     chat: bool = False  # real people wrote it
     people: bool = False  # an admin confirmed that they agree to be voices
-    synonyms: bool = False  # each line is a group of them, and none is speech
+    synonyms: bool = False  # each line lists synonyms, and is not text to imitate
     added_by: str | None = None  # a user's id
 
     @property
     def fingerprint(self) -> str:
-        """Its lines, and whether their writers are named."""
+        """Identifies the source's lines, and whether their writers may be used as voices."""
         return f"{self.lines_digest}{'+people' if self.people else ''}"
 
 
@@ -48,14 +48,14 @@ class Speaker(Struct, frozen=True, array_like=True):
 
 
 class Version(Struct, frozen=True):
-    """What `!rollback` goes back to. No sources means that the corpus did not exist."""
+    """An earlier state of a corpus, for `!rollback`. No sources means that the corpus did not exist."""
 
     sources: tuple[Source, ...]
     trained: float
 
 
 class Measurement(Struct, frozen=True, array_like=True):
-    """Perplexities at one moment of training an RNN. The last two are on held-out text."""
+    """Perplexities at one moment of a training. `alone` and `mixed` are measured on held-out text."""
 
     seconds: float
     train: float
@@ -68,16 +68,16 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
     sources: tuple[Source, ...] = ()
     trained: float = 0
     history: tuple[Version, ...] = ()
-    aliases: dict[str, str] = {}  # from a speaker's name key to the name that it goes by
+    aliases: dict[str, str] = {}  # from a speaker's name key to the name to show instead
     home: str | None = None  # the channel that its chat exports were uploaded to
-    open: bool = False  # whether they may be heard outside that channel
-    channels: tuple[Channel, ...] = ()  # those that it learns from
+    open: bool = False  # whether its chat exports may be used outside `home`
+    channels: tuple[Channel, ...] = ()  # the channels that it learns from
     maker: str | None = None  # the id of the user who first trained it
     # The rest is derived from the sources, and leaves the channels out.
     model: str = ""
     lines: int = 0
     words: int = 0
-    speakers: tuple[Speaker, ...] = ()  # most words first; a speaker's place is its number in the model
+    speakers: tuple[Speaker, ...] = ()  # most words first; a speaker's position is its number in the model
 
     @property
     def exists(self) -> bool:
@@ -89,7 +89,7 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
 
     @property
     def models(self) -> list[tuple[str, int]]:
-        """Each blob with its number of words, the largest first: the sources' model, and one for each segment."""
+        """(blob id, word count) of the sources' model and of each segment's, the largest first."""
         models = [(self.model, self.words), *((segment.model, segment.words) for segment in self.segments)]
         return sorted((model for model in models if model[0]), key=lambda model: -model[1])
 
@@ -107,22 +107,24 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
 
     @property
     def chat(self) -> bool:
-        """Real people wrote some of it."""
+        """Whether the corpus holds real people's messages."""
         return bool(self.channels) or self.exports
 
     @property
     def private(self) -> Channel | None:
-        """A corpus with such a channel holds nothing else."""
+        """The corpus's private channel, if any. A corpus that has one holds nothing else."""
         return next((channel for channel in self.channels if channel.info.private), None)
 
     @property
     def confined(self) -> bool:
+        """Whether the corpus may be used in only one channel."""
         return bool(self.private) or (self.exports and not self.open)
 
     def heard_in(self, channels: tuple[str, ...]) -> bool:
+        """Whether the corpus may be used in a channel, given as in `Origin.channels`."""
         if private := self.private:
             return private.info.id in channels
-        if OUTSIDERS in channels and self.chat:  # being open to the whole space does not include them
+        if OUTSIDERS in channels and self.chat:  # sharing with the whole space does not cover outsiders
             return not self.channels and self.home in channels
         return not self.confined or self.home in channels
 
@@ -130,18 +132,21 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
         return next((channel for channel in self.channels if channel.info.id == id), None)
 
     def with_channel(self, id: str, channel: Channel | None) -> "Corpus":
-        """Added, replaced or removed."""
+        """Return a copy with the channel added or replaced, or removed if `channel` is None."""
         by_id = {one.info.id: one for one in self.channels} | {id: channel}
         return replace(self, channels=tuple(filter(None, by_id.values())))
 
     @property
     def prominent(self) -> list[Speaker]:
-        """Those whom a bare name finds, so that an extra called "All" does not capture "all right"."""
+        """The speakers that a bare name can select.
+
+        Minor ones are left out, or an extra called "All" would capture "all right".
+        """
         return [speaker for speaker in self.speakers if speaker.words >= min(200, 0.02 * self.words)]
 
     @property
     def fingerprints(self) -> tuple[str, ...]:
-        """Of all that an RNN would learn."""
+        """The fingerprints of every source and channel that a training would use."""
         files = (source.fingerprint for source in self.sources if not source.synonyms)
         return (*files, *(channel.fingerprint for channel in self.channels))
 
@@ -151,17 +156,17 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
 
 
 class Training(Struct, frozen=True, omit_defaults=True):
-    """An RNN that is being trained. It outlasts the bot and the worker that began it."""
+    """A queued or running training. It is stored, so it survives restarts of the bot and the workers."""
 
     id: str
     began: float
     minutes: float | None
-    model: str  # the Markov model as it was then, which holds the text; with channels, its worker makes one
+    model: str  # blob of the corpus's index when queued, which holds the text; with channels, the worker builds it
     seen: tuple[str, ...]  # see Corpus.fingerprints
     speakers: tuple[str, ...]
     checkpoint: str | None = None
-    attempts: int = 0  # since that checkpoint
-    until: float | None = None  # when the last of its lines from channels was written, once `model` is there
+    attempts: int = 0  # since the last checkpoint
+    until: float | None = None  # time of its newest line from a channel; set once `model` is built
     engine: str = _FORMAT_2_ENGINE
 
     @classmethod
@@ -173,22 +178,26 @@ class Training(Struct, frozen=True, omit_defaults=True):
 
 
 class TrainedModel(Struct, frozen=True):
-    id: str  # of its lesson
+    id: str  # of the `Training` that produced it
     weights: str
-    picture: str  # its curve
+    picture: str  # blob of the training curve's image
     seen: tuple[str, ...]
     best: Measurement
     n_gram: float  # perplexity on the same held-out text
     seconds: float
     device: str
-    minutes: float | None = None  # see Lesson, also for the next
+    minutes: float | None = None  # this and `until` are copied from the `Training`
     until: float | None = None
-    due: float | None = None  # when it must go, having seen messages that were since deleted
+    due: float | None = None  # when to delete it, because it was trained on messages that were later deleted
     engine: str = _FORMAT_2_ENGINE
 
     @property
     def better(self) -> bool:
-        """The mixture is fitted on the held-out text, so even a useless network gains a little there."""
+        """Whether the model beats the n-gram by over 2%.
+
+        The margin is needed because the mixture is fitted on the held-out text, so even a useless model gains a little
+        there.
+        """
         return self.best.mixed < 0.98 * self.n_gram
 
 
@@ -196,8 +205,8 @@ class Catalog(Struct, omit_defaults=True):
     corpora: dict[str, Corpus] = {}  # by name key, as are the next two
     trainings: dict[str, Training] = field(default_factory=dict, name="lessons")
     trained_models: dict[str, TrainedModel] = field(default_factory=dict, name="rnns")
-    applied: list[str] = []  # the last jobs that changed it, so that none does so twice
-    purges: tuple[Purged, ...] = ()  # they also hold for whatever comes into the space later
+    applied: list[str] = []  # ids of the last jobs that changed it, so that a resent job is not applied twice
+    purges: tuple[Purged, ...] = ()  # kept so that they also apply to text that is added later
     version: int = 0
 
     def get(self, name: str) -> Corpus | None:
@@ -243,7 +252,7 @@ class Catalog(Struct, omit_defaults=True):
     def invalidate(
         self, key: str, removed: Collection[str] | None = None, since: float = -inf, grace: float = 0
     ) -> None:
-        """The one rule for what removed text does to a corpus's trained model and its training, whatever the engine.
+        """Invalidate a corpus's trained model and training after text is removed. All engines share this one rule.
 
         `removed` has the fingerprints of the sources and channels that lost text, or is None for all. The text was
         written at `since` or later. A training that saw it starts again. A model that saw it is deleted and trained
@@ -270,7 +279,7 @@ class Catalog(Struct, omit_defaults=True):
         return bool(overdue)
 
     def replace_damaged(self, blob: str) -> None:
-        """Train again whatever needs this blob."""
+        """Restart every training, and retrain every model, that depends on this damaged blob."""
         for key, training in list(self.trainings.items()):
             if blob in (training.model, training.checkpoint):
                 self._train_again(key, self.trainings.pop(key))
@@ -301,7 +310,7 @@ class Catalog(Struct, omit_defaults=True):
 
 
 def corpus_name(typed: str) -> str:
-    """A name that is one word in a command, in any script."""
+    """Turn typed text into a corpus name that is one word in a command, in any script."""
     name = "-".join(re.findall(r"[^\s/\\\"“”<>@#`*|~:\x00-\x1f\x7f-\x9f]+", typed))[:MAX_NAME].strip("-.")
     if not any(char.isalnum() for char in name) or name_key(name) == SHARED:
         raise Refusal(f"{quoted(typed)} cannot name a corpus. Choose another word, with a letter or digit in it.")

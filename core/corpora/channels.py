@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-OUTSIDERS = "<outsiders>"  # stands among the channels that would hear something, if they are open to another space
+OUTSIDERS = "<outsiders>"  # added to a request's channels if people from another space can read them
 
 
 class ChannelInfo(Struct, frozen=True):
@@ -14,7 +14,7 @@ class ChannelInfo(Struct, frozen=True):
 
 
 class Segment(Struct, frozen=True, array_like=True):
-    """Some of a channel's lines, with a model of their own. No change costs more than the segments that it touches."""
+    """A slice of a channel's lines with its own model, so that a change rebuilds only the segments it touches."""
 
     blob: str
     model: str
@@ -27,13 +27,13 @@ class Segment(Struct, frozen=True, array_like=True):
 
 class Channel(Struct, frozen=True, omit_defaults=True):
     info: ChannelInfo = field(name="room")
-    began: float  # its history is what was written before this
+    began: float  # when learning began; earlier messages count as history
     following: bool = True  # new messages are learned; edits and deletes always count
-    bookmark: str | None = ""  # where the platform is to go on with the history, or None if all is read
-    reading: bool = True  # the history is wanted now
-    full: bool = False  # there was no room for the last messages
+    bookmark: str | None = ""  # the platform's cursor for the next page of history, or None if all is read
+    reading: bool = True  # the history should be fetched
+    full: bool = False  # the last messages were dropped for lack of storage
     segments: tuple[Segment, ...] = ()
-    deleted: tuple[str, ...] = ()  # the last few, in case word of a message comes after word of its deletion
+    deleted: tuple[str, ...] = ()  # ids of recently deleted messages, in case a message arrives after its deletion
 
     @property
     def lines(self) -> int:

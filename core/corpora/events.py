@@ -1,4 +1,4 @@
-"""What happens to real people's lines. Events wait in the store, in order, until a worker has carried them out."""
+"""Events that add or remove real people's lines. They are queued in the store, and a worker applies them in order."""
 
 import secrets
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ class Event(Struct, tag=True, omit_defaults=True, kw_only=True):
 
 
 class MessagesAdded(Event, tag="Heard"):
-    """New messages, or a page of history, or with neither, only the channel as it is now."""
+    """New messages, or a page of history. With neither, the event only updates the channel's info."""
 
     info: ChannelInfo = field(name="room")
     lines: tuple[Line, ...] = ()
@@ -29,11 +29,11 @@ class MessagesAdded(Event, tag="Heard"):
 
 
 class Barrier(Event, tag="Mark"):
-    """Nothing, but that all before it is done."""
+    """A no-op event. Its receipt shows that all earlier events are applied."""
 
 
 class Scope(NamedTuple):
-    """Where the lines may be that a revision is about."""
+    """The channel and time range that a `Removal` can affect."""
 
     channel: str | None = None
     since: float = -inf
@@ -44,7 +44,7 @@ class Scope(NamedTuple):
 
 
 class Removal(Event):
-    """Takes lines away from chats."""
+    """An event that removes lines from chat corpora."""
 
     @property
     def scope(self) -> Scope:
@@ -52,7 +52,7 @@ class Removal(Event):
 
     @property
     def urgent(self) -> bool:
-        """An RNN that saw the lines must fall silent now, and not at its next retraining."""
+        """Whether a model trained on these lines must be deleted at once, with no grace period."""
         return True
 
     def filter(self, lines: list[Line]) -> list[Line]:
@@ -61,8 +61,8 @@ class Removal(Event):
 
 class Deleted(Removal, tag="Deleted"):
     channel: str
-    messages: dict[str, float]  # when each was written
-    instead: tuple[Line, ...] = ()  # what an edit has made of the one message
+    messages: dict[str, float]  # by message id: when it was written
+    instead: tuple[Line, ...] = ()  # for an edit: the lines that replace the one message
 
     @property
     def scope(self) -> Scope:
@@ -70,7 +70,7 @@ class Deleted(Removal, tag="Deleted"):
 
     @property
     def urgent(self) -> bool:
-        return len(self.messages) > 1  # a moderator is clearing up
+        return len(self.messages) > 1  # a bulk deletion, so a moderator is removing content
 
     def filter(self, lines: list[Line]) -> list[Line]:
         kept = [line for line in lines if line.message not in self.messages]
@@ -107,7 +107,7 @@ class Expired(Removal):
 
 class Erased(Removal, tag="Erased"):
     member: str
-    handle: str = ""  # see Choice
+    handle: str = ""  # see `Consent.handle`
 
     def filter(self, lines: list[Line]) -> list[Line]:
         ids = (self.member, by_handle(self.handle))
@@ -126,14 +126,17 @@ class Purged(Removal, tag="Purged"):
         return Scope(self.channel, self.since or -inf, self.until or inf)
 
     def filter(self, lines: list[Line], before: float = inf) -> list[Line]:
-        """`before` spares what a member writes after a purge. A name in an export is purged from later exports too."""
+        """Return the lines that the purge does not match.
+
+        A member's lines written after `before` are kept. A name in an export is purged from later exports too.
+        """
         since, until, timed = self.scope.since, self.scope.until, bool(self.since or self.until)
         keys = set(map(name_key, names_meant(self.author or "")))
         names = {name for name in {line.speaker for line in lines} if name and name_key(name) in keys}
         in_range = within(lines, since, until)
         in_range_so_far = within(lines, since, min(until, before))
 
-        def caught(line: Line) -> bool:
+        def is_purged(line: Line) -> bool:
             is_named = line.speaker in names
             if not line.author or not (is_named or not self.author or member_of(line.author) == self.author):
                 return False
@@ -141,11 +144,11 @@ class Purged(Removal, tag="Purged"):
                 return not timed
             return in_range(line) if is_named and not line.author.startswith(f"{LEARNED}:") else in_range_so_far(line)
 
-        return [line for line in lines if not caught(line)]
+        return [line for line in lines if not is_purged(line)]
 
 
 class Exclusions(Removal):
-    """What may not come into a corpus: the lines of members who said no, and those that were purged from it."""
+    """Filters incoming lines: drops those of members who opted out, and those that an earlier purge matches."""
 
     consents: dict[str, Consent]
     purges: tuple[Purged, ...]
@@ -154,35 +157,38 @@ class Exclusions(Removal):
     def by(
         cls, consents: Mapping[str, Consent], purges: tuple[Purged, ...], channel: str | None = None
     ) -> "Exclusions":
-        wary = {member: consent for member, consent in consents.items() if not consent.admits(None)}
-        handles = {by_handle(consent.handle): consent for consent in wary.values() if consent.handle}
-        return cls(wary | handles, tuple(one for one in purges if one.channel in (None, channel)), id="")
+        restricted = {member: consent for member, consent in consents.items() if not consent.admits(None)}
+        handles = {by_handle(consent.handle): consent for consent in restricted.values() if consent.handle}
+        return cls(restricted | handles, tuple(one for one in purges if one.channel in (None, channel)), id="")
 
     def filter(self, lines: list[Line]) -> list[Line]:
         for purge in self.purges:
             lines = purge.filter(lines, before=purge.at)
         if not self.consents:
             return lines
-        chosen = (self.consents.get(member_of(line.author) or "") for line in lines)
+        line_consents = (self.consents.get(member_of(line.author) or "") for line in lines)
         return [
             line
-            for line, consent in zip(lines, chosen, strict=True)
+            for line, consent in zip(lines, line_consents, strict=True)
             if not consent or consent.admits(earliest_time(line))
         ]
 
 
 class Forgotten(Event, tag="Forgotten"):
-    """Whole chat exports and channels, wherever in the space they are. A script may come back from a backup."""
+    """Removes whole chat exports and channels from every corpus in the space.
+
+    Scripts are not listed, so a backup may restore them.
+    """
 
     digests: tuple[str, ...] = ()
     channels: tuple[str, ...] = ()
-    corpus: str | None = None  # if it went whole, and so with exports that only its lost versions had
+    corpus: str | None = None  # set if a whole corpus was deleted, to cover exports that only its older versions held
 
 
 class Wiped(Event, tag="Wiped"):
-    """The whole space."""
+    """Removes all of a space's data."""
 
 
-# These are also kept in the space's ledger, so that a backup can be made to forget as well.
+# These are also kept in the space's ledger, so that a restore can apply them to an older backup.
 Erasure = Deleted | ThreadDeleted | Erased | Purged | Forgotten | Wiped
 AnyEvent = MessagesAdded | Barrier | Erasure

@@ -10,7 +10,7 @@ _QUARTER_HOUR = 15  # minutes
 
 
 def without_overlap(exports: Sequence[list[Line]]) -> list[list[Line]]:
-    """Each export without the messages that an earlier one in the list has.
+    """Return each export without the messages that an earlier export in the list has.
 
     Names and time zones depend on the phone that made the export. So a message is recognised by its text, its minute
     within the quarter hour, and one neighbour: an "ok" in another chat is another message.

@@ -17,9 +17,9 @@ _TITLE = re.compile(
 
 
 def voices_of(lines: Iterable[Line], source: Source) -> list[str | None]:
-    """The speaker that each line may be heard as. A real person is nobody, unless they have agreed.
+    """Return the voice that each line belongs to. A real person's line has none, unless an admin confirmed consent.
 
-    Members can agree for themselves, so no admin may do it for them.
+    That confirmation never covers members, who can consent for themselves.
     """
     return [
         line.speaker if not line.author or (source.people and not member_of(line.author)) else None for line in lines
@@ -27,7 +27,7 @@ def voices_of(lines: Iterable[Line], source: Source) -> list[str | None]:
 
 
 def merged(names: Iterable[str | None], aliases: Mapping[str, str]) -> dict[str | None, str | None]:
-    """Each name as it is shown: aliases followed, and spellings that differ only in case made one."""
+    """Map each name to its display name: aliases are followed, and spellings that differ only in case are merged."""
     shown = {name_key(target): target for target in aliases.values()}
     result: dict[str | None, str | None] = {None: None}
     for name in dict.fromkeys(names):
@@ -38,7 +38,7 @@ def merged(names: Iterable[str | None], aliases: Mapping[str, str]) -> dict[str 
 
 
 def likely_aliases(speakers: Sequence[Speaker]) -> list[tuple[str, str]]:
-    """Pairs of names that probably mean one person, the rarer name first."""
+    """Return pairs of names that probably mean one person, the rarer name first."""
     pairs = []
     larger: dict[str, list[tuple[Speaker, list[str]]]] = defaultdict(list)  # by how the last name begins
     for speaker in speakers[:200]:
@@ -57,7 +57,7 @@ def _one_person(first: list[str], second: list[str], much_rarer: bool) -> bool:
     short, long = sorted((first, second), key=len)
     if len(long) == len(short) + 1:
         return long[1:] == short and _TITLE.fullmatch(long[0]) is not None
-    # A slip of the keyboard, but not "Mr. Tweek" and "Mrs. Tweek", or "Guard" and "Guards".
+    # A typo, but not "Mr. Tweek" and "Mrs. Tweek", or "Guard" and "Guards".
     plural = short[-1].removesuffix("s") == long[-1].removesuffix("s")
     return (
         much_rarer

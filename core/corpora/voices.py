@@ -1,4 +1,4 @@
-"""Finds the voice that a request means. Every voice comes from here, so no command can ignore an audience."""
+"""Finds the voice that a request means. All voices are resolved here, so no command can skip the channel check."""
 
 import re
 from collections import defaultdict
@@ -12,8 +12,8 @@ from core.errors import Refusal
 from core.text.names import did_you_mean, name_key, nearest, quoted
 
 _LONGEST_NAME = 8  # words
-_LONGEST_MEMBER = 32  # characters, so that no platform cuts the label off
-_COMMON_WORD = 10  # uses
+_LONGEST_MEMBER = 32  # characters of a member's name, so that no platform cuts off "(imitation)"
+_COMMON_WORD = 10  # uses in the default voice's corpus that make a word part of the prompt, not a starter voice's name
 _NAME_WORD = re.compile(r'(?!["“„])\W*\w')  # neither a lone mark nor the start of quoted words
 _MENTION = re.compile(r"\s*@(?!(?:everyone|here|channel)\b)\w")
 _NO_CONSENT = "I imitate a member only if you pick them with @, and they have sent !privacy voice on themselves."
@@ -27,7 +27,7 @@ class Voice:
     speaker: int | None = None
     shared: bool = False
     trained: TrainedModel | None = None
-    member: Member | None = None  # if so, `corpus` is only the first of the chats that their lines may be in
+    member: Member | None = None  # if set, `corpus` is only the first of the chats that may hold their lines
 
     @property
     def name(self) -> str:
@@ -41,7 +41,7 @@ class Voice:
 
     @property
     def path(self) -> str:
-        """What to type to be sure of this voice."""
+        """The unambiguous name for this voice in a command."""
         if self.member:
             return f"@{self.member.name}"
         speaker = "" if self.speaker is None else self.name
@@ -49,7 +49,7 @@ class Voice:
 
 
 class NameLookup:
-    """Voices by what they answer to: a name, an alias, or a last name that only one of them has."""
+    """Finds voices by full name, by alias, or by a last name that only one of them has."""
 
     def __init__(self, voices: Iterable[Voice]) -> None:
         self.full: dict[str, list[Voice]] = defaultdict(list)
@@ -65,7 +65,7 @@ class NameLookup:
                 self.last[last].append(voice)
 
     def match(self, words: list[str], channels: tuple[str, ...]) -> tuple[list[Voice], list[str]]:
-        """The voices with the longest name that `words` begin with, and the words after it."""
+        """Return the voices with the longest name that `words` begin with, and the remaining words."""
         for count in range(min(len(words), _LONGEST_NAME) if self.full else 0, 0, -1):
             if count > 1 and not _NAME_WORD.match(words[count - 1]):
                 continue
@@ -80,7 +80,7 @@ class NameLookup:
 
 
 class CatalogVoices:
-    """The voices of one catalog. It is worth keeping for as long as the catalog stays the same."""
+    """The voices of one catalog. Workers cache this until the catalog changes."""
 
     def __init__(self, catalog: Catalog, shared: bool = False) -> None:
         self.catalog, self.shared = catalog, shared
@@ -88,7 +88,7 @@ class CatalogVoices:
         self.prominent = [
             self.voice(corpus, speaker) for corpus in self.corpora for speaker in (*range(len(corpus.prominent)), None)
         ]
-        self._casts: dict[str, NameLookup] = {}
+        self._speaker_lookups: dict[str, NameLookup] = {}
         records = sum(
             1 + len(corpus.speakers) + len(corpus.all_sources) + len(corpus.segments) for corpus in self.corpora
         )
@@ -102,14 +102,14 @@ class CatalogVoices:
         return Voice(corpus, speaker, self.shared, self.catalog.trained_models.get(name_key(corpus.name)))
 
     def cast(self, corpus: Corpus) -> NameLookup:
-        """All the speakers of a corpus, however minor."""
-        if corpus.name not in self._casts:
-            self._casts[corpus.name] = NameLookup(self.voice(corpus, n) for n in range(len(corpus.speakers)))
-        return self._casts[corpus.name]
+        """Return a lookup of all a corpus's speakers, however minor."""
+        if corpus.name not in self._speaker_lookups:
+            self._speaker_lookups[corpus.name] = NameLookup(self.voice(corpus, n) for n in range(len(corpus.speakers)))
+        return self._speaker_lookups[corpus.name]
 
 
 class VoiceResolver:
-    """The voices that can be heard in one channel."""
+    """Resolves names to the voices that may be used in one channel."""
 
     def __init__(
         self,
@@ -133,15 +133,15 @@ class VoiceResolver:
             if self.chosen:
                 return self._at_path(self.chosen, ties=False)[0]
         except Refusal:
-            pass  # it is gone, or confined to another channel
+            pass  # the chosen voice is deleted, or confined to another channel
         for listed in (self.own, self.shared):
-            if corpus := next(self._eligible(listed), None):
+            if corpus := next(self._default_candidates(listed), None):
                 return listed.voice(corpus)
         raise Refusal("I have no voice to speak in yet. An admin can send !train with a script or a book.")
 
     @property
     def has_default(self) -> bool:
-        return any(next(self._eligible(listed), None) for listed in (self.own, self.shared))
+        return any(next(self._default_candidates(listed), None) for listed in (self.own, self.shared))
 
     @property
     def chats(self) -> list[Corpus]:
@@ -161,16 +161,16 @@ class VoiceResolver:
         if "/" in words[0]:
             return self._at_path(text)
         found, rest = self.own.names.match(words, self.channels)
-        if not found and not self._own_word(words[0], uses):
+        if not found and not self._is_common_word(words[0], uses):
             if corpus := self.own.catalog.get(words[0]):
-                raise _elsewhere(corpus)
+                raise _not_allowed_here(corpus)
             found, rest = self.shared.names.match(words, self.channels)
         if not found and _MENTION.match(text):
             raise Refusal(_NO_CONSENT)
-        return self._best(found) if found else self.default, _last(text, rest)
+        return self._best(found) if found else self.default, _tail_with(text, rest)
 
     def named(self, name: str) -> Voice:
-        """The voice with this whole name or path."""
+        """Return the voice with this whole name or path."""
         if (imitated := self._member(name)) and not imitated[1]:
             return imitated[0]
         if "/" in name:
@@ -182,11 +182,11 @@ class VoiceResolver:
             if found and not words:
                 return self._best(found)
         if corpus := self.own.catalog.get(name):
-            raise _elsewhere(corpus)
+            raise _not_allowed_here(corpus)
         raise Refusal(_NO_CONSENT) if _MENTION.match(name) else _no_voice(name, [voice.name for voice in self])
 
     def several(self, text: str) -> list[Voice]:
-        """Voices named one after another, with or without quotes, commas or "and" between them."""
+        """Parse voices named one after another, with or without quotes, commas or "and" between them."""
         voices: list[Voice] = []
         while text := _BETWEEN.sub("", text):
             if match := _QUOTED.match(text):
@@ -197,7 +197,7 @@ class VoiceResolver:
         return voices
 
     def handle(self, voice: Voice) -> str:
-        """Its name, if that is enough to find it, else its path."""
+        """Return the voice's name if that alone resolves to it, or else its path."""
         found, _ = self.own.names.match(voice.name.split(), self.channels)
         found = found or self.shared.names.match(voice.name.split(), self.channels)[0]
         return voice.name if found and "/" not in voice.name and self._best(found).path == voice.path else voice.path
@@ -207,7 +207,7 @@ class VoiceResolver:
         return nearest(word, [*names, *(name.split()[-1] for name in names)], cutoff=0.75)
 
     def _first(self, text: str) -> tuple[Voice, str]:
-        """The voice that `text` begins with, and the rest of it."""
+        """Return the voice that `text` begins with, and the rest of the text."""
         if found := self._member(text) or ("/" in text.split()[0] and self._at_path(text)):
             return found
         words = text.replace(",", " , ").split()
@@ -217,8 +217,8 @@ class VoiceResolver:
                 return self._best(voices), " ".join(rest)
         return self.named(words[0]), " ".join(words[1:])
 
-    def _eligible(self, listed: CatalogVoices) -> Iterator[Corpus]:
-        """Those that may be the default without an admin's say."""
+    def _default_candidates(self, listed: CatalogVoices) -> Iterator[Corpus]:
+        """Yield the corpora that may be the default when no admin has chosen one."""
         return (one for one in listed.corpora if not one.exports and one.heard_in(self.channels) and one.all_words)
 
     def _member(self, text: str) -> tuple[Voice, str] | None:
@@ -229,8 +229,8 @@ class VoiceResolver:
                 return Voice(self.chats[0], member=member), text[match.end() :].strip()
         return None
 
-    def _own_word(self, word: str, uses: Callable[[Voice, str], int]) -> bool:
-        if not (self.chosen or next(self._eligible(self.own), None)):
+    def _is_common_word(self, word: str, uses: Callable[[Voice, str], int]) -> bool:
+        if not (self.chosen or next(self._default_candidates(self.own), None)):
             return False
         return not self.default.shared and uses(self.default, word) >= _COMMON_WORD
 
@@ -246,7 +246,7 @@ class VoiceResolver:
         if name_key(head) == SHARED:
             catalogs = [self.own if self.own.shared else self.shared]
             if "/" not in tail.partition(" ")[0]:
-                return self._starter(catalogs[0], tail, ties)
+                return self._shared_voice(catalogs[0], tail, ties)
             head, _, tail = tail.partition("/")
         for listed in catalogs:
             if corpus := listed.catalog.get(head):
@@ -256,25 +256,25 @@ class VoiceResolver:
             hint = did_you_mean(head, names, "!voices lists them; put quotes round words that have a slash.")
             raise Refusal(f"There is no corpus called {quoted(head)} here. {hint}")
         if not corpus.heard_in(self.channels):
-            raise _elsewhere(corpus)
+            raise _not_allowed_here(corpus)
         if not tail[:1].strip():
             return listed.voice(corpus), tail.strip()
         found, rest = listed.cast(corpus).match(tail.split(), self.channels)
         if not found:
             raise _no_voice(tail.split()[0], [speaker.name for speaker in corpus.speakers])
-        return found[0], _last(tail, rest)
+        return found[0], _tail_with(tail, rest)
 
-    def _starter(self, listed: CatalogVoices, tail: str, ties: bool) -> tuple[Voice, str]:
+    def _shared_voice(self, listed: CatalogVoices, tail: str, ties: bool) -> tuple[Voice, str]:
         if not tail[:1].strip() and listed.corpora:
             return listed.voice(listed.corpora[0]), tail.strip()
         found, rest = listed.names.match(tail.split(), self.channels)
         if not found:
             raise _no_voice(tail.partition(" ")[0], [voice.name for voice in listed.prominent])
-        return self._best(found, ties), _last(tail, rest)
+        return self._best(found, ties), _tail_with(tail, rest)
 
 
-def _last(text: str, words: list[str]) -> str:
-    """The end of `text` that holds these words, spaced as it is there."""
+def _tail_with(text: str, words: list[str]) -> str:
+    """Return the end of `text` that holds these words, with its original spacing."""
     return text.split(maxsplit=len(text.split()) - len(words))[-1].rstrip() if words else ""
 
 
@@ -288,7 +288,7 @@ def _no_voice(name: str, names: list[str]) -> Refusal:
     return Refusal(f"I know no voice called {quoted(name)}. {did_you_mean(name, names, '!voices lists them.')}")
 
 
-def _elsewhere(corpus: Corpus) -> Refusal:
+def _not_allowed_here(corpus: Corpus) -> Refusal:
     if corpus.private:
         return Refusal("That corpus was learned in a private or age-restricted channel, and speaks only there.")
     if corpus.confined and not corpus.home:  # an earlier release took it for prose, and kept no channel
