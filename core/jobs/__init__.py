@@ -1,4 +1,4 @@
-"""What the bot asks of the workers, and what they answer: the shapes that all share, then a module for each kind."""
+"""The jobs that the bot sends to workers, and their results. Base types are here; each feature has a module."""
 
 from typing import ClassVar
 
@@ -28,7 +28,7 @@ class Refused(Result):
 
 
 class Crashed(Result):
-    """A bug. The worker's log has it under the job's id."""
+    """The job hit a bug. The worker's log has it under the job's id."""
 
 
 class NeedsRebuild(Result):
@@ -44,12 +44,12 @@ class Done(Result):
 
 
 class VoiceResult(Result, kw_only=True):
-    """What a voice gave. `worker.roles` fills these fields in."""
+    """The result of a `VoiceJob`. `worker.corpus.loaded_voice` fills in these fields."""
 
     voice: str = ""
     path: str = ""
     imitation: bool = False  # of a member
-    preferred: str | None = None  # an engine to ask next; this is the Markov model's answer, in case that one's is late
+    preferred: str | None = None  # an engine to ask next; this Markov result is the fallback if that engine is late
 
 
 class Origin(Struct, frozen=True, array_like=True):
@@ -57,9 +57,9 @@ class Origin(Struct, frozen=True, array_like=True):
     channels: tuple[str, ...]  # the channel, then its parent if it is a thread
     voice: str | None = None  # the default that an admin chose
     censor: Censor = Censor()
-    members: tuple[Member, ...] = ()  # those named in the request who agree to be imitated
+    members: tuple[Member, ...] = ()  # members named in the request who agree to be imitated
     user: str | None = None  # who asks for a change
-    admin: bool = False  # whether they are one
+    admin: bool = False  # whether that user is an admin
 
 
 class Job[R: Result](Struct, tag=True, omit_defaults=True):
@@ -79,12 +79,12 @@ class Job[R: Result](Struct, tag=True, omit_defaults=True):
 class VoiceJob[V: VoiceResult](Job[V], kw_only=True):
     """A job for one voice. It goes to a Markov worker first, and then to another engine if that one is preferred."""
 
-    speaks: ClassVar[bool] = False  # it makes new lines: a member may be the voice, and any segment will do
+    speaks: ClassVar[bool] = False  # the job generates lines, so it may imitate a member and may use any one segment
     text: str = ""  # a voice, words or both; only words if `voice` is given
     voice: str | None = None  # "" is the default voice
-    engine: str | None = None  # as asked for
+    engine: str | None = None  # the engine that the user asked for
     seed: int | None = None
-    run_on: str = MARKOV.name  # the engine that is to run it
+    run_on: str = MARKOV.name  # the engine that runs this job
 
     @property
     def queue(self) -> str:
@@ -92,7 +92,10 @@ class VoiceJob[V: VoiceResult](Job[V], kw_only=True):
 
     @property
     def needs_words(self) -> bool:
-        """If so, a text that is only a voice's name is words for the default voice."""
+        """Whether the job needs words.
+
+        If so, a text that is only a voice's name is read as words for the default voice.
+        """
         return True
 
 

@@ -1,4 +1,4 @@
-"""Changes to a corpus."""
+"""Jobs that edit a corpus."""
 
 from core.jobs import Change, Done
 

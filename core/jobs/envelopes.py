@@ -1,4 +1,4 @@
-"""Wraps jobs and results for the trip through Redis. Any job or result that a module of `core.jobs` defines will do."""
+"""Wraps jobs and results for transport through Redis. Their types are discovered in the modules of `core.jobs`."""
 
 import operator
 import pkgutil
@@ -14,7 +14,7 @@ from core.jobs import Job, Result
 
 
 def _concrete[T](base: type[T]) -> Iterator[type[T]]:
-    """The subclasses that have none of their own."""
+    """Yield the leaf subclasses of `base`."""
     for subclass in base.__subclasses__():
         yield from _concrete(subclass) if subclass.__subclasses__() else [subclass]
 
@@ -36,7 +36,7 @@ class JobEnvelope(Struct, array_like=True):
     id: str
     inbox: str  # the Redis list that its results go to
     job: AnyJob
-    sent: float = 0  # when
+    sent: float = 0  # seconds since 1970
 
 
 class ResultEnvelope(Struct, array_like=True):

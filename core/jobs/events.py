@@ -1,4 +1,4 @@
-"""Applying a space's events."""
+"""The job that applies a space's events."""
 
 from typing import ClassVar
 
@@ -6,6 +6,6 @@ from core.jobs import BUILD, Done, Job
 
 
 class ApplyEvents(Job[Done], tag="Tend"):
-    """Carry out a space's events, and whatever else is due in it. With no space, those of any that wait."""
+    """Apply a space's events and do its other due work. With no space given, take one that is waiting."""
 
     default_queue: ClassVar[str] = BUILD

@@ -19,4 +19,4 @@ class FindDevice(Job[Device]):
 
 
 class Ping(Job[Done]):
-    """The empty task."""
+    """A no-op job."""

@@ -1,4 +1,4 @@
-"""Learning from channels, and members' own lines."""
+"""The job that turns learning from a channel on or off."""
 
 from core.corpora.channels import ChannelInfo
 from core.jobs import Change, Result
@@ -6,11 +6,14 @@ from core.jobs import Change, Result
 
 class Learning(Result):
     corpus: str
-    began: bool  # this job turned it on
+    began: bool  # this job turned learning on
 
 
 class Learn(Change[Learning]):
-    """Without a name for the corpus, the channel keeps the one that it has, or gives its own to a new one."""
+    """Start, change or stop learning from a channel.
+
+    If `corpus` is empty, the channel keeps its corpus, or gets a new one named after the channel.
+    """
 
     info: ChannelInfo
     following: bool

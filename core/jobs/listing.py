@@ -1,4 +1,4 @@
-"""Looks at a catalog."""
+"""Read-only jobs that list or look up what a catalog holds."""
 
 from msgspec import Struct
 
@@ -30,12 +30,12 @@ class Corpora(Result):
 class Found(Result):
     name: str
     path: str
-    handle: str  # the shorter of the two that is sure to find it
+    handle: str  # `name` if that alone resolves to the voice, or else `path`
 
 
 class Cast(Result):
     paths: list[str]
-    engines: list[str]  # the one that each voice prefers
+    engines: list[str]  # each voice's preferred engine
 
 
 class Names(Result):
@@ -57,7 +57,7 @@ class ListVoices(Job[Corpora]):
 
 class FindCast(Job[Cast]):
     text: str  # several voices, one after another
-    engine: str | None = None  # as asked for
+    engine: str | None = None  # the engine that the user asked for
 
 
 class FindVoice(Job[Found]):

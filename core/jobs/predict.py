@@ -1,4 +1,4 @@
-"""`!predict` and `!spin`."""
+"""`!predict`."""
 
 from typing import ClassVar
 

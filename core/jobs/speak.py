@@ -1,4 +1,4 @@
-"""New lines."""
+"""The job that generates lines, for `!speak` and for replies."""
 
 from typing import ClassVar
 
@@ -22,8 +22,8 @@ class Speak(VoiceJob[Spoken], kw_only=True):
     count: int = 1
     seed: int | None = None
     sample: bool = False  # for the report of a `!train`
-    answer: bool = False  # `text` is talk, to be answered on its topic
-    recent: bytes = b""  # the engine's record of what was said in the channel; it holds no text
+    answer: bool = False  # `text` is a chat message; reply on its topic
+    recent: bytes = b""  # hashes of the channel's recent lines: see `core.index.recent`
 
     @property
     def needs_words(self) -> bool:

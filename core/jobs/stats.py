@@ -1,4 +1,4 @@
-"""`!stats` and `!similar`."""
+"""`!stats`."""
 
 from typing import ClassVar
 
@@ -12,22 +12,22 @@ from core.jobs.listing import CorpusSummary
 class WordCounts(Struct, frozen=True):
     tokens: int  # words and marks
     types: int  # distinct words
-    once: int  # those of them that are used only once
+    once: int  # distinct words that are used only once
     signature: list[str]
 
 
 class Stats(Result):
     corpus: CorpusSummary
     counts: WordCounts
-    parts: int  # models that hold the corpus; if several, `tally` and `perplexity` are of the largest
+    parts: int  # models that hold the corpus; if several, `counts` and `perplexity` are of the largest
     speaker: Speaker | None
     speakers: dict[str, WordCounts]  # of that speaker, or else of the main ones
     markov_bytes: int
-    perplexity: float | None  # the Markov model's, if there is enough text and no RNN whose record has it
-    measured_share: float  # of the text, that `perplexity` is for
+    perplexity: float | None  # the Markov model's, if there is enough text and no trained model to report it
+    measured_share: float  # the share of the text that `perplexity` was measured on
     trained: TrainedModel | None
     trained_bytes: int
-    current: bool  # the RNN has seen every source
+    current: bool  # the trained model has seen every source
     picture: bytes
 
 

@@ -24,8 +24,8 @@ class Trained(Result):
     chat: bool
     anonymous: bool  # real people's names were withheld
     dropped: int  # sources, by --replace
-    remark: str  # on what became of the RNN
-    training: str | None = None  # the id of the RNN training that this began or joined
+    remark: str  # a sentence on what happened to the trained model
+    training: str | None = None  # the id of the training that this began or joined
 
 
 class Upload(Struct, frozen=True):
@@ -38,6 +38,6 @@ class Train(Change[Trained]):
     options: ReadOptions = ReadOptions()
     replace: bool = False
     people: bool = False
-    engine: str | None = None  # one to train as well
+    engine: str | None = None  # an engine to train besides building the index
     minutes: float | None = None
     synonyms: bool = False

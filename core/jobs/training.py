@@ -9,7 +9,7 @@ class CancelTraining(Job[Done], tag="CancelLesson"):
 
 
 class RunTraining(Job[Done], tag="Study"):
-    """Work for a while on the oldest training of the space that has waited longest."""
+    """Run one time slice of the oldest training in the space that has waited longest."""
 
     engine: str
 
