@@ -7,7 +7,7 @@ from typing import Any
 import redis.asyncio
 
 from core.store import keys, staging
-from core.store.aof import is_torn, request_aof_rewrite
+from core.store.aof import is_damaged, request_aof_rewrite
 from core.store.codec import Codec
 from core.store.events import EventsClient
 from core.store.jobs import JobsClient
@@ -47,18 +47,18 @@ class AsyncStore:
     async def durable(self) -> None:
         """Return once all that Redis has done so far is in its append-only file.
 
-        From 7.2 on, that means on the disk. Older servers can only say that they have handed it to the system.
+        From Redis 7.2 on, that means on the disk. Older servers can only say that they have handed it to the OS.
         """
         info, began = await in_time(self.redis.info()), time.monotonic()
         if not info["aof_enabled"]:
             return
-        while is_torn(info, await in_time(self.redis.get(keys.AOF_REPAIRED))):  # a build worker is rewriting it
+        while is_damaged(info, await in_time(self.redis.get(keys.AOF_REPAIRED))):  # a build worker is rewriting it
             if time.monotonic() - began > _REPAIR_SECONDS:
                 raise redis.ResponseError(NO_DISK)
             await asyncio.sleep(0.1)
             info = await in_time(self.redis.info())
         pipe = self.redis.pipeline(transaction=False)
-        pipe.set(keys.DURABLE, 1).execute_command("WAITAOF", 1, 0, 0)  # which counts from a connection's own write
+        pipe.set(keys.DURABLE, 1).execute_command("WAITAOF", 1, 0, 0)  # WAITAOF needs a write on this connection
         replies = await in_time(pipe.execute(raise_on_error=False))
         while any(isinstance(reply, redis.ResponseError) for reply in replies) and info["aof_buffer_length"]:
             if info["aof_last_write_status"] != "ok":
@@ -67,14 +67,14 @@ class AsyncStore:
             info = await in_time(self.redis.info("persistence"))
 
     async def run_id(self) -> str:
-        """It changes when Redis starts again, perhaps without the last of what it had done."""
+        """Return Redis's run id. It changes at a restart, which may have lost the latest writes."""
         return str((await patiently(lambda: self.redis.info("server")))["run_id"])
 
     async def rewrite_aof(self) -> None:
         await request_aof_rewrite(self.redis)
 
     async def durability(self) -> tuple[bool, str]:
-        """Whether the append-only file is on, and the eviction policy."""
+        """Return whether the append-only file is on, and the eviction policy."""
         info = await self.redis.info()
         return bool(info["aof_enabled"]), info["maxmemory_policy"]
 

@@ -1,7 +1,7 @@
-"""The rules for large values, which the bot and the workers both write.
+"""Blobs: large values, which the bot and the workers both write.
 
-A blob is a list of chunks, so that no command stalls the broker. It is written with an expiry and loses it
-only when a catalog that names it is committed, so a crash leaves nothing behind for long: see `staging`.
+A blob is a list of chunks, so that no single command stalls the broker. It is written with an expiry, which is removed
+only when a catalog that refers to it is committed. So a crash leaves nothing behind for long: see `staging`.
 """
 
 from collections.abc import Mapping
@@ -11,10 +11,10 @@ from core.errors import Refusal
 from core.store import keys
 
 CHUNK = 1 << 20
-OVERHEAD = 1.25  # Redis's allocator rounds a value's size up by as much
+OVERHEAD = 1.25  # Redis's allocator rounds a value's size up by up to this factor
 STAGED_SECONDS = 6 * 3600
 FULL = "My storage is nearly full. Make room with !forget, or ask the operator to give Redis more memory."
-_FULL = 0.9  # the rest is for the jobs that make room
+_FULL = 0.9  # of maxmemory; the rest is reserved for jobs that free memory
 
 
 class Missing(Refusal):
@@ -23,13 +23,13 @@ class Missing(Refusal):
 
 
 def append(redis: Any, blob: str, encoded: bytes) -> Any:
-    """Add a chunk to a blob that is being restored, whose writer counts them and clears them away."""
+    """Append a chunk to a blob that is being restored. The caller checks the count and cleans up on failure."""
     key = keys.blob(blob)
     return redis.pipeline().rpush(key, encoded).expire(key, STAGED_SECONDS).execute()
 
 
 def has_memory(memory: Mapping[str, Any], size: int) -> bool:
-    """`memory` is Redis's INFO on it."""
+    """Whether `size` more bytes fit, given Redis's `INFO memory`."""
     return bool(not memory["maxmemory"] or memory["used_memory"] + size <= _FULL * memory["maxmemory"])
 
 

@@ -1,4 +1,4 @@
-"""The one way that text, models and jobs become stored bytes: a version, flags, a checksum, the payload."""
+"""Encodes all stored text, models and jobs: a version, flags, a checksum, then the payload."""
 
 import contextlib
 import os
@@ -43,10 +43,10 @@ def is_encrypted(stored: bytes) -> bool:
 
 
 class Codec:
-    """With a key, all that it writes is encrypted with AES-256-GCM. It still reads what was written without one."""
+    """Encodes and decodes stored values. With a key it encrypts with AES-256-GCM, and still reads plain values."""
 
     def __init__(self, key: bytes | None = None, old_key: bytes | None = None) -> None:
-        """It also reads what was written with `old_key`."""
+        """`old_key` is used only to decrypt."""
         self.key = key
         if key:
             from cryptography.hazmat.primitives.ciphers.aead import AESGCM  # 50 ms that most launches can skip
@@ -61,7 +61,7 @@ class Codec:
         return zlib.decompress(payload) if flags & _COMPRESSED else payload
 
     def recode(self, stored: bytes) -> bytes:
-        """The same value, as this codec would have written it."""
+        """Re-encode a stored value with this codec's key and format version."""
         return self._wrap(*self._unwrap(stored))
 
     def dump(self, value: object) -> bytes:
@@ -104,4 +104,4 @@ class Codec:
         for cipher in self._ciphers:
             with contextlib.suppress(InvalidTag):
                 return cipher.decrypt(payload[:_NONCE], payload[_NONCE:], bytes([flags])), flags & ~_ENCRYPTED
-        raise Locked(has_key=True)  # the checksum held, so it is not the bytes that are wrong
+        raise Locked(has_key=True)  # the checksum matched, so the key is wrong, not the data

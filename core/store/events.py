@@ -18,14 +18,14 @@ from core.store.scheduler import SpaceScheduler
 from core.store.store import Store, announce_freed
 
 FAILING = -1  # in place of a receipt, for an event that keeps failing
-_GATHERING_SECONDS = 1  # so that a busy channel's messages are learned together
+_BATCHING_SECONDS = 1  # so that a busy channel's messages are learned together
 STUBBORN_SECONDS = 300  # between tries at an erasure that keeps failing
 _BATCH = 300  # events, each of up to a page of messages
 _TRIES_SECONDS = 24 * 3600
 
 
 class Tries(NamedTuple):
-    failed: int = 0  # as far as anyone knows: one is counted before it begins
+    failed: int = 0  # counted before each try begins, so that a crash counts too
     last: float = 0
 
 
@@ -34,14 +34,14 @@ class EventQueue(SpaceScheduler):
         super().__init__(store, keys.EVENT_QUEUE)
 
     def events(self, space: str) -> list[AnyEvent | None]:
-        """The oldest of those that wait. A damaged one is None."""
+        """Return a batch of the oldest queued events. A damaged event is None."""
         return [
             self._store.codec.load_or_none(stored, AnyEvent)
             for stored in self._redis.lrange(keys.events(space), 0, _BATCH - 1)
         ]
 
     def tries(self, space: str) -> dict[str, Tries]:
-        """By event."""
+        """Return the failed tries of the space's events, by event id."""
         return msgspec.json.decode(self._redis.get(keys.tries(space)) or b"{}", type=dict[str, Tries])
 
     def note_tries(self, space: str, tries: Mapping[str, Tries]) -> None:
@@ -55,7 +55,11 @@ class EventQueue(SpaceScheduler):
         return float(stored) if stored else None
 
     def rest(self, space: str, until: float | None, deferred: int = 0) -> None:
-        """Leave the space alone until then, unless events besides the `deferred` wait, or it is to be wiped sooner."""
+        """Schedule the space's next run for `until`, or unschedule it if nothing is due.
+
+        It runs sooner if events are queued or a wipe is due. If only the `deferred` events are queued, they are retried
+        after `STUBBORN_SECONDS`.
+        """
 
         def attempt(pipe: Any) -> None:
             times = [until, self.wipe_due(space)]
@@ -70,7 +74,7 @@ class EventQueue(SpaceScheduler):
         self._redis.transaction(attempt, keys.events(space), keys.leaving(space))
 
     def wipe(self, space: str) -> None:
-        """Remove all that is kept of a space, but for the fact that this was done."""
+        """Delete all of a space's data, leaving only a `Wiped` entry in its ledger."""
         records = [key for kind in state.KINDS for key in state.keys_of(self._redis, kind, space)]
 
         def attempt(pipe: Any) -> bool:
@@ -94,7 +98,7 @@ class EventQueue(SpaceScheduler):
 
 class EventsClient(Client):
     async def channel(self, space: str, channel: str) -> Channel | None:
-        """As the catalog has it, but for its segments."""
+        """Return the catalog's record of a channel, without its segments."""
         stored = await self.redis.hget(keys.channels(space), channel)
         return self.codec.load(stored, Channel) if stored else None
 
@@ -102,7 +106,7 @@ class EventsClient(Client):
         return [self.codec.load(stored, Channel) for stored in await self.redis.hvals(keys.channels(space))]
 
     async def record(self, space: str, event: AnyEvent) -> int:
-        """Return how many events now wait."""
+        """Queue an event, and return the length of the space's queue."""
         pipe = self.redis.pipeline()
         push_event(pipe, self.codec, space, event)
         return int((await pipe.execute())[0])
@@ -115,7 +119,7 @@ class EventsClient(Client):
         return int(await self.redis.llen(keys.events(space)))
 
     async def receipt(self, event: AnyEvent) -> int | None:
-        """How many lines it removed, once it has been carried out, or FAILING."""
+        """Return how many lines the event removed, FAILING if it keeps failing, or None if it is not applied yet."""
         stored = await self.redis.get(keys.receipt(event.id))
         return None if stored is None else int(stored)
 
@@ -123,7 +127,7 @@ class EventsClient(Client):
 def push_event(pipe: Any, codec: Codec, space: str, event: AnyEvent) -> None:
     """Queue an event. An erasure also goes into the ledger, without any text."""
     pipe.rpush(keys.events(space), codec.dump(event))
-    pipe.zadd(keys.EVENT_QUEUE, {space: time.time() + _GATHERING_SECONDS}, lt=True)
+    pipe.zadd(keys.EVENT_QUEUE, {space: time.time() + _BATCHING_SECONDS}, lt=True)
     if not isinstance(event, MessagesAdded | Barrier):
-        wordless = replace(event, instead=()) if isinstance(event, Deleted) else event
-        pipe.rpush(keys.ledger(space), codec.dump(wordless))
+        without_text = replace(event, instead=()) if isinstance(event, Deleted) else event
+        pipe.rpush(keys.ledger(space), codec.dump(without_text))

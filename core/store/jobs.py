@@ -1,4 +1,4 @@
-"""Jobs in flight: their results, cancellations and leases, the changes that wait, and heartbeats."""
+"""Jobs in flight: their results, cancellations and leases, pending changes, and heartbeats."""
 
 import socket
 from typing import Any, NamedTuple
@@ -59,7 +59,7 @@ class JobsClient(Client):
         return JobState(bool(served), bool(held), bool(cancelled), waiting)
 
     async def keep_pending(self, space: str, change: PendingChange) -> None:
-        """List a change, or keep it listed. Workers skip one that nobody has wanted lately."""
+        """Record that the bot is still waiting for a change. Workers skip a change whose record has expired."""
 
         def write() -> Any:
             pipe = self.redis.pipeline().set(keys.pending(change.id), self.codec.dump(change), ex=_PENDING_SECONDS)

@@ -1,7 +1,7 @@
-"""Keeps a process away from a store whose encryption key is not its own.
+"""Stops a process from using a store that is encrypted with a different key.
 
-Every connection that has a key names itself, and then checks that key before it is used. A change of key closes all
-connections of that name. So a process that was running, frozen or offline cannot write with the old key afterwards.
+Every connection that has a key sets a client name, then checks the key before it is used. A change of key closes all
+connections with that name. So a process that was running, frozen or offline cannot write with the old key afterwards.
 """
 
 import contextlib
@@ -15,7 +15,7 @@ from core.store import keys
 from core.store.codec import Codec
 
 CLIENT_NAME = "bray-encrypted"
-BEGUN, DONE = b"begun", b"done"  # what `keys.SEAL` holds while a plain store is being encrypted, and after
+BEGUN, DONE = b"begun", b"done"  # what `keys.KEY_CHECK` holds while a plain store is being encrypted, and after
 CHANGING = b"changing from "  # what it holds during a change of key, followed by the old key
 
 
@@ -25,7 +25,7 @@ class KeyChangeUnfinished(Refusal):
 
 
 def check_key(key_check: bytes | None, codec: Codec) -> None:
-    """`seal` is the value of `keys.SEAL`."""
+    """Raise if the codec's key is wrong, or a change of key is unfinished. `key_check` is `keys.KEY_CHECK`'s value."""
     if key_check and bytes(codec.decode(key_check)).startswith(CHANGING):
         raise KeyChangeUnfinished
 

@@ -3,16 +3,16 @@
 from urllib.parse import quote, unquote
 
 FORMAT = "bray:format"
-TRAINING_QUEUE = "bray:rota"  # the spaces with an RNN to train, by when each last had a turn
-EVENT_QUEUE = "bray:chores"  # the spaces with events to carry out, or something else to come, by when
-AOF_REWRITES = "bray:scrubs"  # requests to rewrite the append-only file, by when
-MET = "bray:met"  # the spaces on platforms that Bray has been in
-WORKER_STATS = "bray:vitals"  # what workers have lately said of themselves, by when
-STAGED = "bray:staged"  # the blobs that their writers have yet to account for
-DURABLE = "bray:durable"  # written only to be waited for
-AOF_REPAIRED = "bray:mended"  # the failures to write that the last rewrite put right
-KEY_CHECK = "bray:seal"  # encrypted, if the store is
-FREED = "bray:freed"  # not a key but a channel: the blobs and catalogs that caches must drop
+TRAINING_QUEUE = "bray:rota"  # spaces with a model to train, scored by when each last ran
+EVENT_QUEUE = "bray:chores"  # spaces with events to apply or other scheduled work, scored by due time
+AOF_REWRITES = "bray:scrubs"  # requests to rewrite the append-only file, scored by due time
+MET = "bray:met"  # the Discord and Slack spaces that Bray has joined
+WORKER_STATS = "bray:vitals"  # workers' recent `WorkerStats`, scored by time
+STAGED = "bray:staged"  # staged blobs that are not yet known to be committed or dropped
+DURABLE = "bray:durable"  # a dummy write for WAITAOF to wait on
+AOF_REPAIRED = "bray:mended"  # marks the write failures that the last AOF rewrite repaired
+KEY_CHECK = "bray:seal"  # a known value, encrypted with the store's key: see `key_check`
+FREED = "bray:freed"  # a pub/sub channel: the blobs and catalogs that caches must drop
 EVERYTHING = "bray:*"
 ALL_HEARTBEATS = "bray:pulse:*"
 # The kinds of key whose values the codec wrote, besides those of `state.KINDS`.
@@ -44,12 +44,12 @@ def catalog(space: str) -> str:
 
 
 def catalog_copy(space: str) -> str:
-    """A copy of the catalog, which unlike a model cannot be made again."""
+    """A second copy of the catalog, since unlike a model it cannot be rebuilt."""
     return _in_space(space, "spare")
 
 
 def revision(space: str) -> str:
-    """Changes whenever the catalog does."""
+    """A random token that changes whenever the catalog does."""
     return _in_space(space, "revision")
 
 
@@ -66,7 +66,7 @@ def members(space: str) -> str:
 
 
 def channels(space: str) -> str:
-    """A copy of part of the catalog, for the bot to consult at each message."""
+    """A copy of the catalog's channels, which the bot reads for each message."""
     return _in_space(space, "channels")
 
 
@@ -75,7 +75,7 @@ def events(space: str) -> str:
 
 
 def ledger(space: str) -> str:
-    """Every erasure there has been, without any text."""
+    """A list of all the space's erasures, without any text."""
     return _in_space(space, "ledger")
 
 
@@ -85,12 +85,12 @@ def leaving(space: str) -> str:
 
 
 def of_space(space: str) -> list[str]:
-    """All that last, blobs aside."""
+    """Return the keys of a space's permanent records, without blobs."""
     return [key(space) for key in (catalog, revision, config, greeted, members, channels, events, ledger, leaving)]
 
 
 def space_of(key: str) -> str:
-    """For those of `of_space`."""
+    """Return the space that a key from `of_space` belongs to."""
     return unquote(key.split(":", 2)[2])
 
 
@@ -100,7 +100,7 @@ def restored(backup_id: str) -> str:
 
 
 def tries(space: str) -> str:
-    """How often each of its events has been begun and not finished."""
+    """How often each of the space's events has been started and not finished."""
     return _in_space(space, "tries")
 
 
@@ -121,12 +121,12 @@ def inbox(inbox_id: str) -> str:
 
 
 def pending(job_id: str) -> str:
-    """Lives while somebody waits for the job."""
+    """Exists while somebody waits for the job."""
     return f"bray:wanted:{job_id}"
 
 
 def lease(job_id: str) -> str:
-    """Lives while a worker holds the job."""
+    """Exists while a worker holds the job."""
     return f"bray:lease:{job_id}"
 
 
@@ -135,7 +135,7 @@ def cancelled(job_id: str) -> str:
 
 
 def lock(scheduler: str, space: str) -> str:
-    """Lives while a worker has the space."""
+    """Exists while a worker holds the space's lock in this scheduler."""
     return _in_space(space, f"turn:{kind(scheduler)}")
 
 
@@ -144,12 +144,12 @@ def status(training_id: str) -> str:
 
 
 def heartbeat(role: str, host: str = "") -> str:
-    """Lives while a process serves a queue, or is the bot: on that host, or on any."""
+    """Exists while a worker for the queue `role`, or the bot, is running: on `host`, or by default on any."""
     return f"bray:pulse:{role}:{quote(host)}"
 
 
 def state(kind: str, space: str, token: str | None = None) -> str:
-    """A log of `state.KINDS`, or with a token, one record of another kind."""
+    """The key of a `state.Kind`'s log, or with a token, of one record."""
     return _in_space(space, kind) + ("" if token is None else f":{quote(token)}")
 
 

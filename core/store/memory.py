@@ -1,6 +1,6 @@
-"""A Redis at its `maxmemory` refuses even the job that would make room. So before that, models give way.
+"""When Redis is nearly full, deletes Markov models. Each is rebuilt from its lines when next needed.
 
-Each is built again from its lines when it is next wanted.
+At its `maxmemory`, Redis would refuse even a job that frees memory.
 """
 
 import contextlib
@@ -13,7 +13,7 @@ from core.store import blobs, keys
 from core.store.codec import Codec, Damaged
 
 log = logging.getLogger(__name__)
-_BRIM = 0.97  # of maxmemory
+_NEARLY_FULL = 0.97  # of maxmemory
 
 
 def free_memory(redis: Any, codec: Codec, size: int = 0) -> None:
@@ -22,7 +22,7 @@ def free_memory(redis: Any, codec: Codec, size: int = 0) -> None:
     def fits() -> bool:
         memory = redis.info("memory")
         used = memory["used_memory"] - memory.get("mem_not_counted_for_evict", 0)
-        return bool(not memory["maxmemory"] or used + blobs.OVERHEAD * size <= _BRIM * memory["maxmemory"])
+        return bool(not memory["maxmemory"] or used + blobs.OVERHEAD * size <= _NEARLY_FULL * memory["maxmemory"])
 
     if fits():
         return
@@ -37,5 +37,7 @@ def _models(redis: Any, codec: Codec) -> Iterator[tuple[str, int]]:
     for key in redis.scan_iter(keys.catalog("") + "*", count=1000):
         with contextlib.suppress(Damaged):
             catalog = codec.load(redis.get(key) or b"", Catalog)
-            studied = {training.model for training in catalog.trainings.values()}
-            yield from (one for corpus in catalog.corpora.values() for one in corpus.models if one[0] not in studied)
+            in_training = {training.model for training in catalog.trainings.values()}
+            yield from (
+                one for corpus in catalog.corpora.values() for one in corpus.models if one[0] not in in_training
+            )

@@ -12,21 +12,21 @@ from core.store.recoding import recode_all
 
 
 def check_store(redis: Any, codec: Codec) -> None:
-    """Changes nothing."""
+    """Raise if the store has a newer format or another key. Write nothing."""
     found, key_check = redis.mget(keys.FORMAT, keys.KEY_CHECK)
     check_format(int(found or 0))
     check_key(key_check, codec)
 
 
 def open_store(redis: Any, codec: Codec) -> None:
-    """If it is stopped half way, the next start goes on."""
+    """Check the store, then upgrade its format and encrypt it if needed. If interrupted, the next start resumes."""
     check_store(redis, codec)
     free_memory(redis, codec)
     if int(redis.get(keys.FORMAT) or 0) < FORMAT:  # each format only adds fields, which an older Bray would drop
         redis.set(keys.FORMAT, FORMAT)
     if not codec.key:
         return
-    if not redis.exists(keys.KEY_CHECK):  # a Redis that cannot write just now must not keep Bray from starting
+    if not redis.exists(keys.KEY_CHECK):  # read first, so that Bray starts even while Redis refuses writes
         redis.set(keys.KEY_CHECK, codec.encode(BEGUN), nx=True)
     if codec.decode(redis.get(keys.KEY_CHECK)) != DONE:
         recode_all(redis, partial(_encrypted, codec))

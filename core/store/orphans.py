@@ -1,4 +1,4 @@
-"""Finds blobs by their keys, for when no catalog can name them."""
+"""Finds blobs by scanning keys, for when no readable catalog lists them."""
 
 from core.store import keys
 from core.store.aof import request_aof_rewrite
@@ -8,13 +8,13 @@ from core.store.store import Store
 
 
 def free_orphans(store: Store) -> None:
-    """Free the blobs of a catalog that was too damaged to name them: those that have no expiry and no catalog."""
+    """Free the blobs that have no expiry and are in no catalog. A damaged catalog leaves these behind."""
     orphans = {blob for blob in all_blobs(store) if store.redis.ttl(keys.blob(blob)) == -1}
     try:
         for space in spaces(store):
             orphans -= store.catalog(space).blobs
     except Damaged:
-        return  # until that one is restored or wiped too
+        return  # another catalog is damaged, and may own some of them
     for blob in orphans:
         store.redis.unlink(keys.blob(blob))
     request_aof_rewrite(store.redis)

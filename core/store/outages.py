@@ -1,4 +1,4 @@
-"""How the bot bears with a Redis that is frozen, or away for a moment."""
+"""Timeouts and retries for the bot's calls to a Redis that is frozen or restarting."""
 
 import asyncio
 import time
@@ -13,7 +13,7 @@ _RETRY_SECONDS = 0.1
 
 
 async def in_time(reply: Awaitable[Any]) -> Any:
-    """For the calls that begin a request or wait on it, so that a frozen Redis ends in a message."""
+    """Await a Redis call with a timeout, so that a request to a frozen Redis ends in an error message."""
     try:
         async with asyncio.timeout(FROZEN_SECONDS):
             return await reply
@@ -22,7 +22,7 @@ async def in_time(reply: Awaitable[Any]) -> Any:
 
 
 async def patiently[T](call: Callable[[], Awaitable[T]], seconds: float = RESTART_SECONDS) -> T:
-    """Outwait a restart. The call must be safe to make twice."""
+    """Retry a call for up to `seconds` while Redis is unreachable. The call must be idempotent."""
     deadline = time.monotonic() + seconds
     while True:
         try:

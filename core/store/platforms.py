@@ -9,16 +9,18 @@ _STARTS_SECONDS = 3600
 
 class PlatformsClient(Client):
     async def first_sight(self, event: str) -> bool:
+        """Mark a platform's event as seen. Return False if it is a duplicate."""
         return bool(await self.redis.set(keys.seen(event), 1, nx=True, ex=_SEEN_SECONDS))
 
     async def first_meeting(self, space: str) -> bool:
+        """Mark a space as greeted. Return False if it already was."""
         return bool(await self.redis.set(keys.greeted(space), 1, nx=True))
 
     async def unmeet(self, space: str) -> None:
         await self.redis.unlink(keys.greeted(space))
 
     async def count_start(self, platform: str) -> int:
-        """How often the bot has connected to a platform without an hour's break."""
+        """Count a connection to the platform. Return the count, which resets after an hour without one."""
         count, _ = (
             await self.redis.pipeline()
             .incr(keys.starts(platform))
@@ -28,15 +30,16 @@ class PlatformsClient(Client):
         return int(count)
 
     async def arrive(self, *spaces: str) -> None:
+        """Record that Bray is in these spaces, and cancel their scheduled wipes."""
         if spaces:
             await self.redis.pipeline().sadd(keys.MET, *spaces).unlink(*map(keys.leaving, spaces)).execute()
 
     async def leave(self, space: str, wipe_at: float) -> bool:
-        """False if that was known already."""
+        """Schedule the wipe of a space that removed Bray. Return False if it was already scheduled."""
         pipe = self.redis.pipeline().set(keys.leaving(space), wipe_at, nx=True)
         return bool((await pipe.zadd(keys.EVENT_QUEUE, {space: wipe_at}, lt=True).execute())[0])
 
     async def met(self) -> set[str]:
-        """The spaces that Bray has been in, and has not wiped."""
+        """Return the spaces that Bray has been in, and has not wiped."""
         greeted = {keys.space_of(key.decode()) async for key in self.redis.scan_iter(keys.greeted("") + "*", 1000)}
         return greeted | {space.decode() for space in await self.redis.smembers(keys.MET)}

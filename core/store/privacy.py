@@ -20,7 +20,7 @@ class PrivacyClient(Client):
     async def choose(
         self, space: str, member: str, change: Callable[[Consent], Consent], event: AnyEvent | None = None
     ) -> None:
-        """The event, if any, is recorded in the same step."""
+        """Update a member's consent, and queue `event`, if any, in the same transaction."""
 
         async def attempt(pipe: Any) -> None:
             consent = change((await self.consents(space, [member]))[member])

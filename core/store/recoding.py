@@ -11,7 +11,7 @@ Convert = Callable[[bytes], bytes]
 
 
 def recode_all(redis: Any, convert: Convert) -> None:
-    """Each value is replaced in one step, and keeps its expiry. `convert` may be given its own output again."""
+    """Replace each encoded value atomically, keeping its expiry. `convert` may be given its own output again."""
     for key in redis.scan_iter(keys.EVERYTHING, count=1000):
         if keys.kind(key.decode()) not in _ENCODED:
             continue

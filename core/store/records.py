@@ -1,4 +1,4 @@
-"""The records that `state` keeps for a while, each with what an erasure leaves of it."""
+"""The short-lived record types in `state.KINDS`. Each has an `erased` method that removes a member's words."""
 
 from typing import Self
 
@@ -10,13 +10,13 @@ from core.style import Style
 
 
 class RerollOrigin(Struct, frozen=True, array_like=True):
-    """Only `members` is used. The other fields keep its position in what earlier releases stored."""
+    """A reroll's stored origin. Only `members` is used; the other fields keep its position in the stored array."""
 
     space: str = ""
     channels: tuple[str, ...] = ()
     voice: str | None = None
     censor: tuple[bool, tuple[str, ...]] = (False, ())
-    members: tuple[Member, ...] = ()  # the one who is imitated, if any
+    members: tuple[Member, ...] = ()  # the imitated member, if any
 
 
 class RerollRequest(Struct, frozen=True, omit_defaults=True):
@@ -38,7 +38,7 @@ class Reroll(Struct):
     user: str | None = None  # and their id
 
     def erased(self, member: str | None) -> Self:
-        """Without the member's words, so that the button only asks for a new line in the same voice."""
+        """Return a copy without the member's words, so that the button only asks for a new line in the same voice."""
         return type(self)(replace(self.job, text="")) if self.job.text and member in (None, self.user) else self
 
 
@@ -56,5 +56,5 @@ class AuditEntry(Struct, frozen=True, omit_defaults=True):
     ok: bool = True
 
     def erased(self, member: str | None) -> Self:
-        """Without the member's words. Who asked for what, and admins' commands, stay on record."""
+        """Return a copy without the member's words. Who ran which command, and admins' commands, stay on record."""
         return replace(self, words="") if not self.admin and member in (None, self.user) else self

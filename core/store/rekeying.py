@@ -1,7 +1,7 @@
 """Changes the store's encryption key. If it is stopped at any point, running it again finishes the change.
 
-The first write puts the old key into `keys.SEAL`, encrypted with the new one. From then on Bray starts with neither
-key, and the new one is enough to finish.
+The first write puts the old key into `keys.KEY_CHECK`, encrypted with the new one. From then on Bray starts with
+neither key, and the new one is enough to finish.
 """
 
 import contextlib
@@ -22,13 +22,16 @@ from core.store.opening import open_store
 from core.store.recoding import recode_all
 
 _UNREADABLE = b"lost"  # shorter than the codec's header, so it reads as damaged
-# Answers that nobody waits for any more, and Again buttons, whose names are hashes under the old key.
+# Job results that nobody waits for any more, and Again buttons, whose names are hashes under the old key.
 _DROPPED_KINDS = {"inbox", "again"}
 _POLL_SECONDS = 0.2
 
 
 def change_key(redis: Any, key: bytes, old_key: bytes | None) -> bool:
-    """Return False if the store had no other key. `redis` must be a client that checks no key itself."""
+    """Re-encrypt the store with `key`. Return False if it had no other key.
+
+    `redis` must be a client that does no key check of its own.
+    """
     codec = Codec(key)
     check_format(int(redis.get(keys.FORMAT) or 0))
     try:
@@ -75,7 +78,7 @@ def _begin(redis: Any, codec: Codec, old_key: bytes | None) -> None:
 
 
 def _require_stopped(redis: Any) -> None:
-    """A process that has just been stopped still counts as running for a few seconds, so those are waited out."""
+    """Refuse if Bray is running. Wait a few seconds first, since a heartbeat outlasts its process."""
     deadline = time.monotonic() + HEARTBEAT_SECONDS + 1
     while any(redis.scan_iter(keys.ALL_HEARTBEATS, count=1000)):
         if time.monotonic() > deadline:
@@ -103,7 +106,7 @@ def _drop_transient(redis: Any) -> None:
 
 
 def _recoded(codec: Codec, value: bytes) -> bytes:
-    """A damaged value cannot be re-encrypted, yet the old key would still decipher most of it. So it is overwritten."""
+    """Re-encrypt a value. A damaged one is overwritten instead, since the old key would still decrypt most of it."""
     try:
         return codec.recode(value)
     except Refusal:
@@ -117,7 +120,7 @@ def _finish(codec: Codec, state: bytes, pipe: Any) -> None:
 
 
 def _rewrite_file(redis: Any) -> None:
-    """The append-only file holds every value under the old key until it is rewritten."""
+    """Rewrite the append-only file, which still holds every value under the old key."""
     request_aof_rewrite(redis)
     with contextlib.suppress(ResponseError):
         if rewrite_aof_if_due(redis, ahead=SOON):

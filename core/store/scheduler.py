@@ -1,4 +1,4 @@
-"""Shares background work among spaces: the one that has waited longest goes next, and only one worker has it."""
+"""Schedules background work by space: the longest-waiting space goes next, locked to one worker."""
 
 import contextlib
 import threading
@@ -21,7 +21,7 @@ class SpaceScheduler:
         self._lock: Lock | None = None
 
     def waiting(self) -> list[str]:
-        """The spaces that are due and that no worker has, the one that has waited longest first."""
+        """Return the spaces that are due and not locked, the longest-waiting first."""
         spaces = [space.decode() for space in self._redis.zrangebyscore(self._key, "-inf", time.time(), 0, 100)]
         holders = self._redis.mget([keys.lock(self._key, space) for space in spaces]) if spaces else []
         return [space for space, holder in zip(spaces, holders, strict=True) if not holder]
@@ -30,7 +30,7 @@ class SpaceScheduler:
     def lock(self, wanted: str = "") -> Iterator[str | None]:
         """Lock the space that is `wanted`, or else the next that is due, and yield it. None if there is none free."""
         for space in [wanted] if wanted else self.waiting():
-            # Not thread-local, since another thread renews it. It lapses by itself if this worker dies.
+            # Not thread-local, since another thread renews it. It expires if this worker dies.
             lock = Lock(self._redis, keys.lock(self._key, space), HEARTBEAT_SECONDS, blocking=False, thread_local=False)
             if lock.acquire():
                 break
@@ -40,15 +40,15 @@ class SpaceScheduler:
         self._lock, released = lock, threading.Event()
         threading.Thread(target=_renew, args=(lock, released), daemon=True).start()
         try:
-            self.postpone(space)  # first, so that a space whose work kills the worker holds up no other
+            self.postpone(space)  # first, so that a space whose work kills the worker blocks no other
             yield space
         finally:
             released.set()
-            with contextlib.suppress(LockError):  # it lapsed while Redis was away
+            with contextlib.suppress(LockError):  # the lock expired while Redis was unreachable
                 lock.release()
 
     def postpone(self, space: str, seconds: float = 0) -> None:
-        """Move a space to the back of the queue, to be due in so many seconds."""
+        """Move a space to the back of the queue, to be due in `seconds`."""
         self._redis.zadd(self._key, {space: time.time() + seconds}, xx=True)
 
     def holds_lock(self) -> bool:

@@ -1,4 +1,4 @@
-"""All that lasts of a space, blobs aside, as of one moment."""
+"""A snapshot of a space's permanent records, without blobs."""
 
 from collections import defaultdict
 from typing import Any
@@ -13,7 +13,9 @@ from core.store import keys, state
 from core.store.codec import Damaged
 from core.store.store import Store
 
-_LASTING = {keys.kind(key) for key in keys.of_space("")} | {kind.name for kind in state.KINDS if kind.log_length}
+_PERMANENT_KINDS = {keys.kind(key) for key in keys.of_space("")} | {
+    kind.name for kind in state.KINDS if kind.log_length
+}
 
 
 class SpaceData(Struct, omit_defaults=True):
@@ -37,11 +39,11 @@ class SpaceData(Struct, omit_defaults=True):
 
 
 class Snapshot:
-    """Only the catalog is decoded at once, since the blobs that it names may not be there for long."""
+    """Reads a space in one transaction. Only the catalog is decoded at once, since its blobs may soon be freed."""
 
     def __init__(self, store: Store, space: str) -> None:
         self._space, self._redis, self._codec = space, store.redis, store.codec
-        self.damaged = 0  # records, which are left out
+        self.damaged = 0  # how many records were damaged and left out
         pipe = store.redis.pipeline().get(keys.catalog(space)).get(keys.config(space)).hgetall(keys.members(space))
         pipe.lrange(keys.events(space), 0, -1).lrange(keys.ledger(space), 0, -1)
         pipe.exists(keys.greeted(space)).sismember(keys.MET, space).get(keys.leaving(space)).get(keys.SEEDS)
@@ -84,9 +86,9 @@ class Snapshot:
 
 
 def spaces(store: Store) -> dict[str, set[str]]:
-    """Every space of which anything is kept, in order, with the kinds of its keys."""
+    """Return every space that has stored data, sorted, with the kinds of key that it has."""
     found = defaultdict(set, {space.decode(): {keys.kind(keys.MET)} for space in store.redis.smembers(keys.MET)})
     for key in map(bytes.decode, store.redis.scan_iter(keys.EVERYTHING, count=1000)):
-        if keys.kind(key) in _LASTING:
+        if keys.kind(key) in _PERMANENT_KINDS:
             found[keys.space_of(key)].add(keys.kind(key))
     return dict(sorted(found.items()))

@@ -1,4 +1,6 @@
-"""Blobs that no catalog has taken yet. One appears whole or not at all, and outlives its writer by a minute at most.
+"""Staged blobs: written, but not yet in a catalog.
+
+Each appears atomically, and expires within a minute of its writer's exit.
 
 With an asynchronous client, await the results of `put` and `drop`.
 """
@@ -17,11 +19,11 @@ from core.store.blobs import Missing
 
 LEASE_SECONDS = 60
 _RENEWAL_SECONDS = 5
-_LASTING, _GONE = -1, -2  # as TTL says it
+_NO_EXPIRY, _GONE = -1, -2  # the TTL command's special results
 
 
 def put(redis: Any, blob: str, number: int, encoded: bytes, *, last: bool) -> Any:
-    """Write a chunk, and give what `check_put` wants. Only the last chunk gives the blob its name."""
+    """Write a chunk, and return the replies for `check_put`. The last chunk renames the blob to its final key."""
     unfinished, whole = _keys(blob)
     pipe = redis.pipeline().ltrim(unfinished, *((0, number - 1) if number else (1, 0)))  # in case this is a second try
     pipe.rpush(unfinished, encoded).expire(unfinished, LEASE_SECONDS).sadd(keys.STAGED, blob)
@@ -29,13 +31,13 @@ def put(redis: Any, blob: str, number: int, encoded: bytes, *, last: bool) -> An
 
 
 def check_put(replies: list[Any], number: int) -> None:
-    """A Redis that was killed may have come back without the chunks before."""
+    """Raise `Missing` if earlier chunks are gone, as they may be after Redis was killed."""
     if replies[1] != number + 1:
         raise Missing
 
 
 def drop(redis: Any, blobs: Iterable[str]) -> Any:
-    """Free those that no catalog took."""
+    """Delete the given blobs, except any that a catalog has committed."""
     pipe = redis.pipeline(transaction=False)  # a full Redis refuses any transaction
     for blob in blobs:
         _expire(pipe, blob, 0).srem(keys.STAGED, blob)
@@ -43,17 +45,20 @@ def drop(redis: Any, blobs: Iterable[str]) -> Any:
 
 
 def sweep(redis: Any) -> None:
-    """A blob that lapsed may hold text that has been erased since, and must leave the append-only file as well."""
+    """Stop tracking blobs that were committed or have expired.
+
+    An expired blob may hold text that was later erased, so it also triggers a rewrite of the append-only file.
+    """
     for blob in map(bytes.decode, redis.smembers(keys.STAGED)):
-        unfinished, whole = (redis.ttl(key) for key in _keys(blob))  # in the order in which a blob has them
-        if whole == _LASTING:
+        unfinished, whole = (redis.ttl(key) for key in _keys(blob))  # in this order, so that a rename is not missed
+        if whole == _NO_EXPIRY:
             redis.srem(keys.STAGED, blob)
         elif unfinished == whole == _GONE and redis.sismember(keys.STAGED, blob):
             request_aof_rewrite(redis.pipeline()).srem(keys.STAGED, blob).execute()
 
 
 class Leases:
-    """Keeps this process's staged blobs from lapsing. `redis` is a synchronous client."""
+    """Renews the expiry of this process's staged blobs. `redis` is a synchronous client."""
 
     def __init__(self, redis: Any) -> None:
         self._redis, self._lock, self._renewing = redis, threading.Lock(), False
@@ -86,7 +91,7 @@ class Leases:
 
 
 def _expire(pipe: Any, blob: str, seconds: int) -> Any:
-    """Not if a catalog has taken it, even this instant."""
+    """Set a blob's expiry, unless a catalog has committed it. `xx` makes that check atomic."""
     for key in _keys(blob):
         pipe.expire(key, seconds, xx=True)
     return pipe

@@ -26,9 +26,8 @@ class Kind[T]:
     record: type[T]
     seconds: int  # how long a record is kept
     backed_up: bool
-    erase: Callable[
-        [T, str | None], T | None
-    ]  # what is left once one member's words, or for None everybody's, are gone
+    # Returns the record without one member's words (everybody's, for None), or None to delete it.
+    erase: Callable[[T, str | None], T | None]
     log_length: int = 0  # if set, the records are a log, in one sorted set by time; otherwise each has its own key
 
 
@@ -64,7 +63,7 @@ class StateClient(Client):
         await pipe.expire(key, kind.seconds).execute()
 
     async def log[T](self, kind: Kind[T], space: str) -> list[T]:
-        """A log's records, the newest first."""
+        """Return a log's records, the newest first."""
         stored = await self.redis.zrevrangebyscore(keys.state(kind.name, space), "inf", time.time() - kind.seconds)
         return [self.codec.load(one, kind.record) for one in stored]
 
@@ -98,7 +97,7 @@ def erase(redis: Any, codec: Codec, space: str, member: str | None = None) -> No
 
 
 def read_rows(redis: Any, codec: Codec, kind: Kind[Any], space: str) -> list[Row]:
-    """For a backup. A damaged record is None."""
+    """Return a kind's records as rows for a backup. A damaged record is None."""
     return [
         Row("" if kind.log_length else key.rpartition(":")[2], when, codec.load_or_none(stored, kind.record))
         for key, stored, when in _stored(redis, kind, space)
@@ -106,7 +105,7 @@ def read_rows(redis: Any, codec: Codec, kind: Kind[Any], space: str) -> list[Row
 
 
 def missing_rows(kind: Kind[Any], saved: list[Row], present: list[Row], erased: bool) -> list[Row]:
-    """The rows of a backup that a restore brings back. They lose members' words if anything was `erased` since."""
+    """Return the backup's rows that a restore should add. Members' words are dropped if anything was `erased` since."""
     known, oldest = {row.token or row.time for row in present}, time.time() - kind.seconds
     rows = [row for row in saved if row.time > oldest and (row.token or row.time) not in known]
     records = (msgspec.convert(row.record, kind.record) for row in rows)
@@ -115,7 +114,7 @@ def missing_rows(kind: Kind[Any], saved: list[Row], present: list[Row], erased: 
 
 
 def write_rows(pipe: Any, codec: Codec, kind: Kind[Any], space: str, rows: list[Row]) -> None:
-    """Each row keeps the expiry that it had."""
+    """Write a backup's rows, each with its original expiry."""
     for row in rows:
         expiry = int(row.time) + kind.seconds
         if kind.log_length:
@@ -128,7 +127,7 @@ def write_rows(pipe: Any, codec: Codec, kind: Kind[Any], space: str, rows: list[
 
 
 def _stored(redis: Any, kind: Kind[Any], space: str) -> Iterator[tuple[str, bytes, float]]:
-    """Each record's key, its encoded value, and when it was written."""
+    """Yield each record's key, its encoded value, and when it was written."""
     for key in keys_of(redis, kind, space):
         if kind.log_length:
             yield from ((key, stored, when) for stored, when in redis.zrange(key, 0, -1, withscores=True))

@@ -1,4 +1,4 @@
-"""The workers' side of Redis: catalogs, blobs, answers and signs of life."""
+"""The workers' synchronous access to Redis: catalogs, blobs, job results and heartbeats."""
 
 import contextlib
 import secrets
@@ -38,13 +38,13 @@ return catalog
 
 @dataclass
 class Outcome:
-    """What is written in the same step as a catalog."""
+    """The writes that are committed in the same transaction as a catalog."""
 
-    consumed: int = 0  # of the space's events
+    consumed: int = 0  # how many events to remove from the front of the space's queue
     receipts: dict[str, int] = field(default_factory=dict)  # lines removed, by event
     erasures: list[Erasure] = field(default_factory=list)  # for the ledger
     rewrite_aof: bool = False  # text was removed, so the append-only file must be rewritten
-    deferred: list[AnyEvent] = field(default_factory=list)  # consumed events that go to the back
+    deferred: list[AnyEvent] = field(default_factory=list)  # consumed events to requeue at the back
     also: Callable[[Any], None] | None = None  # adds any other commands to the transaction
 
 
@@ -58,7 +58,7 @@ class Store:
         return list(self.redis.mget([keys.revision(space) for space in spaces]))
 
     def catalog(self, space: str) -> Catalog:
-        """One that is damaged or missing is put back from its spare."""
+        """Return a space's catalog. A damaged or missing one is restored from its copy."""
         stored = self.redis.get(keys.catalog(space))
         with contextlib.suppress(Damaged):
             return self.codec.load(stored or b"", Catalog)
@@ -76,9 +76,9 @@ class Store:
         return {member.decode(): load_consent(self.codec, consent) for member, consent in stored.items()}
 
     def update(self, space: str, change: Callable[[Catalog], Outcome | None], watch: Iterable[str] = ()) -> None:
-        """Change a catalog in one step, keeping the blobs that it gains and freeing those that it loses.
+        """Change a catalog atomically, persisting the blobs that it gains and freeing those that it loses.
 
-        `change` is asked again if the catalog, a member's choice or a key in `watch` has changed meanwhile.
+        `change` runs again if the catalog, a member's consent or a key in `watch` has changed meanwhile.
         """
 
         def attempt(pipe: Any) -> None:
@@ -137,7 +137,10 @@ class Store:
         state.erase(self.redis, self.codec, space, member)
 
     def freed(self) -> Iterator[set[str] | None]:
-        """The blobs and spaces that caches must drop, as they go. None comes first: anything may have gone before."""
+        """Yield the blobs and spaces that caches must drop, as they are freed.
+
+        None comes first, and means that anything may have been freed before the subscription began.
+        """
         with self.redis.pubsub() as listener:
             listener.subscribe(keys.FREED)
             while True:
@@ -148,7 +151,10 @@ class Store:
         return blobs.has_memory(self.redis.info("memory"), 0)
 
     def stage(self, data: bytes, *, compress: bool = False, shrinks: bool = False) -> str:
-        """Write a blob, to be discarded later. One that `shrinks` what is stored may use the room kept for that."""
+        """Stage a blob and return its id; the caller must `discard` it later.
+
+        With `shrinks`, the blob is part of a change that frees memory, so it may use the memory reserved for those.
+        """
         if not shrinks:
             blobs.check_memory(self.redis.info("memory"), len(data))
         self._leases.hold(blob := secrets.token_hex(12))
@@ -163,8 +169,8 @@ class Store:
         return blob
 
     def discard(self, staged: Iterable[str]) -> None:
-        """Free those of the blobs that no catalog took."""
-        with contextlib.suppress(redis.RedisError):  # they lapse by themselves
+        """Delete staged blobs, except any that a catalog has committed."""
+        with contextlib.suppress(redis.RedisError):  # they expire anyway
             staging.drop(self.redis, self._leases.release(staged))
 
     def read(self, blob: str) -> bytes:
@@ -192,7 +198,7 @@ class Store:
         return int(self.redis.llen(queue))
 
     def beat(self, worker_stats: WorkerStats, held: Iterable[str]) -> None:
-        """Say that a worker serves its queue and holds these jobs."""
+        """Send a worker's heartbeat, and renew the leases of the jobs that it holds."""
         pipe, now = self.redis.pipeline(transaction=False), time.time()
         for key in (
             keys.heartbeat(worker_stats.queue),
@@ -208,9 +214,9 @@ class Store:
         pipe.expire(keys.WORKER_STATS, HEARTBEAT_SECONDS).execute()
 
     def worker_stats(self) -> list[WorkerStats]:
-        """Of each worker that is alive."""
-        said = (msgspec.json.decode(one, type=WorkerStats) for one in self.redis.zrange(keys.WORKER_STATS, 0, -1))
-        return list({one.worker: one for one in said}.values())
+        """Return the latest stats of each live worker."""
+        reports = (msgspec.json.decode(one, type=WorkerStats) for one in self.redis.zrange(keys.WORKER_STATS, 0, -1))
+        return list({one.worker: one for one in reports}.values())
 
 
 def announce_freed(pipe: Any, names: list[str]) -> None:
@@ -218,7 +224,7 @@ def announce_freed(pipe: Any, names: list[str]) -> None:
 
 
 def load_consent(codec: Codec, stored: bytes) -> Consent:
-    """One that is damaged counts as a no, until the member chooses again."""
+    """Decode a consent. A damaged one counts as an opt-out, until the member chooses again."""
     try:
         return codec.load(stored, Consent)
     except Damaged:

@@ -10,7 +10,7 @@ from core.store.client import Client
 from core.store.scheduler import SpaceScheduler
 from core.store.store import Store
 
-_STATUS_SECONDS = 3600  # so that whoever follows a training can still learn why it failed
+_STATUS_SECONDS = 3600  # long enough for anyone watching a training to see why it failed
 
 
 class TrainingStatus(Struct, frozen=True):
@@ -22,7 +22,7 @@ class TrainingStatus(Struct, frozen=True):
 class QueuedTraining(NamedTuple):
     corpus: str
     training: Training
-    status: TrainingStatus | None  # None unless a worker has begun it and has the space now
+    status: TrainingStatus | None  # None unless it has started and a worker holds the space's lock
 
 
 class TrainingQueue(SpaceScheduler):
@@ -38,7 +38,7 @@ class TrainingClient(Client):
         return bool(await self.redis.exists(keys.TRAINING_QUEUE))
 
     async def queued(self, space: str) -> list[QueuedTraining]:
-        """The space's trainings that are running or waiting."""
+        """Return the space's trainings that are running or waiting."""
         stored, locked = await self.redis.mget(keys.catalog(space), keys.lock(keys.TRAINING_QUEUE, space))
         catalog = self.codec.load(stored, Catalog) if stored else Catalog()
         return [

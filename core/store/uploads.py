@@ -14,7 +14,7 @@ class UploadsClient:
         self.redis, self.codec, self._leases = redis, codec, leases
 
     async def upload(self, blob: str, pieces: AsyncIterator[bytes]) -> None:
-        """It is kept until it is discarded, or this process ends."""
+        """Stream `pieces` into a staged blob, which is kept until it is discarded or this process ends."""
         numbers = itertools.count()
 
         async def push(chunk: bytearray, *, last: bool) -> None:

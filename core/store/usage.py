@@ -11,7 +11,7 @@ from core.store.events import EventQueue
 from core.store.snapshot import spaces
 from core.store.store import Store
 
-_REMAINS = {"ledger", "catalog", "revision"}  # all that a wiped space has, and its catalog is empty
+_LEFT_AFTER_WIPE = {"ledger", "catalog", "revision"}  # the only keys of a wiped space; its catalog is empty
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class SpaceUsage:
 def all_usage(store: Store) -> Iterator[SpaceUsage]:
     for space, kinds in spaces(store).items():
         found = usage_of(store, space)
-        if not found.catalog or found.catalog.corpora or kinds - _REMAINS:
+        if not found.catalog or found.catalog.corpora or kinds - _LEFT_AFTER_WIPE:
             yield found
 
 
@@ -45,7 +45,7 @@ def usage_of(store: Store, space: str) -> SpaceUsage:
 
 
 def is_in_use(space: str, catalog: Catalog | None, config: Config, starters: Collection[str]) -> bool:
-    """Whether it has settings, or any corpus but those made of the files whose digests are `starters`."""
+    """Whether a space has settings, or any corpus besides the starters. `starters` has their files' digests."""
     return config != Config() or any(
         space != SHARED or corpus.channels or any(source.file_digest not in starters for source in corpus.sources)
         for corpus in (catalog or Catalog()).corpora.values()

@@ -1,7 +1,7 @@
-"""Copies spaces into a backup while they change.
+"""Copies spaces into a backup while they are in use.
 
-Blobs never change, but any may be freed before it is copied. So they go to a scratch file first, and the space is
-looked at again until all that it names is there. Each look copies only what is new, so the looks get shorter.
+Blobs never change, but one may be freed before it is copied. So they go to a scratch file first, and the space is read
+again until every blob in its catalog is there. Each pass copies only new blobs, so passes get shorter.
 """
 
 from typing import IO, NamedTuple
@@ -14,7 +14,7 @@ from core.store.codec import Damaged
 from core.store.snapshot import Snapshot
 from core.store.store import Store
 
-_MOST_LOOKS = 200
+_MOST_PASSES = 200
 
 
 class _Copy(NamedTuple):
@@ -24,7 +24,7 @@ class _Copy(NamedTuple):
 
 
 def back_up(store: Store, space: str, writer: Writer, scratch: IO[bytes]) -> int:
-    """Return how many damaged models and records were left out."""
+    """Write one space to the backup. Return how many damaged models and records were left out."""
     scratch.seek(0)
     snapshot, copies = _gather(store, space, scratch)
     writer.record(BackupSpace(snapshot.space_data(), {blob: copy.chunks for blob, copy in copies.items()}))
@@ -37,12 +37,12 @@ def back_up(store: Store, space: str, writer: Writer, scratch: IO[bytes]) -> int
 
 def _gather(store: Store, space: str, scratch: IO[bytes]) -> tuple[Snapshot, dict[str, _Copy]]:
     copies: dict[str, _Copy] = {}
-    for _ in range(_MOST_LOOKS):
+    for _ in range(_MOST_PASSES):
         snapshot = Snapshot(store, space)
         named = (catalog := snapshot.catalog or Catalog()).blobs
-        # One that failed before and is still named was not freed, but is damaged.
+        # A blob that failed to copy and is still in the catalog was not freed: it is damaged.
         failed = {blob for blob in named & copies.keys() if not copies[blob].chunks}
-        if snapshot.catalog_damaged or failed & _lines(catalog):
+        if snapshot.catalog_damaged or failed & _line_blobs(catalog):
             raise Refusal(
                 f"Text in the space {space} is damaged in Redis, so I have made no backup. "
                 f"Bring it back with `bray restore FILE --space {space} --force`, or wipe it with `bray spaces`."
@@ -64,8 +64,8 @@ def _copy(store: Store, blob: str, scratch: IO[bytes]) -> _Copy:
     return _Copy(chunks, start, scratch.tell())
 
 
-def _lines(catalog: Catalog) -> set[str]:
-    """The blobs that cannot be made again from others."""
+def _line_blobs(catalog: Catalog) -> set[str]:
+    """Return the blobs that hold lines. Unlike models, they cannot be rebuilt."""
     corpora = catalog.corpora.values()
     return {one.blob for corpus in corpora for one in corpus.all_sources} | {
         one.blob for corpus in corpora for one in corpus.segments

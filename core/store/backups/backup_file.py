@@ -1,4 +1,4 @@
-"""A backup as a file: `MAGIC`, frames, and a SHA-256 of both.
+"""The backup file format: `MAGIC`, frames, and a SHA-256 of both.
 
 A frame is a length and a value that the codec wrote, so it has the store's format and its encryption. First comes a
 `Heading`. Then each space has a `BackupSpace`, followed by the chunks of its blobs.
@@ -32,7 +32,7 @@ class Heading(Struct):
 
 class BackupSpace(Struct):
     space_data: SpaceData = field(name="holdings")
-    blobs: dict[str, int]  # how many chunks each has, in the order in which they follow; none if it was damaged
+    blobs: dict[str, int]  # each blob's chunk count, in file order; 0 if the blob was damaged
 
 
 class DamagedBackup(Refusal):
@@ -70,7 +70,7 @@ class Writer:
 
 
 class Reader:
-    """It has checked the digest and the heading once it is made. `file` must be able to seek."""
+    """Reads a backup. The constructor checks the digest and the heading. `file` must be seekable."""
 
     def __init__(self, file: IO[bytes], codec: Codec) -> None:
         self._file, self._codec = file, codec
@@ -87,7 +87,7 @@ class Reader:
         self._first = file.tell()
 
     def verified(self) -> Iterator[tuple[SpaceData, range]]:
-        """Decode everything. Each space comes with the bytes of the file that it takes up."""
+        """Decode the whole file, yielding each space with the range of bytes that it occupies."""
         self._file.seek(self._first)
         while (start := self._file.tell()) < self._end:
             part = self.part(start)
@@ -102,7 +102,7 @@ class Reader:
         return self._record(BackupSpace)
 
     def chunk(self) -> bytes:
-        """The next one, as this store would have written it."""
+        """Read the next blob chunk, re-encoded with this store's key."""
         try:
             return self._codec.recode(self._frame())
         except Damaged:

@@ -19,7 +19,7 @@ from core.store.snapshot import Snapshot, SpaceData
 from core.store.store import Outcome, Store
 from core.store.usage import usage_of
 
-_PREFIX = "restored-"  # of its blobs' ids, so that those of a restore that was killed can be found
+_PREFIX = "restored-"  # of restored blobs' ids, so that the leftovers of a killed restore can be found
 
 
 class Restoration:
@@ -27,19 +27,22 @@ class Restoration:
         self._store, self._redis, self._done = store, store.redis, keys.restored(backup_id)
 
     def done(self) -> set[str]:
-        """The spaces that are restored already, if this was begun before and not finished."""
+        """Return the spaces that an earlier, unfinished restore of this backup completed."""
         return {space.decode() for space in self._redis.smembers(self._done)}
 
     def finish(self) -> None:
         self._redis.unlink(self._done)
 
     def clear_away(self) -> None:
-        """Free what this or any other restore has staged in vain. It may hold text that was erased."""
+        """Free the blobs that any restore staged and never committed. They may hold text that was erased."""
         self._store.discard(all_blobs(self._store, _PREFIX))
         request_aof_rewrite(self._redis)
 
     def check_memory(self, sizes: Mapping[str, int]) -> None:
-        """Each space is staged beside what it replaces, which is freed before the next."""
+        """Refuse if Redis lacks memory for the peak.
+
+        Each space is staged beside the data that it replaces, which is freed before the next space.
+        """
         grown = most = 0
         for space, size in sizes.items():
             grown += int(size * blobs.OVERHEAD)
@@ -59,7 +62,7 @@ class Restoration:
         part, codec = reader.part(start), self._store.codec
         ids = {blob: _PREFIX + secrets.token_hex(12) for blob in part.blobs}
         for blob, count in part.blobs.items():
-            # What was damaged is damaged again, and is rebuilt from its lines when it is first used.
+            # A damaged model is restored as damaged, so it is rebuilt from its lines at first use.
             yield from self._append(ids[blob], (reader.chunk() for _ in range(count)) if count else [b""], staged)
         catalog = msgspec.convert(_renamed(msgspec.to_builtins(part.space_data.catalog), ids), Catalog | None)
         record = msgspec.json.encode(replace(part.space_data, catalog=catalog))
@@ -67,9 +70,9 @@ class Restoration:
         yield from self._append(_PREFIX + secrets.token_hex(12), chunks, staged)
 
     def commit(self, space: str, change: Callable[[SpaceData], SpaceData]) -> None:
-        """Make the space what `change` makes of it, in one step. It is asked again if, say, the ledger has grown.
+        """Replace the space's data with `change`'s result, atomically. A conflicting write makes `change` run again.
 
-        Events that wait stay as they are. The ledger only grows, and `records` are added to those that are there.
+        Queued events are left alone. The ledger only grows, and `records` are added to the existing ones.
         """
 
         def attempt(catalog: Catalog) -> Outcome:
@@ -103,14 +106,14 @@ class Restoration:
             pipe.set(keys.leaving(space), new.leaving)
         if new.starters:
             pipe.set(keys.SEEDS, new.starters)
-        if new.leaving or (new.catalog and new.catalog.channel_ids):  # a worker finds out what falls due, and when
+        if new.leaving or (new.catalog and new.catalog.channel_ids):  # a worker then works out what is due, and when
             pipe.zadd(keys.EVENT_QUEUE, {space: 0})
         pipe.sadd(self._done, space).expire(self._done, blobs.STAGED_SECONDS)
 
     def _append(self, blob: str, chunks: Iterable[bytes], staged: list[str]) -> Iterator[None]:
         staged.append(blob)
         for count, chunk in enumerate(chunks, 1):
-            if blobs.append(self._redis, blob, chunk)[0] != count:  # another restore has cleared it away
+            if blobs.append(self._redis, blob, chunk)[0] != count:  # another restore has deleted the blob
                 raise blobs.Missing
             yield
 
