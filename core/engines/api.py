@@ -1,4 +1,4 @@
-"""What an engine provides, and what it is given. Its folder has `load(device: str) -> Engine | None`."""
+"""The interface that engines implement. Each engine's package has `load(device: str) -> Engine | None`."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from importlib import import_module
@@ -16,7 +16,7 @@ from core.style import Style
 
 class Request(NamedTuple):
     prompt: str = ""  # words that begin the line, or with `style.about`, that stand anywhere in it
-    history: Sequence[Line] = ()  # the turns to answer, the latest last; `prompt` is then only a suggested topic
+    history: Sequence[Line] = ()  # the messages to answer, the latest last; `prompt` is then only a suggested topic
     style: Style = Style()
     seed: int = 0
     recent: bytes = b""  # hashes of the channel's recent lines: see `core.index.recent`
@@ -26,8 +26,8 @@ class Candidate(NamedTuple):
     text: str
     cost: float = 0  # the engine's own, in units of about one doubtful join; lower is better
     quoted: bool = False  # Markov's last resort for a tiny corpus; never allowed for a chat
-    last_resort: bool = False  # nothing stricter was found, so a chat's limit on copied words is a script's
-    tokens: Ints | None = None  # its numbers in the index, if the engine drew it from those
+    last_resort: bool = False  # no stricter line was found, so a chat gets a script's looser limit on copied words
+    tokens: Ints | None = None  # its token numbers in the index, if the engine generated it from those
 
 
 class Sized(Protocol):
@@ -46,19 +46,19 @@ class VoiceData(Protocol):
 
     @property
     def speakers(self) -> Sequence[str]:
-        """The name that goes with each number."""
+        """The speakers' names, by number."""
 
     @property
     def aliases(self) -> Mapping[str, str]: ...
     @property
     def chat(self) -> bool:
-        """Whether real people wrote any of it."""
+        """Whether the corpus holds real people's messages."""
 
     def weights(self) -> bytes | None:
-        """What this engine's trainer made for the corpus."""
+        """Return the weights that this engine's trainer produced for the corpus, if any."""
 
     def cached[T: Sized](self, key: Hashable, build: Callable[[], T]) -> T:
-        """Keep something that is derived from the voice. An erasure drops it, so keep such things nowhere else."""
+        """Return a cached value derived from the voice, or build it. Erasure clears this cache, so use no other."""
 
 
 class Engine(Protocol):
@@ -81,7 +81,7 @@ class Trainer(Protocol):
     def device(self) -> str: ...
     @property
     def done(self) -> float:
-        """From 0 to 1."""
+        """Progress, from 0 to 1."""
 
     @property
     def seconds_left(self) -> float: ...
@@ -113,16 +113,16 @@ class WordModel(Protocol):
 
     def predictor(self, voice: VoiceData) -> WordPredictor: ...
     def embeddings(self, voice: VoiceData) -> tuple[np.ndarray, Ids]:
-        """A table of vectors, and each word's row in it, or -1 if it has none of its own."""
+        """Return a table of vectors, and each word's row in it, or -1 if it has none of its own."""
 
 
 def load_engine(name: str, device: str) -> Engine | None:
-    """None if the engine is turned off or cannot run here. The Markov model then answers in its place."""
+    """Load an engine. Return None if it is turned off or cannot run here; the Markov model then answers instead."""
     return cast(Engine | None, import_module(f"core.engines.{name}").load(device))
 
 
 def lines_of(voice: VoiceData) -> list[Line]:
-    """Every line of the voice's corpus, in order and with its speaker, as examples for a prompt."""
+    """Return every line of the voice's corpus, in order and with its speaker, as examples for a prompt."""
     numbers = voice.index.line_speakers().tolist()
     names = (voice.speakers[number] if number >= 0 else None for number in numbers)
     return [Line(text, name) for text, name in zip(voice.index.line_texts(), names, strict=True)]

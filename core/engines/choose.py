@@ -1,4 +1,4 @@
-"""Chooses the line that is said. No line from any engine reaches a member except through `choose_line`."""
+"""Chooses among an engine's candidate lines. Every line from any engine passes through `choose_line`."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -18,14 +18,15 @@ _MOST_BATCHES = 200
 class Chosen(NamedTuple):
     text: str
     quoted: bool
-    unwanted: bool  # it is barred or an echo, but the engine had nothing else; the gate masks what is barred
-    recent: bytes  # the channel's record, with this line in it
+    unwanted: bool  # blocked or an echo, but the engine had nothing else; the gate masks blocked words
+    recent: bytes  # the channel's recent hashes, with this line added
 
 
 def choose_line(engine: Engine, voice: VoiceData, request: Request, barred: Callable[[str], bool]) -> Chosen | None:
-    """The cheapest line of the first batch that has any which passes the guard, is not `barred` and is no echo.
+    """Return the lowest-cost acceptable line from the first batch that has one.
 
-    None if no line passes the guard.
+    A line is acceptable if it passes the guard, is not `barred` and does not echo the history. Failing that, return the
+    first line that passed the guard, marked `unwanted`, or None if none did.
     """
     fallback = None
     for batch in islice(engine.draw(voice, request), _MOST_BATCHES):
@@ -53,7 +54,7 @@ def passes_guard(voice: VoiceData, request: Request, candidate: Candidate) -> bo
 
 
 def length_and_staleness(voice: VoiceData, request: Request, text: str) -> float:
-    """The costs that hold for every engine. Joins and rare words are left out, since they punish any new phrase."""
+    """Return the costs that all engines share. Joins and rare words are left out: they punish any new phrase."""
     typed = word_count(request.prompt)
     most, arrays = request.style.words_after(typed), TokenizedLine(voice.index, text).arrays
     return shared_cost(arrays, most, hashes_in(request.recent), word_count(text) - typed)

@@ -1,4 +1,4 @@
-"""The device to compute on, and how to get the most from it."""
+"""Chooses the torch device and number format, and tunes the CPU for training."""
 
 import contextlib
 import ctypes
@@ -14,7 +14,7 @@ import torch
 from core.errors import Refusal
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-_NO_GPU = ("Found no NVIDIA driver", "No CUDA GPUs are available")  # how torch says that nothing is wrong
+_NO_GPU = ("Found no NVIDIA driver", "No CUDA GPUs are available")  # torch's errors when there is simply no GPU
 _CUDA_NEEDS = "PyPI's torch needs NVIDIA driver 580 or later, and a card from the GTX 16 series on."
 _cuda_in_use: list["Hardware"] = []
 log = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ class Hardware:
     device: torch.device
     dtype: torch.dtype  # of the arithmetic; weights are always kept in float32
     name: str
-    gpu_problem: str = ""  # why this is the CPU, on a machine that has a GPU
+    gpu_problem: str = ""  # why the CPU is used, on a machine that has a GPU
 
     @property
     def is_gpu(self) -> bool:
@@ -34,7 +34,7 @@ class Hardware:
 
 @cache
 def find_hardware(asked: str = "auto") -> Hardware:
-    """`asked` is BRAY_DEVICE. A GPU is chosen only if it runs a test step, since torch counts any card."""
+    """Return the device for `asked` (BRAY_DEVICE). A GPU must pass a test step, since torch counts any card."""
     _tune_cpu()
     gpus, problems = _counted_gpus(asked), []
     for device in gpus:
@@ -80,7 +80,7 @@ def cuda_has_failed(error: Exception) -> bool:
 
 
 def cpu_quota(limits: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
-    """A container sees all its host's cores, and is throttled if it uses more than its share."""
+    """Return how many cores to use. A container sees all its host's cores, but is throttled beyond its quota."""
     with contextlib.suppress(OSError, ValueError):
         quota, period = limits.read_text().split()
         return max(1, int(quota) // int(period))
@@ -95,7 +95,7 @@ def _counted_gpus(asked: str) -> list[torch.device]:
 
 
 def _driver_problems() -> list[str]:
-    """With a driver that is too old, torch may count no GPU, and says why only when CUDA is started."""
+    """Return CUDA's start-up error, if any. With an old driver, torch may count no GPU and say why only then."""
     try:
         if torch.version.cuda:
             torch.cuda.init()

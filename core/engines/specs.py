@@ -1,4 +1,4 @@
-"""The list of engines. It is all that the bot knows of them, and the only file outside its folder that one edits."""
+"""The list of engines. The bot knows them only from here, and a new engine edits no other file outside its folder."""
 
 from typing import NamedTuple
 

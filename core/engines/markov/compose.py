@@ -1,4 +1,4 @@
-"""Draws whole lines and keeps the best, asking less as the attempts run out."""
+"""Generates whole lines and keeps the best, relaxing its requirements when attempts keep failing."""
 
 import numpy as np
 
@@ -14,16 +14,16 @@ from core.style import SHORT_LINE
 
 NEW, LAST_RESORT, QUOTED, NOTHING = 0, 1, 2, 3  # outcomes: see `Candidate`
 
-# Each round asks less than the one before:
+# Each round has looser requirements than the one before:
 # (attempts, fewest words, tokens drawn without a choice before the context may shrink to one word)
 _ROUNDS = ((24, SHORT_LINE + 1, 12), (24, 4, 3), (48, 1, 0), (48, 1, 0), (8, 1, 10_000))
-_ROUGH = 3  # from this round on a line may stop short or leave a bracket open
-_QUOTING = 4
+_LAST_RESORT_ROUND = 3  # from this round on a line may stop short or leave a bracket open
+_QUOTING_ROUND = 4
 _TOKENS_A_WORD = 4
-_COASTING = 0.7  # ranking would turn down a line of many joins, and looking for them is most of a walk's work
+_COASTING = 0.7  # see `Walk`; ranking rejects lines with many joins, and searching for joins is most of the work
 _BORROWING = 0.3
 _SMALL_VOICE = 10_000  # tokens
-_LEFTWARDS = 2  # the effort of a token, which never coasts
+_LEFTWARD_EFFORT = 2  # effort per token added on the left, where coasting is not possible
 
 
 @kernel
@@ -45,9 +45,9 @@ def compose(
 ) -> tuple[Ints, Bytes, int, int, bool]:
     """Return the tokens, the text around the prompt, where in it the prompt goes, the outcome, and whether it is whole.
 
-    `prompt` is `typed` with UNKNOWN for each word that the line must not be drawn from.
-    `most_words` leaves the prompt out. With `about`, the text includes the prompt's first token, if known.
-    `effort` is how many tokens to draw in search of a better line. With none, the first that will do is taken.
+    `prompt` is `typed` with UNKNOWN for each word that the line must not be drawn from. `most_words` leaves the prompt
+    out. With `about`, the text includes the prompt's first token, if known. `effort` is how many tokens to draw in
+    search of a better line. With none, the first acceptable line is taken.
     """
     index = Index(*arrays)
     room = _TOKENS_A_WORD * most_words + DEPTH
@@ -64,29 +64,29 @@ def compose(
         mark_stale(recent, stale)
     params = CostParams(low, high, wanted, stale, scratch)
     best, least = (np.empty(0, np.int32), np.empty(0, np.uint8), 0, NOTHING, False), np.inf
-    for phase in range(_QUOTING if never_quote else len(_ROUNDS)):
+    for phase in range(_QUOTING_ROUND if never_quote else len(_ROUNDS)):
         attempts, fewest, patience = _ROUNDS[phase]
-        attempt, left = 0, effort if phase < _ROUGH else 0
+        attempt, left = 0, effort if phase < _LAST_RESORT_ROUND else 0
         while left > 0 or (attempt < attempts and least == np.inf):
-            # A cold walk fails the same way every time, so it warms up as it goes.
+            # At a low temperature every attempt fails the same way, so raise it gradually.
             heat = max(temperature, min(1.0, (phase * attempts + attempt) / 64)) if least == np.inf else temperature
             walk = Walk(low, high, heat, 0.0 if phase else coasting, borrowing, line, counts, random)
             # In a chat, a prompt may lead only to private words. Then it is treated as words that the corpus lacks.
-            stuck = never_quote and phase >= _ROUGH - 1 and attempt % 2 == 1
+            stuck = never_quote and phase >= _LAST_RESORT_ROUND - 1 and attempt % 2 == 1
             for at in range(len(prompt)):
                 line[room + at] = any_rare_word(index, walk) if stuck or prompt[at] == UNKNOWN else prompt[at]
             line[room - 1] = BOUNDARY
             start, used, whole = room, 0, True
             if about:
                 start, used, whole = grow_left(index, walk, room, after, order, patience, most_words)
-            attempt, left = attempt + 1, left - 1 - (after - room) - _LEFTWARDS * (room - start)
-            if not whole and phase < _ROUGH:
+            attempt, left = attempt + 1, left - 1 - (after - room) - _LEFTWARD_EFFORT * (room - start)
+            if not whole and phase < _LAST_RESORT_ROUND:
                 continue
             end, count, whole = grow_right(index, walk, start, after, order, patience, most_words - used, phase > 0)
             line[end], left = BOUNDARY, left - (end - after)
-            if used + count < min(fewest, (most_words + 1) // 2) and phase < _QUOTING:
+            if used + count < min(fewest, (most_words + 1) // 2) and phase < _QUOTING_ROUND:
                 continue
-            if phase < _ROUGH and not (whole and balanced(index, line, start, end)):
+            if phase < _LAST_RESORT_ROUND and not (whole and balanced(index, line, start, end)):
                 continue
             price = cost(index, params, line, start, end, used + count, least) if effort else 0.0
             if price >= least:
@@ -94,25 +94,25 @@ def compose(
             for at in range(len(prompt)):
                 if typed[at] != UNKNOWN and (stuck or prompt[at] == UNKNOWN):  # the guard must see the real word
                     line[room + at] = typed[at]
-            # Fifteen words would be most of somebody's message, so a chat lends fewer if it possibly can.
-            strict = (SHORT_LINE if phase < _ROUGH else LONGEST_RUN) if never_quote else 0
+            # Fifteen words would be most of somebody's message, so copy fewer from a chat where possible.
+            strict = (SHORT_LINE if phase < _LAST_RESORT_ROUND else LONGEST_RUN) if never_quote else 0
             looped, copied = faults(index, index, line, start, room, after, end, strict, scratch)
             copied = copied or (
                 never_quote and reveals(index, index, low, high, line, start, room, after, end, scratch)
             )
             left -= end - start
-            if not (looped or copied) or (phase == _QUOTING and (not looped or attempt == attempts)):
+            if not (looped or copied) or (phase == _QUOTING_ROUND and (not looped or attempt == attempts)):
                 text, split = _spell(index, line, start, room + (1 if about and prompt[0] > 0 else 0), after, end)
-                outcome = QUOTED if copied else LAST_RESORT if phase >= _ROUGH else NEW
+                outcome = QUOTED if copied else LAST_RESORT if phase >= _LAST_RESORT_ROUND else NEW
                 best, least = (line[start:end].copy(), text, split, outcome, whole), price
-        if least < REPEAT:  # otherwise a plainer line may at least be fresh
+        if least < REPEAT:  # otherwise the best is a repeat, and a later round may find a new line
             break
     return best
 
 
 @kernel
 def _spell(index: Index, line: Ints, start: int, gap: int, after: int, end: int) -> tuple[Bytes, int]:
-    """The UTF-8 of `line[start:gap]` and then `line[after:end]`, and the length of the first."""
+    """Return the UTF-8 of `line[start:gap]` and then `line[after:end]`, and the length of the first."""
     size = 0
     for at in range(start, end):
         size += index.spelling_at[line[at] + 1] - index.spelling_at[line[at]]

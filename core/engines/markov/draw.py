@@ -12,17 +12,17 @@ from core.text.tokens import WORD
 
 RIGHT, LEFT = 1, -1
 _MOST_ROWS = 4_000  # a commoner context is weighed by this many evenly spaced occurrences
-_CONNECTIVE = 1_000  # tokens for each use of a word, at most
+_COMMON_WORD_INTERVAL = 1_000  # a word is common if it occurs at least once in this many tokens
 
 
 class Walk(NamedTuple):
-    """One line in the making."""
+    """The state of one line while it is generated."""
 
     low: int  # the voice's rows
     high: int
     temperature: float
-    coasting: float  # the chance of going on as the source does, without looking for a choice
-    borrowing: float  # the chance of asking the corpus, where the voice has no choice
+    coasting: float  # the chance of copying the source's next token without searching for alternatives
+    borrowing: float  # the chance of drawing from the whole corpus where the voice has only one continuation
     line: Ints
     counts: Ints  # (words,) all zero between draws
     random: NDArray[np.uint64]  # (1,)
@@ -30,7 +30,7 @@ class Walk(NamedTuple):
 
 @step
 def uniform(walk: Walk) -> float:
-    """A number in [0, 1) from SplitMix64, which gives the same sequence on every machine."""
+    """Return a number in [0, 1) from SplitMix64, which gives the same sequence on every machine."""
     walk.random[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = walk.random[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -45,7 +45,7 @@ def any_position(index: Index, walk: Walk, low: int, high: int) -> int:
 
 @step
 def any_opening(index: Index, walk: Walk) -> int:
-    """The position of a sentence's first token. Longer sentences are likelier, having more to go on."""
+    """Return the position of a random sentence's first token. Longer sentences, which offer more, are likelier."""
     position = any_position(index, walk, walk.low, walk.high)
     if index.tokens[position] == BOUNDARY:
         return position + 1
@@ -56,7 +56,7 @@ def any_opening(index: Index, walk: Walk) -> int:
 
 @step
 def any_rare_word(index: Index, walk: Walk) -> int:
-    """A stand-in for a word that the corpus lacks: what follows a rare word suits an unknown one best."""
+    """Return a rare word to stand in for one that the corpus lacks: what follows it suits an unknown word best."""
     rarest = BOUNDARY
     for _ in range(8):
         token = index.tokens[any_position(index, walk, walk.low, walk.high)]
@@ -69,11 +69,11 @@ def any_rare_word(index: Index, walk: Walk) -> int:
 def context(
     index: Index, walk: Walk, start: int, end: int, way: int, order: int, floor: int, longest: int
 ) -> tuple[int, int, int]:
-    """The rows and length of the context at the growing end of `line[start:end]`.
+    """Return the rows and length of the context at the growing end of `line[start:end]`.
 
-    It holds `order` words, and the marks among them. One that occurs only once could only be copied, so it
-    is shortened, but not below `floor` words. One that this voice never used is borrowed from the corpus.
-    `longest` spares the search for contexts that the last draw showed to be thin.
+    The context holds `order` words, and the marks among them. A context that occurs only once could only be copied, so
+    it is shortened, but not below `floor` words. If this voice never used it, the whole corpus is searched. `longest`
+    skips contexts that the last draw showed to be too rare.
     """
     edge = end - 1 if way == RIGHT else start
     length = words = shortest = 0
@@ -99,7 +99,7 @@ def context(
 
 @step
 def pick(index: Index, walk: Walk, low: int, high: int, offset: int, start: int, end: int) -> int:
-    """One of the rows' positions, its word at `offset` drawn in proportion to count ** (1 / temperature)."""
+    """Pick one of the rows' positions, weighting its word at `offset` by count ** (1 / temperature)."""
     if walk.temperature == 1 or high - low == 1:
         position = any_position(index, walk, low, high)
         for _ in range(2):  # what follows "MEGA" should not follow "Mega", if there is a choice
@@ -118,7 +118,7 @@ def pick(index: Index, walk: Walk, low: int, high: int, offset: int, start: int,
         # Adding Gumbel noise to log counts and taking the largest is the same as sampling from them.
         score = np.log(walk.counts[word]) - walk.temperature * np.log(-np.log(uniform(walk) + 1e-300))
         if walk.temperature < 1 and offset > 0 and _repeats(index, walk.line, start, end, word):
-            score -= 100  # a cold walk would go round the same circle for ever
+            score -= 100  # at a low temperature the line would otherwise loop for ever
         walk.counts[word] = 0
         if score > best_score:
             best, best_score = position, score
@@ -127,12 +127,15 @@ def pick(index: Index, walk: Walk, low: int, high: int, offset: int, start: int,
 
 @step
 def borrowed(index: Index, walk: Walk, end: int, own: int) -> int:
-    """What anybody says after the last two tokens, if that is a common word which this voice uses too; or `own`."""
+    """Draw a token that follows the last two anywhere in the corpus.
+
+    Return it if it is a common word that this voice also uses, or else return `own`.
+    """
     low, high = find(index, 0, size_of(index), walk.line, end - 2, end)
     if high == low:
         return own
     position = any_position(index, walk, low, high) + 2
-    if frequency(index, index.tokens[position]) * _CONNECTIVE < size_of(index):
+    if frequency(index, index.tokens[position]) * _COMMON_WORD_INTERVAL < size_of(index):
         return own
     low, high = find(index, walk.low, walk.high, index.tokens, position, position + 1)
     return int(index.tokens[position]) if high > low else own
@@ -140,7 +143,7 @@ def borrowed(index: Index, walk: Walk, end: int, own: int) -> int:
 
 @step
 def _repeats(index: Index, line: Ints, start: int, end: int, word: int) -> bool:
-    """Has `word` already followed the line's last word?"""
+    """Whether `word` has already followed the line's last word."""
     for at in range(start + 1, end):
         if index.word_of[line[at]] == word and index.word_of[line[at - 1]] == index.word_of[line[end - 1]]:
             return True

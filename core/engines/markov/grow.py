@@ -6,7 +6,7 @@ from core.index.numbering import BOUNDARY
 from core.index.rows import DEPTH, Index, is_hidden, opens_sentence, size_of
 from core.text.tokens import APART, CLOSE, QUOTE, STOP, WORD
 
-_MOST_DETOURS = 3  # around private words, in one line
+_MOST_DETOURS = 3  # redraws to avoid private words, in one line
 
 
 @step
@@ -54,7 +54,7 @@ def grow_right(
                 break
             count += 1
         stopped = traits & STOP > 0 or (stopped and traits & (CLOSE | QUOTE) > 0)
-        line[end] = token  # a boundary here follows a prompt that only ever ended a line: another begins
+        line[end] = token  # a boundary here means that the prompt only ever ended a line, so a new one begins
         end += 1
     return (last_end, last_count, True) if last_end else (end, count, False)
 

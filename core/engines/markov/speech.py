@@ -1,4 +1,4 @@
-"""One new line from a Markov model."""
+"""The Markov engine's entry points: they run the compiled search and turn its result into text."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Drawn(NamedTuple):
     text: str
     outcome: int  # see `compose`
     tokens: Ints
-    prompt_end: int = 0  # where in the text
+    prompt_end: int = 0  # the offset in `text` where the prompt ends
 
     @property
     def candidate(self) -> Candidate:
@@ -38,7 +38,7 @@ class MarkovEngine:
 
 
 def draw_lines(voice: VoiceData, request: Request) -> Iterator[Drawn]:
-    """The best line that can be found, and then others, each ranked less and drawn more freely than the last."""
+    """Yield the best line that can be found, then fallbacks, each with less ranking and more randomness."""
     model, style, recent = voice.index, request.style, request.recent
     prompt, effort, found = Prompt(model, request.prompt), effort_for(model, style), False
     seed = request.seed if style.temperature else 0
@@ -49,9 +49,8 @@ def draw_lines(voice: VoiceData, request: Request) -> Iterator[Drawn]:
         if line:
             found = True
             yield line
-        if not found or (
-            (not line or line.outcome == QUOTED) and attempt > _REDRAWS // 10
-        ):  # such draws are the slowest
+        # Give up early on draws that fail or quote the source, since they are the slowest.
+        if not found or ((not line or line.outcome == QUOTED) and attempt > _REDRAWS // 10):
             return
         if line and effort >> attempt:
             recent = remembered(recent, model.plain_index, line.tokens)
@@ -64,13 +63,17 @@ def next_seed(seed: int, steps: int) -> int:
 
 
 def effort_for(model: SuffixIndex, style: Style) -> int:
-    """Ranking tames a walk, so there is less where a member asks for a wild one, and none for the greedy one."""
+    """Return how many tokens to draw for ranking.
+
+    Ranking favours ordinary lines, so options that add randomness rank fewer. A greedy line (temperature 0) is not
+    ranked.
+    """
     if style.order == 1 or not 0 < style.temperature < 2:
         return 0
     effort = int(_EFFORT * min(1, _IN_CACHE / model.size) ** 0.4) // (1 if style.order > 2 else 8)
     if style.temperature == 1:
         return effort
-    return int(effort / 4 * min(1, 2 - style.temperature) ** 3)  # these draws are dearer, too
+    return int(effort / 4 * min(1, 2 - style.temperature) ** 3)  # these draws are also slower
 
 
 def draw_line(
@@ -83,7 +86,7 @@ def draw_line(
     recent: bytes = b"",
     effort: int = 0,
 ) -> Drawn | None:
-    """The best line among `effort` tokens' worth, or else the first that passes the checks."""
+    """Return the best line found within `effort` tokens, or with no effort, the first that passes the checks."""
     tokens, numbers = prompt.tokens, prompt.numbers
     if never_quote and speaker is not None:  # a word that only others use would lead on into their messages
         numbers = np.array([n if n >= 0 and model.is_used_by(speaker, n) else UNKNOWN for n in numbers], np.int32)
@@ -98,7 +101,7 @@ def draw_line(
         prompt.numbers,
         about,
         style.order,
-        float(style.temperature),  # an int would be compiled for all over again
+        float(style.temperature),  # an int would make numba compile a second version
         style.words_after(prompt.words),
         never_quote,
         seed,

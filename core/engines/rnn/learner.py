@@ -1,4 +1,4 @@
-"""One step of learning, on any device."""
+"""One optimiser step, on any device."""
 
 from collections.abc import Callable
 
@@ -12,8 +12,8 @@ from core.engines.rnn.network import Network
 from core.engines.rnn.recipe import Recipe
 from core.index.held_out import ANYONE
 
-_FRESH_START = 0.02  # the chance that a column forgets its state, since every spoken line starts from none
-_NAMELESS = 0.1  # the chance that it is not told its speakers, which teaches the whole corpus's voice
+_RESET_STATE_CHANCE = 0.02  # per batch column, since every generated line starts from a blank state
+_DROP_SPEAKER_CHANCE = 0.1  # per batch column; hiding the speaker trains the whole corpus's voice
 _STEPS_BEFORE_GRAPH = 3  # CUDA must have set up its libraries and the optimiser's state
 
 
@@ -21,7 +21,7 @@ class Learner:
     def __init__(self, network: Network, recipe: Recipe, hardware: Hardware, symbol_counts: np.ndarray) -> None:
         self.network, self.recipe, self.device = network, recipe, hardware.device
         cuda = self.device.type == "cuda"
-        self._graphed = cuda and hardware.dtype == torch.bfloat16  # float16's loss scaling needs the CPU's say
+        self._graphed = cuda and hardware.dtype == torch.bfloat16  # float16's loss scaling syncs with the CPU
         self._scaler = torch.amp.GradScaler(self.device.type, enabled=hardware.dtype == torch.float16)
         matrices = [weight for weight in network.parameters() if weight.ndim > 1]
         vectors = [weight for weight in network.parameters() if weight.ndim == 1]
@@ -46,7 +46,7 @@ class Learner:
             self._extra, self._correction = _sampling_plan(symbol_counts, recipe)
 
     def step(self, batch: Tensor, rate: float) -> None:
-        """`batch` is (3, window, columns): symbols, speakers, and the symbols to predict."""
+        """Train on one batch of shape (3, window, columns): symbols, speakers, and the symbols to predict."""
         self._batch.copy_(batch)
         self._rate.fill_(rate)
         self._steps += 1
@@ -55,9 +55,9 @@ class Learner:
         elif not self._graphed:
             self._learn()
         else:
-            self._learn_towards_graph()
+            self._learn_and_capture_graph()
 
-    def _learn_towards_graph(self) -> None:
+    def _learn_and_capture_graph(self) -> None:
         side = torch.cuda.Stream()
         side.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(side):
@@ -73,9 +73,9 @@ class Learner:
     def _learn(self) -> None:
         symbols, speakers, targets = self._batch
         chance = torch.rand(2, self.recipe.batch, device=self.device)
-        state = self._state * (chance[0, :, None] > _FRESH_START)
+        state = self._state * (chance[0, :, None] > _RESET_STATE_CHANCE)
         vectors, state = self.network(
-            symbols, speakers.masked_fill(chance[1] < _NAMELESS, ANYONE), state, self.recipe.noise
+            symbols, speakers.masked_fill(chance[1] < _DROP_SPEAKER_CHANCE, ANYONE), state, self.recipe.noise
         )
         loss = self._cross_entropy(vectors.flatten(0, 1), targets.flatten())
         self.optimiser.zero_grad()
@@ -89,18 +89,18 @@ class Learner:
     def _cross_entropy(self, vectors: Tensor, targets: Tensor) -> Tensor:
         if not self._sampled:
             return functional.cross_entropy(self.network.logits(vectors), targets)
-        # The full softmax is most of a CPU's work. Rank each target only against the batch's other targets and
-        # some random symbols, less the log of each one's chance to be among them, which leaves no bias.
-        urgency = self._extra / torch.rand_like(self._extra)
-        urgency[targets] = torch.inf
-        count = int((urgency > 1).sum())
-        among = urgency.topk(min(len(urgency), count + -count % 64), sorted=False).indices  # few shapes to compile
-        place = torch.empty(len(urgency), dtype=torch.int64).index_put_((among,), torch.arange(len(among)))
+        # Sampled softmax, since the full one is most of a CPU's work. Each target is ranked only against the batch's
+        # other targets and some random symbols. Subtracting each one's log chance of being included removes the bias.
+        priority = self._extra / torch.rand_like(self._extra)
+        priority[targets] = torch.inf
+        count = int((priority > 1).sum())
+        among = priority.topk(min(len(priority), count + -count % 64), sorted=False).indices  # few shapes to compile
+        place = torch.empty(len(priority), dtype=torch.int64).index_put_((among,), torch.arange(len(among)))
         return functional.cross_entropy(self.network.logits(vectors, among) - self._correction[among], place[targets])
 
 
 def _sampling_plan(symbol_counts: np.ndarray, recipe: Recipe) -> tuple[Tensor, Tensor]:
-    """Each symbol's chance to be drawn as an extra, and the log of its chance to be a candidate at all."""
+    """Return each symbol's chance of being drawn as an extra, and the log of its chance of being a candidate at all."""
     share, flatter = symbol_counts / symbol_counts.sum(), symbol_counts**0.75 / (symbol_counts**0.75).sum()
     extra = -np.expm1(-recipe.candidates * flatter) + 1e-6
     candidate = 1 - (1 - extra) * np.exp(-recipe.batch * recipe.window * share)

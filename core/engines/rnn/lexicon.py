@@ -13,10 +13,10 @@ CLASSES = _OTHER + 1
 
 
 class Lexicon:
-    """It goes by spelling, so it still fits when added text has changed the Markov model's numbers."""
+    """Maps the index's words to symbols by spelling, so it stays valid when added text renumbers the index."""
 
     def __init__(self, common: list[str], model: SuffixIndex, counts: np.ndarray) -> None:
-        """`counts` are of each of the model's words, and share out a class's probability among its members."""
+        """`counts` has each index word's frequency, by which a class's probability is divided among its words."""
         self.common = common
         self.size = len(common) + CLASSES
         own = {word: symbol for symbol, word in enumerate(common, CLASSES)}
@@ -26,7 +26,8 @@ class Lexicon:
         self.symbol_of = np.array(symbols, np.int64)  # (words,)
         weight = np.maximum(counts, 1)
         self.symbol_counts = np.bincount(self.symbol_of, weight, self.size)
-        self.share = weight / self.symbol_counts[self.symbol_of]  # (words,) of its symbol
+        # (words,) each word's share of its symbol's probability
+        self.share = weight / self.symbol_counts[self.symbol_of]
         self.frequency = weight / weight.sum()  # (words,)
         self._members = np.argsort(self.symbol_of, kind="stable")
         self._reach = np.cumsum(weight[self._members])
@@ -38,7 +39,7 @@ class Lexicon:
         return cls([words[word] for word in ranked[counts[ranked] > 1]], model, counts)
 
     def draw(self, symbols: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        """A real word for each symbol."""
+        """Sample a word for each symbol."""
         points = self._floor[symbols] + random.random(symbols.shape) * self.symbol_counts[symbols]
         return np.asarray(self._members.take(np.searchsorted(self._reach, points, "right"), mode="clip"))
 

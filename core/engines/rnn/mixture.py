@@ -1,4 +1,4 @@
-"""What members get is a mixture of three predictors: the network, the corpus's n-gram and the speaker's own."""
+"""Evaluates and weights the mixture of three predictors: the network, the corpus's n-gram and the speaker's."""
 
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from core.index.smoothing import KneserNey, length_for
 from core.index.suffix_index import SuffixIndex
 
 _WINDOW = 64
-_COLUMN = 1000  # tokens; each starts from a blank state, which costs a little, so they are long
+_COLUMN = 1000  # tokens per batch column; long, because each starts from a blank state, which scores a little worse
 
 
 def n_gram(model: SuffixIndex, speaker: int = ANYONE) -> KneserNey:
@@ -60,7 +60,7 @@ class Validation:
 
 
 def fit_weights(probabilities: np.ndarray) -> np.ndarray:
-    """The weights of (predictors, words) that make the words likeliest, by expectation-maximisation."""
+    """Fit mixture weights to (predictors, words) probabilities, by expectation-maximisation."""
     weights = np.full(len(probabilities), 1 / len(probabilities))
     for _ in range(50):
         weights = weights * (probabilities / (weights @ probabilities)).mean(1)

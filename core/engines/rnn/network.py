@@ -19,7 +19,7 @@ class Shape(Struct, frozen=True):
 
 
 class Noise(Struct, frozen=True):
-    """The chances of dropping things while training."""
+    """Dropout rates for training."""
 
     word: float = 0
     feature: float = 0
@@ -43,7 +43,10 @@ class Network(nn.Module):
         return self.embed.new_zeros(self.shape.layers, 2, 1, batch, self.shape.width, dtype=dtype)
 
     def forward(self, symbols: Tensor, speakers: Tensor, state: Tensor, noise: Noise = QUIET) -> tuple[Tensor, Tensor]:
-        """Both inputs are (time, batch). The arithmetic is done in the type of `state`."""
+        """Return the output vectors and the new state.
+
+        Both inputs are (time, batch); arithmetic uses `state`'s dtype.
+        """
         width, dtype = (self.shape.width,), state.dtype
         vectors = functional.rms_norm(functional.embedding(symbols, self.embed), width)  # (time, batch, width)
         if noise.word:
@@ -70,7 +73,7 @@ class Network(nn.Module):
         return _drop_features(vectors, noise.feature), torch.stack(states)
 
     def step(self, symbols: Tensor, speaker: int, state: Tensor) -> tuple[Tensor, Tensor]:
-        """One word more for each of a batch of lines."""
+        """Advance each line of a batch by one word."""
         vectors, state = self(symbols[None], torch.full_like(symbols[None], speaker), state)
         return vectors[0], state
 
@@ -80,7 +83,7 @@ class Network(nn.Module):
 
 
 def _drop_features(vectors: Tensor, chance: float) -> Tensor:
-    """One mask for a whole sequence, or the LSTM would average the noise away."""
+    """Apply dropout with one mask for the whole sequence, or the LSTM would average the noise away."""
     return vectors * functional.dropout(torch.ones_like(vectors[:1]), chance) if chance else vectors
 
 

@@ -20,12 +20,12 @@ from core.text.tokens import APART, HIDDEN, STOP
 _CANDIDATES = 12
 # The likeliest words are the dullest ("I mean, you know"), and smoothing lets any word follow any other. So a word's
 # merit is its log probability plus this many times the log of how much likelier its context makes it in the source.
-_TELLING = 2
+_CONTEXT_WEIGHT = 2
 
 
 class Path(NamedTuple):
     words: list[int]
-    length: int  # as a reader counts
+    length: int  # in words, as a reader would count them
     score: float  # its words' mean merit
     whole: bool  # it ends as a sentence does
 
@@ -45,7 +45,7 @@ class Predictors:
 def draw_paths(
     by: Predictors, prompt: np.ndarray, temperatures: np.ndarray, most: int, random: np.random.Generator, least: int = 0
 ) -> list[Path]:
-    """One path for each temperature, of `least` to `most` words. A word in `prompt` is -1 if unknown."""
+    """Sample one path for each temperature, of `least` to `most` words. A word in `prompt` is -1 if unknown."""
     count, device = len(temperatures), by.hardware.device
     start = np.append(BOUNDARY, prompt)
     vectors, state = _read(by, prompt, count)
@@ -85,7 +85,10 @@ def draw_paths(
 
 @torch.inference_mode()
 def surprisals(by: Predictors, prompt: np.ndarray, lines: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """Of each word of each line after the prompt, to the network alone: the n-grams know the source by heart."""
+    """Return the surprisal of each line's words after the prompt.
+
+    Only the network is used, since the n-grams have memorised the source.
+    """
     words = np.zeros((max(map(len, lines)), len(lines)), np.int64)  # (time, lines)
     for column, line in zip(words.T, lines, strict=True):
         column[: len(line)] = line
@@ -98,7 +101,7 @@ def surprisals(by: Predictors, prompt: np.ndarray, lines: Sequence[np.ndarray]) 
 
 
 def _read(by: Predictors, prompt: np.ndarray, count: int) -> tuple[torch.Tensor, torch.Tensor]:
-    """The network's output and state after a prompt, for so many lines."""
+    """Return the network's output and state after a prompt, repeated for `count` lines."""
     symbols = _symbols(by, np.append(BOUNDARY, prompt)[:, None])
     vectors, state = by.network(symbols, torch.full_like(symbols, by.speaker), by.network.blank_state(1, torch.float32))
     return vectors[-1].expand(count, -1), state.repeat(1, 1, 1, count, 1)
@@ -111,7 +114,7 @@ def _symbols(by: Predictors, words: np.ndarray) -> torch.Tensor:
 def _candidates(
     by: Predictors, vectors: torch.Tensor, contexts: list[np.ndarray], random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """(paths, candidates) words drawn from the mixture, and their merits."""
+    """Return (paths, candidates) words drawn from the mixture, and their merits."""
     shape = (len(vectors), _CANDIDATES)
     by_symbol = by.network.logits(vectors).softmax(-1)  # (paths, symbols)
     reach = by_symbol.cumsum(-1)
@@ -124,16 +127,16 @@ def _candidates(
     chances = by.mix[0] * by_symbol.gather(1, symbols).cpu().numpy() * by.lexicon.share[words]
     by_n_grams = [n_gram.after(context[..., None], words) for n_gram, context in zip(by.n_grams, contexts, strict=True)]
     chances = chances + np.tensordot(by.mix[1:], by_n_grams, 1)
-    telling = np.log(by_n_grams[0] / by.lexicon.frequency[words])
-    return words, np.log(chances) + _TELLING * telling
+    context_gain = np.log(by_n_grams[0] / by.lexicon.frequency[words])
+    return words, np.log(chances) + _CONTEXT_WEIGHT * context_gain
 
 
 def _repeats(lines: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-    """Which candidates have followed their line's last word before, or are that word. Loops begin so."""
+    """Flag the candidates that could start a loop: the line's last word, and any word that has followed it before."""
     after_same = np.where(lines[:, :-1] == lines[:, -1:], lines[:, 1:], -2)
     return np.asarray((candidates[..., None] == after_same[:, None]).any(-1) | (candidates == lines[:, -1:]))
 
 
 def _pick(merits: np.ndarray, barred: np.ndarray, temperatures: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    noise = _TELLING * temperatures[:, None] * random.gumbel(size=merits.shape)
+    noise = _CONTEXT_WEIGHT * temperatures[:, None] * random.gumbel(size=merits.shape)
     return np.asarray((merits + noise - 1e4 * barred).argmax(1))

@@ -30,7 +30,7 @@ class Recipe(Struct, frozen=True):
 
 
 def choose_recipe(tokens: int, seconds: float, hardware: Hardware) -> Recipe:
-    """The speeds are rough guesses. They only pick the size; the schedule follows the clock."""
+    """Choose hyperparameters. The speeds are rough guesses that only pick the size; the schedule follows the clock."""
     on_gpu = hardware.is_gpu
     if hardware.device.type == "cuda":
         speed = 6e13 if hardware.dtype == torch.bfloat16 else 5e12
@@ -43,19 +43,19 @@ def choose_recipe(tokens: int, seconds: float, hardware: Hardware) -> Recipe:
         return 8 * size[0] ** 2 * size[1]
 
     def affordable(size: tuple[int, int]) -> float:
-        """Tokens that can be learned in the time."""
+        """Return how many tokens a network of this size can train on in the time allowed."""
         return speed * seconds / (6 * (weights(size) + outputs * size[0]))
 
-    # As large as the text can fill and the time can teach, at so many tokens for each weight.
-    widest, teaching = (11, 0.5) if on_gpu else (6, 10)
+    # Take the largest network that the text can fill and the time can train, at `tokens_per_weight`.
+    widest, tokens_per_weight = (11, 0.5) if on_gpu else (6, 10)
     sizes = [
         size
         for size in _SIZES
-        if size[0] <= widest * tokens ** (1 / 3) and affordable(size) >= teaching * weights(size)
+        if size[0] <= widest * tokens ** (1 / 3) and affordable(size) >= tokens_per_weight * weights(size)
     ]
     width, layers = size = max(sizes, default=_SIZES[0])
     epochs = min(_MOST_EPOCHS, affordable(size) / tokens)
-    # The risk of learning the text by heart grows with the passes over it and the weights for each of its tokens.
+    # The risk of overfitting grows with the number of epochs, and with the weights per token of text.
     risk = max(0, math.log(epochs / 3, _MOST_EPOCHS / 3)) * min(1, weights(size) / tokens / 8) ** 0.3
     batch, window = (16, 24) if tokens < 100_000 else (128, 48) if on_gpu and tokens > 400_000 else (32, 32)
     return Recipe(

@@ -12,7 +12,7 @@ _ROWS = 256  # scored at a time; each has a logit for every symbol
 
 @torch.inference_mode()
 def by_network(by: Predictors, before: Ids, after: Ids) -> Floats:
-    """With `by` given, this is a `Predictor`."""
+    """Return the network's probability for each word of `after`. With `by` bound, this is a tools' `Predictor`."""
     places = max(1, _ROWS // after.shape[1])
     parts = [_by_symbol(by, before[at : at + places], after[at : at + places]) for at in range(0, len(before), places)]
     return np.asarray(

@@ -30,11 +30,12 @@ from core.text.names import name_key
 
 PATHS = 24
 _BATCHES = 3
-_RIVALS = 6  # Markov lines
-_ALLOWANCE = 2.0  # off a path's cost: the network goes beyond the source's phrases, which ranking takes for rough joins
+_MARKOV_LINES = 6  # ranked against the network's own
+# subtracted from a path's cost, since ranking mistakes the network's new phrases for rough joins
+_NETWORK_DISCOUNT = 2.0
 _FINALISTS = 12
-_READ = 64  # tokens of each
-_SURPRISE = 2.5  # for their mean surprisal
+_SCORED_TOKENS = 64  # of each finalist
+_SURPRISAL_WEIGHT = 2.5  # cost per nat of a finalist's mean surprisal
 _N_GRAM_BYTES = 200  # for each token, roughly: the corpus's tables and a few speakers'
 
 
@@ -60,7 +61,10 @@ class RnnSpeech:
         self.nbytes = 2 * len(data) + _N_GRAM_BYTES * model.size
 
     def draw(self, voice: VoiceData, request: Request) -> Iterator[list[Candidate]]:
-        """Batches of the network's own lines, the first with a few Markov lines to beat. Markov alone comes last."""
+        """Yield batches of the network's lines, the first with a few Markov lines too.
+
+        Then fall back to Markov alone.
+        """
         by_markov = draw_lines(voice, request)
         first, style, begun = next(by_markov, None), request.style, Prompt(self._model, request.prompt)
         if style.about and begun.tokens:  # the network cannot write leftwards, so the Markov model begins the line
@@ -69,18 +73,18 @@ class RnnSpeech:
             begun = Prompt(self._model, first.text[: first.prompt_end])
         by = self.predictors(voice.speaker)
         no_room = style.about and style.words and begun.words >= style.words
-        rivals = list(self._rivals(voice, request, first))
+        markov_lines = list(self._markov_lines(voice, request, first))
         for own in () if no_room else self._lines(by, voice, request, begun):
-            if not effort_for(self._model, style):  # the member asked for a greedy line or a wild one
+            if not effort_for(self._model, style):  # greedy and very random lines are not ranked
                 yield from ([line] for line in own)
-            elif own or rivals:
-                yield self._finalists(by, voice, request, own, rivals)
-                rivals = []
+            elif own or markov_lines:
+                yield self._finalists(by, voice, request, own, markov_lines)
+                markov_lines = []
         yield from ([line.candidate] for line in chain([first] if first else [], by_markov))
 
-    def _rivals(self, voice: VoiceData, request: Request, first: Drawn | None) -> Iterator[Candidate]:
+    def _markov_lines(self, voice: VoiceData, request: Request, first: Drawn | None) -> Iterator[Candidate]:
         if first and first.outcome != QUOTED and effort_for(self._model, request.style):
-            seeds = ((request.seed + number * 2**48) % 2**63 for number in range(1, _RIVALS))
+            seeds = ((request.seed + number * 2**48) % 2**63 for number in range(1, _MARKOV_LINES))
             others = (next(draw_lines(voice, request._replace(seed=seed)), None) for seed in seeds)
             yield from (line.candidate for line in (first, *others) if line and line.outcome != QUOTED)
 
@@ -91,15 +95,18 @@ class RnnSpeech:
         return Predictors(*own, self._speakers[speaker], (self._n_gram, self._speakers_n_gram(speaker + 1)), self._mix)
 
     def _lines(self, by: Predictors, voice: VoiceData, request: Request, prompt: Prompt) -> Iterator[list[Candidate]]:
-        """Batches of the paths that go on from `prompt` and pass the guard, the likeliest first. Each asks less."""
+        """Yield batches of paths that continue `prompt` and pass the guard, the likeliest first.
+
+        Each batch has looser requirements than the last.
+        """
         style = request.style
         random = np.random.default_rng(request.seed if style.temperature else 0)
         most, words = style.words_after(prompt.words), self._words(prompt.numbers)
         for batch in range(_BATCHES):
             # Greedy paths would all be the same, so only the first is, and the rest are there in case it copies.
-            heats = np.full(PATHS, style.temperature) if style.temperature else np.linspace(0, 1 + batch, PATHS)
+            temperatures = np.full(PATHS, style.temperature) if style.temperature else np.linspace(0, 1 + batch, PATHS)
             fewest, lines = min(SHORT_LINE + 1, (most + 1) // 2) if batch == 0 else 1, []
-            for path in _ranked(draw_paths(by, words, heats, most, random), greedy=not style.temperature):
+            for path in _ranked(draw_paths(by, words, temperatures, most, random), greedy=not style.temperature):
                 tokens = np.concatenate((prompt.numbers.clip(min=0), self._spelling.token_of[path.words]))
                 matched = has_matched_marks(self._model.plain_index, tokens, 0 if style.about else len(prompt.tokens))
                 if path.length >= fewest and (batch + 1 == _BATCHES or (matched and path.whole)):
@@ -108,22 +115,22 @@ class RnnSpeech:
             yield [line for line in lines if passes_guard(voice, request, line)]  # or copies would fill the finalists
 
     def _finalists(
-        self, by: Predictors, voice: VoiceData, request: Request, own: list[Candidate], rivals: list[Candidate]
+        self, by: Predictors, voice: VoiceData, request: Request, own: list[Candidate], markov_lines: list[Candidate]
     ) -> list[Candidate]:
-        """The cheapest few lines. Each costs its phrasing, as a Markov line does, plus the network's surprise."""
-        model, lines = self._model, own + rivals
+        """Return the lowest-cost lines. The cost is phrasing, as for a Markov line, plus the network's surprisal."""
+        model, lines = self._model, own + markov_lines
         tokens = [line.tokens for line in lines if line.tokens is not None]
         costs = np.array(
             [phrasing_cost(model.plain_index, *model.rows_of(voice.speaker), np.pad(one, 1)) for one in tokens]
         )
-        costs[: len(own)] -= _ALLOWANCE
+        costs[: len(own)] -= _NETWORK_DISCOUNT
         shared = [length_and_staleness(voice, request, line.text) for line in lines]
         finalists = (costs + shared).argsort(kind="stable")[:_FINALISTS]
         given = Prompt(model, "" if request.style.about else request.prompt).numbers
-        rests = [np.append(self._words(tokens[at][len(given) :]), BOUNDARY)[:_READ] for at in finalists]
+        rests = [np.append(self._words(tokens[at][len(given) :]), BOUNDARY)[:_SCORED_TOKENS] for at in finalists]
         surprises = surprisals(by, self._words(given), rests)
         return [
-            lines[at]._replace(cost=float(costs[at] + _SURPRISE * surprise.mean()))
+            lines[at]._replace(cost=float(costs[at] + _SURPRISAL_WEIGHT * surprise.mean()))
             for at, surprise in zip(finalists, surprises, strict=True)
         ]
 

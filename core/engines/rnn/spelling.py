@@ -23,7 +23,7 @@ class Spelling:
         self._joins = np.bincount(index.word_of[before[is_word]], 2 * joined[is_word] - 1, len(self.token_of)) > 0
 
     def write(self, words: list[int], after: list[str], last: int) -> str:
-        """The text of `words`, to follow the tokens `after`, which end in the word `last`."""
+        """Return the text of `words`, to follow the tokens `after`, which end in the word `last`."""
         opening, pieces = not after or traits(after[-1]) & STOP > 0, []
         for word in words:
             token = self._model.token(self.token_of[word])

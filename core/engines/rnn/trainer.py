@@ -61,7 +61,7 @@ class Trainer:
         self.validation = Validation(learned, held, self.lexicon)
         by_n_grams = self.validation.by_n_grams
         self.n_gram_perplexity = perplexity(fit_weights(by_n_grams) @ by_n_grams)
-        self._familiar = Validation(learned, text.excerpt(min(len(held), _TRAINING_SAMPLE)), self.lexicon)
+        self._training_sample = Validation(learned, text.excerpt(min(len(held), _TRAINING_SAMPLE)), self.lexicon)
         symbols = self.lexicon.symbol_of[text.words]
         self._text = torch.from_numpy(np.stack((symbols[:-1], text.speakers, symbols[1:]))).to(hardware.device)
         torch.manual_seed(self.progress.tokens)
@@ -88,7 +88,7 @@ class Trainer:
 
     @property
     def done(self) -> float:
-        """From 0 to 1, by the clock or by the text, whichever is further."""
+        """Progress from 0 to 1, by time or by tokens trained, whichever is further."""
         by_text = self.progress.tokens / (self.progress.recipe.epochs * self._text.shape[1])
         return min(1.0, max(self.progress.seconds / self.budget, by_text))
 
@@ -101,7 +101,7 @@ class Trainer:
         return self._measured_at == 1 and self.progress.best is not None
 
     def run(self, seconds: float) -> None:
-        """Learn for about this long, and measure if that is due."""
+        """Train for about `seconds`, then validate if that is due."""
         try:
             self._learn(seconds)
             gap = max(1 / _MEASUREMENTS, self._measuring_took / _MEASURING_SHARE / self.progress.seconds * self.done)
@@ -112,14 +112,17 @@ class Trainer:
                 raise Refusal("The GPU has no memory to spare. Free some, then train again.") from None
         else:
             return
-        # Out here, the failed step's tensors are no longer held by its traceback.
+        # Out of memory: halve the batch. Outside `except`, the traceback does not hold the failed step's tensors.
         self.progress.recipe = msgspec.structs.replace(self.progress.recipe, batch=self.progress.recipe.batch // 2)
         del self._learner
         torch.cuda.empty_cache()
         self._begin()
 
     def checkpoint(self) -> bytes:
-        """The optimiser's averages are left out: they would treble it, and a warm-up restores them."""
+        """Serialise the training.
+
+        The optimiser's averages are left out: they would treble the size, and a warm-up restores them.
+        """
         now = {f"now.{name}": tensor for name, tensor in self.network.state_dict().items()}
         return pack(self.progress, now | {f"best.{name}": tensor for name, tensor in self._best.items()})
 
@@ -134,7 +137,7 @@ class Trainer:
         self._batches, self._steps = self._windows(), 0
 
     def _windows(self) -> Iterator[Tensor]:
-        """Columns that read on through the text as a ring, evenly spaced, from a new place for each epoch."""
+        """Yield batches. Their evenly spaced columns read the text as a ring, from a random start each epoch."""
         recipe, size = self.progress.recipe, self._text.shape[1]
         grid = torch.arange(recipe.window)[:, None] + torch.arange(recipe.batch) * size // recipe.batch
         grid = grid.to(self.hardware.device)  # (window, batch)
@@ -161,10 +164,10 @@ class Trainer:
         self._measured_at = self.done
         probabilities = np.vstack((self.validation.by_network(self.network, self.hardware), self.validation.by_n_grams))
         mix = fit_weights(probabilities)
-        train = perplexity(self._familiar.by_network(self.network, self.hardware))
+        train = perplexity(self._training_sample.by_network(self.network, self.hardware))
         point = Measurement(progress.seconds, train, perplexity(probabilities[0]), perplexity(mix @ probabilities))
         if not math.isfinite(point.train + point.alone + point.mixed):
-            self._measured_at, progress.seconds = 1, self.budget  # it has diverged, and will not come back
+            self._measured_at, progress.seconds = 1, self.budget  # training has diverged, so stop
             if not progress.best:
                 raise Refusal("Training diverged at once, which points to a fault in the worker's GPU or driver.")
             return

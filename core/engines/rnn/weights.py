@@ -1,4 +1,4 @@
-"""Networks as bytes: safetensors with a JSON record inside. They belong to no device."""
+"""Serialises networks as safetensors with a JSON record inside. The bytes load on any device."""
 
 import msgspec
 import safetensors.torch
