@@ -105,7 +105,7 @@ def _copies(index: Index, lexicon: Index, line: Ints, start: int, end: int, stri
 def _has_run(index: Index, low: int, high: int, words: Ints, first: int, count: int, length: int) -> bool:
     """Whether the rows from `low` to `high` have `length` words in a row of `words[first:count]`.
 
-    Any copied run holds its own rarest word, so only that word's occurrences need a look.
+    Any copied run contains its own rarest word, so only that word's occurrences need a look.
     """
     anchor = -1
     for window in range(first, count - length + 1):
@@ -132,7 +132,7 @@ def _uses(index: Index, word: int) -> int:
 
 @step
 def _shared(index: Index, words: Ints, at: int, stop: int, position: int, way: int) -> int:
-    """How many words, going one way from `words[at]` and from `position` in the corpus, are the same."""
+    """Count the words that match, going in direction `way` from `words[at]` and from `position` in the corpus."""
     same = 0
     at, position = at + way, position + way
     while at != stop and 0 <= position < size_of(index):
@@ -148,7 +148,7 @@ def _shared(index: Index, words: Ints, at: int, stop: int, position: int, way: i
 
 @step
 def _loops(lexicon: Index, line: Ints, start: int, end: int, words: Ints) -> bool:
-    """Whether a word or two come three times running, or a longer phrase twice."""
+    """Whether one or two words occur three times in a row, or a longer phrase twice."""
     count = _words(lexicon, line, start, end, words)
     for period in range(1, count // 2 + 1):
         same = 0

@@ -14,7 +14,7 @@ MOST_SPEAKERS = 256
 FEWEST_HELD = 20  # tokens; on fewer, a perplexity means nothing
 _HELD_SHARE = 0.08
 _MOST_HELD = 20_000  # tokens
-_PASSAGES = 40  # held out
+_PASSAGES = 40  # how many to hold out
 _SHORTEST_PASSAGE = 40  # tokens
 
 
@@ -32,7 +32,7 @@ class Text:
         return cls(words.astype(np.int64), np.where(speakers > MOST_SPEAKERS, ANYONE, speakers).astype(np.int64))
 
     def excerpt(self, size: int, pieces: int = 20) -> Self:
-        """Evenly spaced pieces, of about `size` tokens in all."""
+        """Return evenly spaced pieces, of about `size` tokens in all."""
         starts = np.arange(pieces)[:, None] * len(self) // pieces
         at = (starts + np.arange(max(1, size // pieces))).ravel() % len(self)
         return type(self)(np.append(self.words[at], self.words[at[-1] + 1]), self.speakers[at])
@@ -42,7 +42,7 @@ class Text:
 
 
 def hold_out(model: SuffixIndex) -> tuple[SuffixIndex, SuffixIndex]:
-    """Split a model into lines to learn and lines to measure on. The same model always splits the same way."""
+    """Split an index into training lines and held-out lines. The same index always splits the same way."""
     random = np.random.default_rng(0)
     tokens = model.index.tokens[: model.size]
     starts = np.flatnonzero(tokens == BOUNDARY)
@@ -50,7 +50,7 @@ def hold_out(model: SuffixIndex) -> tuple[SuffixIndex, SuffixIndex]:
     _, passage_of = np.unique(starts // max(_SHORTEST_PASSAGE, int(wanted / _PASSAGES)), return_inverse=True)
     passages = passage_of[-1] + 1
     held = np.isin(passage_of, random.choice(passages, max(1, round(passages * wanted / model.size)), replace=False))
-    # A line that is also among those learned would measure memory. Case and marks do not make it another.
+    # Do not hold out a duplicate of a training line, which would measure memorisation. Case and marks are ignored.
     is_word = (model.index.traits & WORD)[tokens]
     codes = random.integers(1 << 62, size=len(model.index.first_row))[model.index.word_of[tokens]] * is_word
     fingerprints = np.add.reduceat(codes, starts)

@@ -32,14 +32,14 @@ _njit: Any = numba.njit  # its type hints lack the options used here
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
-    """A loop that Python calls."""
+    """Compile a function that Python calls."""
     return cast(Function, _njit(cache=True, nogil=True, no_cfunc_wrapper=True)(function))
 
 
 def step[Function: Callable[..., Any]](function: Function) -> Function:
-    """A part of a kernel. It allocates nothing, which spares it the counting of references to its arrays."""
+    """Compile a helper that only compiled code calls. It may not allocate, so its arrays need no reference counts."""
     compiled = _njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(function)
-    # Left alone, numba compiles a step again for each width of integer and each constant that it is called with.
+    # By default, numba compiles a step again for each width of integer and each constant that it is called with.
     template = compiled.get_call_template
     compiled.get_call_template = lambda given, named: template(tuple(map(_widened, given)), named)
     return cast(Function, compiled)

@@ -110,4 +110,4 @@ def _expand(chunks: Ints, spelled: Ints, starts: Longs, most: int) -> Ints:
     return tokens[:size]
 
 
-UNKNOWN = -1  # in a prompt
+UNKNOWN = -1  # the number of a prompt's token that the corpus lacks

@@ -1,7 +1,7 @@
-"""What was said lately in a channel, as 16-bit hashes of spellings, which hold for any voice and any model.
+"""A channel's recent lines, as 16-bit hashes of spellings, so that they are valid for any voice and any model.
 
-A line leaves a *print* for three words in a row, and last for all of its words. The record is two
-queues with the oldest first: the prints of whole lines, then those of phrases.
+A line gives a hash for runs of three words, and a last one for all its words. The record is two queues, oldest first:
+the hashes of whole lines, then those of phrases.
 """
 
 import numpy as np
@@ -16,24 +16,24 @@ HASH_COUNT = 1 << 16
 FRESHEST = 255
 _LINES, _PHRASES = 256, 768
 _BLANK = np.frombuffer(bytes(2 * (_LINES + _PHRASES)), "<u2")
-_JUST = 16  # lines
-_STRIDE = 3  # a repeated phrase is caught by any of its prints, so keeping one in three makes the memory longer
-_LOW_BITS = 0x7FFFFFFF  # no product of two such overflows
+_LATEST_LINES = 16  # how far back `times_just_said` looks
+_STRIDE = 3  # any of its hashes detects a repeated phrase, so keeping one in three covers more lines
+_LOW_BITS = 0x7FFFFFFF  # masked values can be multiplied without overflow
 
 
 def hashes_in(recent: bytes) -> Hashes:
-    """Anything of another size counts as no record."""
+    """View a record as an array of hashes. Bytes of the wrong length count as an empty record."""
     return np.frombuffer(recent, "<u2") if len(recent) == _BLANK.nbytes else _BLANK
 
 
 def remembered(recent: bytes, arrays: Arrays, line: Ints) -> bytes:
-    """The record with a line of tokens added."""
+    """Return the record with a line of tokens added."""
     old, new = hashes_in(recent), _hashes_of(arrays, line)[-_PHRASES:].astype("<u2")
     return np.concatenate((old[1:_LINES], new[-1:], old[_LINES + len(new) - 1 :], new[:-1])).tobytes()
 
 
 def times_just_said(recent: bytes, arrays: Arrays, line: Ints) -> int:
-    return int(np.count_nonzero(hashes_in(recent)[_LINES - _JUST : _LINES] == _hashes_of(arrays, line)[-1]))
+    return int(np.count_nonzero(hashes_in(recent)[_LINES - _LATEST_LINES : _LINES] == _hashes_of(arrays, line)[-1]))
 
 
 @kernel
@@ -44,14 +44,14 @@ def _hashes_of(arrays: Arrays, line: Ints) -> Ints:
 
 @step
 def mark_stale(hashes: Hashes, table: Bytes) -> None:
-    """In a table of all prints: FRESHEST for one that has just been left, falling to half of that for the oldest."""
+    """Write each hash's recency into `table`, indexed by hash: FRESHEST for the newest, half that for the oldest."""
     for at in range(len(hashes)):
         table[hashes[at]] = 128 + (128 * at // _LINES if at < _LINES else 128 * (at - _LINES) // _PHRASES)
 
 
 @step
 def hash_line(index: Index, line: Ints, start: int, end: int, stride: int, hashes: Ints) -> int:
-    """Write the line's prints, at most one for each token and one more. Return how many."""
+    """Write the line's hashes into `hashes`, at most one per token plus one. Return how many."""
     count = words = last = pair = whole = 0
     for at in range(start, end):
         if index.traits[line[at]] & WORD:
@@ -68,7 +68,7 @@ def _hashed(index: Index, token: int) -> int:
     bits = 0
     for at in range(index.spelling_at[token], index.spelling_at[token + 1]):
         if index.spelling[at] != ord(" "):
-            bits = _mixed(bits, index.spelling[at] | 0x20)  # which makes an ASCII letter small
+            bits = _mixed(bits, index.spelling[at] | 0x20)  # lower-cases an ASCII letter
     return bits
 
 

@@ -1,4 +1,4 @@
-"""A message that is to be answered: what it is about, and which lines would only say it back."""
+"""Picks the topic word of a message to reply to, and detects replies that only echo the message."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -15,38 +15,43 @@ from core.text.tokens import WORD, tokenize, traits, words_of
 _MOST_WORDS = 60
 _FEW_WORDS = 3  # a reply may well hold all of so short a message
 
-# What is added to a word's rarity, in nats.
-_A_LETTER = 0.3  # in a small corpus "so" may be as rare as "turnip"
+# A word's topic score is its rarity in nats, plus these terms.
+_PER_LETTER = 0.3  # in a small corpus "so" may be as rare as "turnip"
 _MOST_LETTERS = 8
-_OWN = 1.5  # the voice has used it, and so has something of its own to say
-_WORN = -2.5  # for each time that it has just been the topic
+_USED_BY_VOICE = 1.5  # the voice has its own lines about the word
+_RECENT_TOPIC = -2.5  # for each recent use as the topic
 
 
 class ReplyTopic:
     def __init__(self, model: SuffixIndex, text: str) -> None:
-        self._model, self._tokens = model, _spoken(text)[:_MOST_WORDS]
+        self._model, self._tokens = model, _word_tokens(text)[:_MOST_WORDS]
 
     def topic(self, speaker: int | None, recent: bytes, barred: Callable[[str], bool]) -> tuple[str, bytes]:
-        """The word that says most, if the corpus knows any, and the channel's record with that word noted."""
+        """Return the best topic word that the corpus has, or "", and `recent` with that word recorded."""
         numbers = {token.strip(): self._model.look_up(token) for token in dict.fromkeys(self._tokens)}
         known = {word: np.array([number], np.int32) for word, number in numbers.items() if number > 0}
-        for word in sorted(known, key=lambda word: -self._worth(word, known[word], speaker, recent)):
+        for word in sorted(known, key=lambda word: -self._topic_score(word, known[word], speaker, recent)):
             if not barred(word):
                 return word, remembered(recent, self._model.plain_index, known[word])
         return "", recent
 
-    def _worth(self, spelling: str, token: np.ndarray, speaker: int | None, recent: bytes) -> float:
+    def _topic_score(self, spelling: str, token: np.ndarray, speaker: int | None, recent: bytes) -> float:
         index, own = self._model.index, self._model.is_used_by(speaker, token[0])
         word = index.word_of[token[0]]
         uses = max(2, index.first_row[word + 1] - index.first_row[word])  # a word used once has one line to offer
-        worn = times_just_said(recent, self._model.plain_index, token)
-        return float(_A_LETTER * min(len(spelling), _MOST_LETTERS) + _OWN * own + _WORN * worn - math.log(uses))
+        recent_uses = times_just_said(recent, self._model.plain_index, token)
+        return float(
+            _PER_LETTER * min(len(spelling), _MOST_LETTERS)
+            + _USED_BY_VOICE * own
+            + _RECENT_TOPIC * recent_uses
+            - math.log(uses)
+        )
 
 
 def is_echo(line: str, history: Sequence[Line]) -> bool:
-    """Whether a line only says one of these turns back: it has no word of its own, or one run is most of either."""
-    said = words_of(_spoken(line)) if history else []
-    return bool(said) and any(_repeats(said, words_of(_spoken(turn.text)[:_MOST_WORDS])) for turn in history)
+    """Whether a line echoes a message in `history`: it adds no word, or one shared run is most of either."""
+    said = words_of(_word_tokens(line)) if history else []
+    return bool(said) and any(_repeats(said, words_of(_word_tokens(turn.text)[:_MOST_WORDS])) for turn in history)
 
 
 def _repeats(said: list[str], turn: list[str]) -> bool:
@@ -55,5 +60,5 @@ def _repeats(said: list[str], turn: list[str]) -> bool:
     return set(said) <= set(turn) or run > LARGEST_SHARE * shorter
 
 
-def _spoken(text: str) -> list[str]:
+def _word_tokens(text: str) -> list[str]:
     return [token for token in tokenize(" ".join(text.split())) if traits(token) & WORD]

@@ -25,7 +25,7 @@ class Index(NamedTuple):
     spelling_at: Ints  # (distinct tokens + 1,)
 
 
-# An Index as kernels take it: numba accepts a plain tuple far sooner than a named one.
+# An Index as kernels take it: numba dispatches on a plain tuple much faster than on a named one.
 Arrays = tuple[Ints, Ints, Ints, Ints, Bytes, Bytes, Ints]
 
 
@@ -61,7 +61,7 @@ def size_of(index: Index) -> int:
 
 @step
 def find(index: Index, low: int, high: int, line: Ints, start: int, end: int) -> tuple[int, int]:
-    """The rows between `low` and `high` that begin with the words of the tokens `line[start:end]`."""
+    """Return the rows between `low` and `high` that begin with the words of the tokens `line[start:end]`."""
     known = 0
     if low == 0:  # the whole corpus has a table for the first word
         word = index.word_of[line[start]]
@@ -116,7 +116,7 @@ def opens_sentence(index: Index, before: int, token: int) -> bool:
 
 @step
 def rows_of_word(index: Index, low: int, high: int, word: int) -> tuple[int, int]:
-    """The rows between `low` and `high` that begin with a word. A negative word is unknown, and has none."""
+    """Return the rows between `low` and `high` that begin with a word. A negative (unknown) word has none."""
     if word < 0:
         return 0, 0
     if low == 0:

@@ -25,7 +25,7 @@ class _Level(NamedTuple):
 
 
 def length_for(tokens: int) -> int:
-    """Of the longest n-grams. A large text's 5-grams would take gigabytes."""
+    """Return the n-gram order for a corpus of this size. A large text's 5-grams would take gigabytes."""
     return 5 if tokens < 4_000_000 else 3
 
 
@@ -58,11 +58,11 @@ class KneserNey:
         self._levels = [self._level(*level) for level in zip(keys, counts, contexts, strict=False)]
 
     def probabilities(self, words: Sequence[int] | Ids) -> Floats:
-        """Of each word after the first, given those before it."""
+        """Return the probability of each word after the first, given those before it."""
         return self.after(self.contexts(words)[:, :-1], np.asarray(words[1:], np.int64))
 
     def contexts(self, words: Sequence[int] | Ids) -> Ids:
-        """(levels, words): the id of the context that ends at each word of a text."""
+        """Return (levels, words) ids of the context that ends at each word of a text."""
         text = np.asarray(words, np.int64)
         contexts = [np.zeros(len(text), np.int64)]
         for number, level in enumerate(self._levels[:-1]):
@@ -71,25 +71,25 @@ class KneserNey:
         return np.stack(contexts)
 
     def advance(self, contexts: Ids, words: Ids) -> Ids:
-        """The contexts of several lines, each a word further on."""
+        """Advance the contexts of several lines by one word each."""
         longer = [
             self._find(level, context, words) for level, context in zip(self._levels[:-1], contexts, strict=False)
         ]
         return np.stack([contexts[0], *longer])
 
     def after(self, contexts: Ids, words: Ids) -> Floats:
-        """Each word's probability after its context. The shapes, levels aside, broadcast."""
+        """Return each word's probability after its context. The shapes, levels aside, broadcast."""
         probability: Floats = np.array(1 / self.vocabulary)
         for level, context in zip(self._levels, contexts, strict=True):
             probability = level.share[self._find(level, context, words)] + level.rest[context] * probability
         return probability
 
     def draw(self, contexts: Ids, random: np.random.Generator) -> Ids:
-        """A word after each context."""
+        """Sample a word after each context."""
         words = random.integers(self.vocabulary, size=contexts.shape[1:])
         for level, reach, context in zip(self._levels, self._reaches, contexts, strict=True):
             point = random.random(context.shape)
-            here = point < 1 - level.rest[context]  # otherwise the level below has the say
+            here = point < 1 - level.rest[context]  # otherwise keep the draw from the level below
             first = np.searchsorted(level.keys, context[here] * self.vocabulary)
             drawn = np.searchsorted(reach, reach[first] + point[here], "right") - 1
             words[here] = level.keys[drawn.clip(max=len(level.keys) - 1)] % self.vocabulary
@@ -115,7 +115,7 @@ class KneserNey:
 
 
 def discounts(seen: Sequence[int]) -> Sequence[float]:
-    """For counts of 1, 2, and 3 or more, from how many n-grams were seen once, twice, three and four times."""
+    """Return the discounts for counts of 1, 2, and 3 or more. `seen` has how many n-grams occur 1, 2, 3 and 4 times."""
     if not all(seen):
         return _FALLBACK_DISCOUNTS
     base = seen[0] / (seen[0] + 2 * seen[1])

@@ -17,7 +17,7 @@ def build_voices(
     model = SuffixIndex.build(texts, messages)
     words_a_line = model.words_a_line()
     shown = merged(names, aliases)
-    cast = {name: place for place, name in enumerate(dict.fromkeys(shown.values()))}  # nobody comes first
+    cast = {name: place for place, name in enumerate(dict.fromkeys(shown.values()))}  # None (no speaker) comes first
     places = {name: cast[target] for name, target in shown.items()}
     place_of_line = np.fromiter(map(places.__getitem__, names), np.int32, len(names))
     lines, words = np.bincount(place_of_line), np.bincount(place_of_line, words_a_line)
