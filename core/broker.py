@@ -15,15 +15,15 @@ def celery_app(redis_url: str) -> Celery:
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_channel_error_retry=True,  # Redis has run out of memory or disk
-        # The bot sends a lost job again, so Celery need keep no record of unacknowledged ones. Losing Redis
-        # in the middle of an acknowledgement also leaves a worker deaf.
+        broker_channel_error_retry=True,  # raised when Redis has run out of memory or disk
+        # The bot resends lost jobs, so Celery need not track unacknowledged ones. Also, a worker that loses Redis in
+        # the middle of an acknowledgement stops receiving jobs.
         broker_transport_options={"socket_connect_timeout": 3, "max_retries": 0, "ack_emulation": False},
         worker_cancel_long_running_tasks_on_connection_loss=True,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
     )
-    if url.startswith("rediss://"):  # left to itself, Celery would not check the certificate
+    if url.startswith("rediss://"):  # by default, Celery does not check the certificate
         app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}
     return app

@@ -17,13 +17,13 @@ class Config(Struct, frozen=True, omit_defaults=True):
     prefix: str = DEFAULT_PREFIX
     voice: str | None = None  # a path such as "shrek/Donkey"
     trainers: dict[str, str] = {}  # ids of roles and users, with their names
-    channels: dict[str, str] = {}  # the same, of the channels to talk in; none means all
-    cooldown: float | None = None  # seconds; by default, the operator's
+    channels: dict[str, str] = {}  # ids and names of the channels to talk in; empty means all
+    cooldown: float | None = None  # seconds; None means the operator's setting
     avatars: dict[str, str] = {}  # URLs by the voice's name key
-    slurs: bool = False  # whether they are allowed
+    slurs: bool = False  # whether slurs are allowed
     blocked: tuple[str, ...] = ()  # phrases
-    muted: dict[str, float | None] = {}  # until when, or None until further notice; by channel, or "" for all
-    chatter: dict[str, float] = {}  # the chance of joining in, in percent, by channel
+    muted: dict[str, float | None] = {}  # end time (None: indefinite) by channel id, or "" for all channels
+    chatter: dict[str, float] = {}  # by channel: the chance of an unprompted reply, in percent
     retention: int | None = None  # days that a learned channel's messages are kept
 
     @property
@@ -31,7 +31,7 @@ class Config(Struct, frozen=True, omit_defaults=True):
         return Censor(self.slurs, self.blocked)
 
     def with_prefix(self, text: str) -> str:
-        """Replies spell commands with "!", whatever the prefix."""
+        """Swap this space's prefix into a reply. Replies are written with "!" before each command."""
         return text if self.prefix == DEFAULT_PREFIX else _COMMAND.sub(lambda _: self.prefix, text)
 
     def is_trainer(self, user: str, roles: Iterable[str]) -> bool:
@@ -40,8 +40,8 @@ class Config(Struct, frozen=True, omit_defaults=True):
     def muted_in(self, channels: tuple[str, ...]) -> bool:
         return any((self.muted[key] or inf) > time.time() for key in ("", *channels) if key in self.muted)
 
-    def retention_within(self, operators: int | None) -> int | None:
-        return min(filter(None, (self.retention, operators)), default=None)
+    def retention_within(self, operator_setting: int | None) -> int | None:
+        return min(filter(None, (self.retention, operator_setting)), default=None)
 
-    def cooldown_or(self, operators: float) -> float:
-        return operators if self.cooldown is None else self.cooldown
+    def cooldown_or(self, operator_setting: float) -> float:
+        return operator_setting if self.cooldown is None else self.cooldown

@@ -1,6 +1,6 @@
-"""When a worker's job must have ended, in memory that the worker shares with the process that started it.
+"""A job's deadline, kept in memory that the worker shares with its supervisor process.
 
-A worker that is stuck inside one C call can neither stop nor answer, so its supervisor does both.
+A worker stuck inside one C call can neither stop nor reply, so the supervisor kills it and replies for it.
 """
 
 import mmap
@@ -22,7 +22,7 @@ class Overdue(NamedTuple):
 
 class Deadline:
     def __init__(self, descriptor: int = -1) -> None:
-        """`descriptor` is of a file of `SIZE` bytes. Without one, nothing is shared."""
+        """Map the `SIZE`-byte file open at `descriptor`. Without a descriptor, the memory is not shared."""
         self._memory = mmap.mmap(descriptor, SIZE)
 
     def set(self, seconds: float, id: str, inbox: str) -> None:
@@ -34,6 +34,6 @@ class Deadline:
     def overdue(self) -> Overdue | None:
         record = self._memory[:]
         end, id, inbox = _RECORD.unpack(record)
-        # A record that has changed since was read while it was being written.
+        # Read twice: if the record differs, the first read overlapped a write.
         is_overdue = 0 < end < time.monotonic() and record == self._memory[:]
         return Overdue(id.decode(), inbox.decode()) if is_overdue else None

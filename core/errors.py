@@ -1,4 +1,4 @@
-"""The one kind of error that is not a bug."""
+"""Errors as users see them: a `Refusal` is expected, and any other exception is a bug."""
 
 
 class Refusal(Exception):
@@ -6,5 +6,5 @@ class Refusal(Exception):
 
 
 def apology(reference: str) -> str:
-    """What the person is told of a bug instead."""
+    """Return the reply that a user gets when a request hits a bug."""
     return f"Something went wrong on my side. The operator can find it in the log under {reference}."

@@ -1,4 +1,4 @@
-"""How much Bray takes in. Each limit is also a `BRAY_*` setting of the same name."""
+"""Size limits on uploads and storage. Each limit is also a `BRAY_*` setting of the same name."""
 
 import msgspec
 

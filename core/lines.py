@@ -4,7 +4,7 @@ import msgspec
 
 
 class Line(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
-    """Once read, `text` is not empty and its only white space is single spaces between words."""
+    """After a reader has cleaned it, `text` is not empty and its only white space is single spaces between words."""
 
     text: str
     speaker: str | None = None
@@ -12,5 +12,5 @@ class Line(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     author: str | None = None
     message: str | None = None  # the platform's message id
     time: float | None = None  # seconds since 1970
-    thread: str | None = None  # its id, for a line from a learned channel
+    thread: str | None = None  # the thread's id, for a line from a learned channel
     local: bool = False  # the file gave `time` without a zone, and it is kept as if it were UTC

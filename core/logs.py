@@ -11,6 +11,6 @@ def start_logging(level: int = logging.INFO) -> None:
 
 
 def log_bug(log: logging.Logger, reference: str, error: BaseException) -> None:
-    """Where it happened and its type. An error's own message may quote what somebody wrote."""
+    """Log an error's type and traceback, but not its message, which may quote what somebody wrote."""
     where = "".join(traceback.format_tb(error.__traceback__))
     log.error("%s in request %s\n%s", type(error).__name__, reference, where.rstrip())

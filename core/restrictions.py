@@ -10,7 +10,7 @@ from core.text.names import name_key
 
 
 def stricter(saved: Config, present: Config, default_cooldown: float) -> Config:
-    """The stricter value of each setting that restricts Bray. The prefix, voice and avatars stay as saved."""
+    """Keep the stricter value of each restricting setting. The prefix, voice and avatars stay as saved."""
     already_blocked = set(map(name_key, saved.blocked))
     return replace(
         saved,
@@ -26,12 +26,15 @@ def stricter(saved: Config, present: Config, default_cooldown: float) -> Config:
 
 
 def _channels(saved: dict[str, str], present: dict[str, str]) -> dict[str, str]:
-    """Those in both lists. An empty list allows every channel, so lists with none in common give the present one."""
+    """Return the channels in both lists.
+
+    An empty list would allow every channel, so if they share none, return the present list, or else the saved one.
+    """
     return {id: name for id, name in saved.items() if id in present} or present or saved
 
 
 def _mutes(saved: dict[str, float | None], present: dict[str, float | None]) -> dict[str, float | None]:
-    """The saved mutes, and each present one that is still running and ends later. None is a mute without an end."""
+    """Return the saved mutes, plus each present one that is still running and ends later. None means no end."""
     ends = {where: until or inf for where, until in saved.items()}
     now = time.time()
     return saved | {where: until for where, until in present.items() if (until or inf) > max(now, ends.get(where, 0))}

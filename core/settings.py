@@ -57,12 +57,12 @@ class Settings(BaseSettings):
 
     @property
     def key(self) -> bytes | None:
-        return _stretched(self.encryption_key.get_secret_value()) if self.encryption_key else None
+        return _derive_key(self.encryption_key.get_secret_value()) if self.encryption_key else None
 
     @property
     def old_key(self) -> bytes | None:
-        """Only `bray rekey` and `bray restore` use it."""
-        return _stretched(self.old_encryption_key.get_secret_value()) if self.old_encryption_key else None
+        """The previous encryption key, used only by `bray rekey` and `bray restore`."""
+        return _derive_key(self.old_encryption_key.get_secret_value()) if self.old_encryption_key else None
 
     def for_worker(self, redis_url: str) -> WorkerSetup:
         return WorkerSetup(
@@ -77,7 +77,7 @@ class Settings(BaseSettings):
         )
 
     @model_validator(mode="after")
-    def _whole(self) -> Self:
+    def _check_combinations(self) -> Self:
         self.data_dir = self.data_dir.expanduser().absolute()
         if self.slack_bot_token and not self.slack_app_token:
             raise Refusal("BRAY_SLACK_BOT_TOKEN is set but BRAY_SLACK_APP_TOKEN is not. Add the xapp- token to .env.")
@@ -97,8 +97,8 @@ class Settings(BaseSettings):
 
 
 @cache
-def _stretched(secret: str) -> bytes:
-    """The salt is fixed, so that the same setting opens a backup on any host."""
+def _derive_key(secret: str) -> bytes:
+    """Derive a 32-byte key with scrypt. The salt is fixed, so that the same setting opens a backup on any host."""
     return hashlib.scrypt(secret.encode(), salt=b"bray store", n=2**14, r=8, p=1, dklen=32)
 
 

@@ -1,4 +1,4 @@
-"""What `bray` tells a worker process that it starts. Tokens are no part of it."""
+"""The settings that `bray` passes to a worker process. They include no platform tokens."""
 
 from msgspec import Struct
 

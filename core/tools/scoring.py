@@ -1,4 +1,4 @@
-"""How well a word fits its place, by whichever models a voice has."""
+"""Scores how well a word fits its context, by a weighted mixture of a voice's models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,16 +10,16 @@ from core.index.smoothing import Floats, Ids
 from core.tools.grammar import Grammar
 from core.tools.passage import Passage
 
-_CLASSES = 0.35  # their weight beside the words' n-grams
+_CLASSES = 0.35  # the weight of the word-class model, beside the word n-grams
 
 
 class Predictor(Protocol):
     def __call__(self, before: Ids, after: Ids, /) -> Floats:
-        """The probability of each word of `after` (places, options, words), following `before` (places, words)."""
+        """Return the probability of each word of `after` (places, options, words), given `before` (places, words)."""
 
 
 class Window(NamedTuple):
-    """How many words on each side have a say."""
+    """How many words of context count on each side."""
 
     left: int = 16
     right: int = 4
@@ -29,19 +29,19 @@ class Window(NamedTuple):
 class Scorer:
     grammar: Grammar
     parts: Sequence[tuple[float, Predictor]]  # with their weights
-    rough: "Scorer | None" = None  # if this one is slow, a quicker one to choose what it should see
+    rough: "Scorer | None" = None  # if this scorer is slow, a quicker one to shortlist options for it
 
     def joined(self, weight: float, slow: Predictor) -> "Scorer":
-        """With one more predictor, which has this share of the say."""
+        """Return a scorer with one more predictor, which gets `weight` of the mixture."""
         return Scorer(self.grammar, [*((own * (1 - weight), part) for own, part in self.parts), (weight, slow)], self)
 
     def next(self, before: Ids, options: Ids) -> Floats:
-        """The probability that each option comes after these words."""
+        """Return the probability that each option comes after these words."""
         context = np.append(np.zeros(Window().left, np.int64), before)[None, -Window().left :]
         return self._mixed(context, options[None, :, None])[0, :, 0]
 
     def fit(self, passage: Passage, starts: Ids, ends: Ids, options: Ids, window: Window) -> Floats:
-        """(places, options) the log probability of the line, with each option in place of a start up to its end."""
+        """Return (places, options) log probabilities of the line, with each option replacing `starts` to `ends`."""
         following, inside = passage.following(ends, window.right)
         after = np.concatenate((options[..., None], np.repeat(following[:, None], options.shape[1], axis=1)), axis=2)
         # A word that no n-gram holds marks where the window begins.
@@ -54,5 +54,5 @@ class Scorer:
 
 
 def mixed(grammar: Grammar, n_grams: Sequence[Predictor]) -> Scorer:
-    """`n_grams` are the corpus's and perhaps a speaker's, which weigh the same."""
+    """Build a scorer from the grammar and `n_grams`: the corpus's and perhaps a speaker's, weighted equally."""
     return Scorer(grammar, [(_CLASSES, grammar), *(((1 - _CLASSES) / len(n_grams), one) for one in n_grams)])
