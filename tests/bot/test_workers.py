@@ -7,11 +7,13 @@ import psutil
 import pytest
 
 from bot.dispatch import workers
+from bot.dispatch.sender import Sender
 from bot.metrics import serving_metrics
 from bot.platforms.terminal.session import TerminalSession
 from core.jobs import SPEAK
+from core.jobs.envelopes import JobEnvelope
 from tests.support.discord_driver import DiscordDriver
-from tests.support.processes import free_port
+from tests.support.processes import free_port, wait_for
 
 
 @pytest.fixture
@@ -21,11 +23,22 @@ def speak_worker(stack):
     worker.resume()
 
 
-async def test_one_spaces_flood_waits_behind_its_own_requests_only(router, terminal):
+async def test_one_spaces_flood_waits_behind_its_own_requests_only(router, terminal, speak_worker, monkeypatch):
+    queued, send = {}, Sender.send  # the space of each job sent, by id, in the order that the worker will take them
+
+    async def record(sender, queue, id, envelope):
+        await send(sender, queue, id, envelope)
+        queued[id] = router.services.store.codec.load(envelope, JobEnvelope).job.origin.space
+
+    monkeypatch.setattr(Sender, "send", record)
+    speak_worker.suspend()
     flood = [asyncio.create_task(TerminalSession(router, "flood").say("!speak --count 5")) for _ in range(300)]
-    await asyncio.wait(flood, return_when=asyncio.FIRST_COMPLETED)
-    assert (await terminal.post("!speak")).ok
-    assert sum(task.done() for task in flood) < 100
+    await asyncio.to_thread(wait_for, lambda: len(router.services.workers._pending) == len(flood))
+    other = asyncio.create_task(terminal.post("!speak"))
+    await asyncio.to_thread(wait_for, lambda: terminal.space in list(queued.values()))
+    assert list(queued.values()) == ["flood", "flood", terminal.space]
+    speak_worker.resume()
+    assert (await other).ok
     assert all(post.ok for post in await asyncio.gather(*flood))
 
 

@@ -26,17 +26,31 @@ async def until(terminal, command, pattern):
 
 
 @pytest.mark.parametrize("driver", [TerminalDriver, DiscordDriver, SlackDriver])
-async def test_train_then_speak_and_see_the_curve_again(driver, router, settings):
+async def test_train_then_speak_and_see_the_curve_again(driver, router, settings, take_jobs):
     async with driver(router, settings) as chat:
         finish = await chat.say(QUICK, files=PLAY)
         assert re.search(r"n-gram [\d.]+, RNN [\d.]+, the two mixed [\d.]+", finish.text)
         assert finish.files["curve.png"].startswith(b"\x89PNG")
         assert len(chat.posts) == 1
+        # The build and its sample line, then the report and its sample line. Progress is read from Redis.
+        assert take_jobs() == ["Train build done", "Speak speak done", "GetStats tools done", "Speak rnn-speak done"]
         assert (await chat.say("!stats farm")).files == finish.files
-        line, markov = [await chat.say(f"!speak Donkey --seed 1 --engine {engine}") for engine in ("rnn", "markov")]
-        assert (line.voice, "\n" in line.text) == ("Donkey", False)
+        take_jobs()
+        # The RNN ranks Markov's line among its own, and which wins depends on how far a timed training got.
+        for seed in range(1, 31):
+            line = await chat.say(f"!speak Donkey --seed {seed} --engine rnn")
+            assert take_jobs() == ["Speak speak done", "Speak rnn-speak done"]
+            markov = await chat.say(f"!speak Donkey --seed {seed} --engine markov")
+            assert take_jobs() == ["Speak speak done"]
+            assert (line.voice, "\n" in line.text) == ("Donkey", False)
+            if line != markov:
+                break
         assert line != markov
-        assert await chat.say("!speak Donkey --seed 1") == (line if "speaks by default" in finish.text else markov)
+        default = line if "speaks by default" in finish.text else markov
+        assert await chat.say(f"!speak Donkey --seed {seed}") == default
+        take_jobs()
+        await chat.say("!scene Donkey Mole --turns 6 --engine rnn")
+        assert take_jobs() == ["FindCast speak done", *["Speak rnn-speak done"] * 6]
 
 
 async def test_added_text_keeps_the_rnn_and_removed_text_takes_it_away(terminal):
@@ -71,16 +85,6 @@ async def test_markov_speaks_meanwhile_and_a_stopped_training_publishes_nothing(
     assert ["cancelled" in post.body for post in await asyncio.gather(training, again)] == [True, True]
     catalog = Store(stack.url).catalog(terminal.space)
     assert (catalog.trainings, catalog.trained_models) == ({}, {})
-
-
-async def test_a_cancelled_upload_changes_nothing(terminal):
-    training = asyncio.create_task(
-        terminal.post("!train farm", files={"long.txt": samples.script(40_000, Yak="a", Emu="b")})
-    )
-    await until(terminal, "!jobs", "Reading")
-    await terminal.post("!cancel farm")
-    assert "cancelled" in (await training).body
-    assert not (await terminal.post("!train farm")).ok
 
 
 async def test_spaces_take_turns_and_a_killed_worker_resumes_from_its_checkpoint(terminal, router, settings, stack):

@@ -1,5 +1,6 @@
-import asyncio
 import re
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -36,11 +37,14 @@ async def test_a_block_holds_at_once_for_lines_prompts_and_names(terminal):
     assert "Turnip" in (await terminal.post("!voices")).body
 
 
-async def test_a_mute_lasts_its_time_or_until_unmuted(terminal):
-    await terminal.post("!mute 0.01 --here")
+async def test_a_mute_lasts_its_time_or_until_unmuted(terminal, monkeypatch):
+    before = time.time()
+    await terminal.post("!mute 30 --here")
+    after = time.time()
+    monkeypatch.setattr("core.config.time", SimpleNamespace(time=lambda: before + 30 * 60 - 1))
     assert "muted" in (await terminal.post("!speak")).body
     assert (await terminal.post("!speak", channel="mods")).ok
-    await asyncio.sleep(0.6)
+    monkeypatch.setattr("core.config.time", SimpleNamespace(time=lambda: after + 30 * 60 + 1))
     assert (await terminal.post("!speak")).ok
     await terminal.post("!mute")
     assert not (await terminal.post("hello", channel="mods")).ok
