@@ -1,1 +1,1 @@
-"""The Celery workers: they read files, build models and speak."""
+"""The Celery workers: they read files, build models and generate lines."""

@@ -1,4 +1,4 @@
-"""`python -m worker QUEUE`, as `bray` starts it: the set-up comes as one line on standard input."""
+"""`python -m worker QUEUE`, run by `bray`, which sends the `WorkerSetup` as one JSON line on standard input."""
 
 import gc
 import os
@@ -29,7 +29,10 @@ def main() -> None:
 
 
 def _end_with_parent(pipe: int) -> None:
-    """Standard input closes however `bray` ends. An unfinished job has changed nothing, and is sent again."""
+    """Kill the worker's process group when standard input closes, which happens however `bray` ends.
+
+    An unfinished job has changed nothing, and is sent again.
+    """
     from worker.runtime.shutdown import let_training_save
 
     os.read(pipe, 1)

@@ -24,10 +24,10 @@ from worker.pollers import start_background
 from worker.registry import warm_up
 from worker.runtime.context import Runtime
 from worker.runtime.job_limits import JobLimits
-from worker.runtime.status import Source, own_status, start_in_own_process
+from worker.runtime.status import StatusSource, own_status, start_in_own_process
 from worker.tasks import run
 
-# Speaking takes less time than handing a job to a child process would, and CUDA does not survive a fork.
+# Generating a line takes less time than handing a job to a child process, and CUDA does not survive a fork.
 # Building can take minutes and gigabytes, so it runs in children that can be timed out and replaced.
 _BUILD_POOL = {
     "pool_cls": "prefork",
@@ -37,14 +37,14 @@ _BUILD_POOL = {
     "time_limit": 1830,
 }
 _SOLO_POOL = {"pool_cls": "solo", "concurrency": 1}
-_MEMBERS_QUEUES = (TOOLS, *(spec.queue for spec in ENGINES.values()))
+_INTERACTIVE_QUEUES = (TOOLS, *(spec.queue for spec in ENGINES.values()))
 
 
 def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: Callable[[], None]) -> None:
-    if queue not in _MEMBERS_QUEUES:
+    if queue not in _INTERACTIVE_QUEUES:
         os.nice(5)  # on a busy machine, members' replies come first
     runtime, app, limits = Runtime(setup), celery_app(setup.redis_url), None
-    if queue in _MEMBERS_QUEUES:
+    if queue in _INTERACTIVE_QUEUES:
         # CUDA reserves far more memory than it uses.
         limits = JobLimits(deadline, runtime.cache.capacity, limit_memory=queue not in DEVICE_QUEUES)
         runtime.cache = limits.cache
@@ -63,34 +63,34 @@ def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: C
     )
 
     def task(encoded: bytes) -> None:
-        with contextlib.suppress(RedisError):  # the bot says so, or sends the job again
+        with contextlib.suppress(RedisError):  # the bot reports the outage, or sends the job again
             run(runtime, encoded, limits)
 
     app.task(task, name=TASK)
     signals.setup_logging.connect(_keep_logging)
-    logging.getLogger("celery.worker.consumer").setLevel(logging.CRITICAL)  # it reconnects, and Pulse tells of it
+    logging.getLogger("celery.worker.consumer").setLevel(logging.CRITICAL)  # it reconnects; Heartbeat logs the outage
     pool = _BUILD_POOL if queue == BUILD else _SOLO_POOL
-    alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
-    worker = app.Worker(queues=[queue], hostname=f"{queue}-{os.getpid()}", quiet=True, **alone, **pool)
+    standalone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    worker = app.Worker(queues=[queue], hostname=f"{queue}-{os.getpid()}", quiet=True, **standalone, **pool)
     gc.freeze()  # the collector need not walk the imported modules again
     gc.enable()
     worker.start()
 
 
 def _start_threads(
-    queue: str, app: Celery, runtime: Runtime, end_with_parent: Callable[[], None], source: Source
+    queue: str, app: Celery, runtime: Runtime, end_with_parent: Callable[[], None], get_status: StatusSource
 ) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     _await_redis(runtime.store)
-    Heartbeat(Store(runtime.setup.redis_url), queue, runtime.cache, source).start()
-    start_background(queue, app, runtime, source)
+    Heartbeat(Store(runtime.setup.redis_url), queue, runtime.cache, get_status).start()
+    start_background(queue, app, runtime, get_status)
 
 
 def _await_redis(store: Store) -> None:
     while True:
         try:
             return check_store(store.redis, store.codec)
-        except RedisError:  # the worker before this one has said so
+        except RedisError:  # the previous worker has already logged the outage
             time.sleep(0.5)
 
 

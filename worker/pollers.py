@@ -1,4 +1,4 @@
-"""A worker's threads: they look for work that lives in the store, and keep its cache free of what is forgotten."""
+"""A worker's background threads: they poll for work stored in Redis, maintain Redis, and evict freed blobs."""
 
 import logging
 import threading
@@ -25,26 +25,26 @@ from core.store.store import Store
 from core.store.training import TrainingQueue
 from worker.runtime.cache import Cache, Key
 from worker.runtime.context import Runtime
-from worker.runtime.status import Source
+from worker.runtime.status import StatusSource
 
 log = logging.getLogger(__name__)
 _PAUSE_SECONDS = 0.25
-_TIDY_SECONDS = 2
+_RECLAIM_SECONDS = 2
 _RETRY_SECONDS = 15
-_REST_FOR_EACH_SECOND = 100  # of a rewrite after its first, so that a large store is not at it all day
-_LONGEST_REST = 3600
+# Seconds to wait for each second that an AOF rewrite took beyond its first, or a large store would rewrite all day.
+_REWRITE_BACKOFF = 100
+_LONGEST_BACKOFF_SECONDS = 3600
 
 
-def start_background(queue: str, app: Celery, runtime: Runtime, source: Source) -> None:
-    store, nowhere = Store(runtime.setup.redis_url, runtime.setup.key), Origin("", ())
+def start_background(queue: str, app: Celery, runtime: Runtime, get_status: StatusSource) -> None:
+    store, no_origin = Store(runtime.setup.redis_url, runtime.setup.key), Origin("", ())
     if queue == BUILD:
-        _repeat(partial(_poll, app, store, EventQueue(store), ApplyEvents(nowhere), 2, source))
+        _repeat(partial(_poll, app, store, EventQueue(store), ApplyEvents(no_origin), 2, get_status))
         _repeat(partial(_rewrite_aof, store))
-        _repeat(partial(_tidy, store))
+        _repeat(partial(_reclaim_memory, store))
     elif queue in TRAIN_QUEUES:
-        _repeat(
-            partial(_poll, app, store, TrainingQueue(store), RunTraining(nowhere, TRAIN_QUEUES[queue].name), 1, source)
-        )
+        job = RunTraining(no_origin, TRAIN_QUEUES[queue].name)
+        _repeat(partial(_poll, app, store, TrainingQueue(store), job, 1, get_status))
     else:
         _repeat(partial(_evict, store, runtime.cache))
 
@@ -56,7 +56,7 @@ def _repeat(step: Callable[[], None]) -> None:
             try:
                 step()
             except RedisError, OperationalError:
-                continue  # Pulse tells of it
+                continue  # Heartbeat logs the outage
             except Exception as error:
                 log_bug(log, "of no one, in the background", error)
                 time.sleep(_RETRY_SECONDS)
@@ -65,10 +65,18 @@ def _repeat(step: Callable[[], None]) -> None:
 
 
 def _poll(
-    app: Celery, store: Store, scheduler: SpaceScheduler, job: ApplyEvents | RunTraining, slots: int, source: Source
+    app: Celery,
+    store: Store,
+    scheduler: SpaceScheduler,
+    job: ApplyEvents | RunTraining,
+    slots: int,
+    get_status: StatusSource,
 ) -> None:
-    """Such work is not in messages, so no crash can lose it. A worker with a hand free goes to look."""
-    status = source()
+    """Queue a job if stored work is due and this worker has a free slot.
+
+    The work is a record in Redis, not a Celery message, so no crash can lose it.
+    """
+    status = get_status()
     if status and status.ready and len(status.held) < slots and scheduler.waiting() and not store.queued(job.queue):
         app.send_task(TASK, (store.codec.dump(JobEnvelope("rota", "", job)),), queue=job.queue, ignore_result=True)
 
@@ -77,8 +85,9 @@ def _rewrite_aof(store: Store) -> None:
     began = time.monotonic()
     try:
         if rewrite_aof_if_due(store.redis):
-            rested = time.monotonic() + min(_LONGEST_REST, _REST_FOR_EACH_SECOND * (time.monotonic() - began - 1))
-            while time.monotonic() < rested and not needs_repair(store.redis):
+            backoff = min(_LONGEST_BACKOFF_SECONDS, _REWRITE_BACKOFF * (time.monotonic() - began - 1))
+            next_rewrite = time.monotonic() + backoff
+            while time.monotonic() < next_rewrite and not needs_repair(store.redis):
                 time.sleep(_PAUSE_SECONDS)
     except ResponseError as error:
         if "in progress" not in str(error):
@@ -86,16 +95,16 @@ def _rewrite_aof(store: Store) -> None:
             time.sleep(_RETRY_SECONDS)
 
 
-def _tidy(store: Store) -> None:
+def _reclaim_memory(store: Store) -> None:
     free_memory(store.redis, store.codec)
     sweep(store.redis)
-    time.sleep(_TIDY_SECONDS)
+    time.sleep(_RECLAIM_SECONDS)
 
 
 def _evict(store: Store, cache: Cache) -> None:
     for names in store.freed():
-        cache.evict(partial(_is_among, names))
+        cache.evict(partial(_depends_on, names))
 
 
-def _is_among(names: set[str] | None, key: Key) -> bool:
+def _depends_on(names: set[str] | None, key: Key) -> bool:
     return names is None or any(part in names for part in key if isinstance(part, str))

@@ -1,4 +1,4 @@
-"""The one Celery task: decode an order, run its job, and send the result to whoever asked."""
+"""The one Celery task: decode a job's envelope, run its handler, and send the result to the sender's inbox."""
 
 import contextlib
 import logging
@@ -18,7 +18,7 @@ from worker.runtime.gpu_failure import exit_if_gpu_failed
 from worker.runtime.job_limits import JobLimits
 
 log = logging.getLogger(__name__)
-_FRESH_SECONDS = 1  # so young an order is run without asking
+_FRESH_SECONDS = 1  # a job younger than this is run without checking whether it was cancelled
 
 
 def run(runtime: Runtime, encoded: bytes, limits: JobLimits | None = None) -> None:
@@ -29,13 +29,13 @@ def run(runtime: Runtime, encoded: bytes, limits: JobLimits | None = None) -> No
     context = Context(runtime, envelope)
     try:
         with limits.applied(envelope) if limits else contextlib.nullcontext():
-            result = _result(context)
+            result = _run_handler(context)
     except Refusal as refusal:
         result = jobs.Refused(str(refusal))
-    except RebuildNeeded as unfit:
-        result = unfit.result
+    except RebuildNeeded as error:
+        result = error.result
     except Unwanted, ConnectionError, TimeoutError:
-        return  # whoever still waits finds that nobody holds the job, and sends it again
+        return  # a bot that still waits sees that no worker holds the job, and sends it again
     except OutOfMemoryError:
         result = jobs.Refused(FULL)
     except MemoryError:
@@ -49,13 +49,13 @@ def run(runtime: Runtime, encoded: bytes, limits: JobLimits | None = None) -> No
 
 
 def _abandoned(envelope: JobEnvelope, runtime: Runtime) -> bool:
-    """Whoever asked has given up: a change must not surprise them later, and nothing else would be read."""
+    """Whether the sender has given up. A late change would be a surprise, and no one would read any other result."""
     if isinstance(envelope.job, jobs.Change):
         return not runtime.store.is_pending(envelope.id)
     return time.time() - envelope.sent > _FRESH_SECONDS and runtime.store.cancelled(envelope.id)
 
 
-def _result(context: Context) -> AnyResult:
+def _run_handler(context: Context) -> AnyResult:
     job = context.envelope.job
     try:
         return handler_for(type(job))(job, context)

@@ -1,4 +1,4 @@
-"""Stores lines and builds their models aside, for a catalog to take. Asked the same again, it does no more work."""
+"""Stages lines and models as blobs for a catalog to adopt. Results are memoized, so a retried transaction is cheap."""
 
 import hashlib
 from collections import Counter
@@ -25,11 +25,11 @@ from core.store.store import Store
 
 class Builder:
     def __init__(self, store: Store, *, shrinks: bool = False) -> None:
-        """A job that `shrinks` what is stored may use the room that is kept for that."""
+        """`shrinks` marks a job that reduces what is stored, and so may use the Redis memory reserved for that."""
         self.store, self.shrinks = store, shrinks
         self._staged: list[str] = []
-        self._at_hand: dict[str, list[Line]] = {}  # by blob: lines that need not be read back
-        self._made: dict[Hashable, Any] = {}
+        self._in_memory: dict[str, list[Line]] = {}  # by blob: lines that need not be read back
+        self._results: dict[Hashable, Any] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -44,29 +44,27 @@ class Builder:
         return self._staged[-1]
 
     def lines(self, blob: str) -> list[Line]:
-        return self._at_hand.pop(blob, None) or msgspec.json.decode(self.store.read(blob), type=list[Line])
+        return self._in_memory.pop(blob, None) or msgspec.json.decode(self.store.read(blob), type=list[Line])
 
-    def source(self, like: Source, lines: list[Line], *, at_hand: bool = False) -> Source:
+    def source(self, template: Source, lines: list[Line], *, keep_in_memory: bool = False) -> Source:
         encoded = msgspec.json.encode(lines)
         blob = self.stage(encoded, compress=True)
-        if at_hand:
-            self._at_hand[blob] = lines
+        if keep_in_memory:
+            self._in_memory[blob] = lines
         digest = hashlib.sha256(encoded).hexdigest()
-        return replace(like, blob=blob, lines_digest=digest, lines=len(lines), size=len(encoded))
+        return replace(template, blob=blob, lines_digest=digest, lines=len(lines), size=len(encoded))
 
     def segment(self, lines: list[Line]) -> Segment:
         model, _, words = _build(lines, [None] * len(lines), {})
         encoded = msgspec.json.encode(lines)
-        blobs, times = (
-            (self.stage(encoded, compress=True), self.stage(model.to_bytes())),
-            [line.time or 0 for line in lines],
-        )
+        blobs = self.stage(encoded, compress=True), self.stage(model.to_bytes())
+        times = [line.time or 0 for line in lines]
         return Segment(*blobs, len(lines), words, len(encoded), min(times), max(times))
 
     def filtered[Part: (Source, Segment)](
         self, part: Part, removals: Sequence[Removal]
     ) -> tuple[Part | None, Counter[str]]:
-        """What is left of it, and by each revision's id, how many lines that changed."""
+        """Apply removals to a source or segment. Return what is left, if anything, and lines changed by removal id."""
 
         def apply() -> tuple[Part | None, Counter[str]]:
             lines, changed = filter_all(self.lines(part.blob), removals)
@@ -75,10 +73,10 @@ class Builder:
             left: Any = self.segment(lines) if isinstance(part, Segment) else self.source(part, lines)
             return left, changed
 
-        return self._once((part, msgspec.json.encode(removals)), apply) if removals else (part, Counter())
+        return self._memoized((part, msgspec.json.encode(removals)), apply) if removals else (part, Counter())
 
-    def modelled(self, corpus: Corpus) -> Corpus:
-        """With a new model of its sources."""
+    def with_new_model(self, corpus: Corpus) -> Corpus:
+        """Return the corpus with a new model, built from its sources."""
 
         def build() -> dict[str, Any]:
             if all(source.synonyms for source in corpus.sources):
@@ -87,22 +85,22 @@ class Builder:
             lines = int(model.word_counts()[BOUNDARY])
             return {"model": self.stage(model.to_bytes()), "lines": lines, "words": words, "speakers": speakers}
 
-        return replace(corpus, **self._once((corpus.sources, *corpus.aliases.items()), build))
+        return replace(corpus, **self._memoized((corpus.sources, *corpus.aliases.items()), build))
 
-    def remodelled(self, corpus: Corpus, wanted: Callable[[str], bool]) -> Corpus:
-        """With new models in place of those whose blobs are `wanted`."""
+    def with_rebuilt_models(self, corpus: Corpus, wanted: Callable[[str], bool]) -> Corpus:
+        """Return the corpus with each model rebuilt whose blob id `wanted` accepts."""
 
-        def anew(segment: Segment) -> Segment:
-            return self._once(segment, lambda: self.segment(self.lines(segment.blob)))
+        def rebuild(segment: Segment) -> Segment:
+            return self._memoized(segment, lambda: self.segment(self.lines(segment.blob)))
 
         channels = tuple(
-            replace(channel, segments=tuple(anew(one) if wanted(one.model) else one for one in channel.segments))
+            replace(channel, segments=tuple(rebuild(one) if wanted(one.model) else one for one in channel.segments))
             for channel in corpus.channels
         )
-        return replace(self.modelled(corpus) if wanted(corpus.model) else corpus, channels=channels)
+        return replace(self.with_new_model(corpus) if wanted(corpus.model) else corpus, channels=channels)
 
     def model(self, corpus: Corpus, parts: Iterable[Source | Segment]) -> tuple[SuffixIndex, tuple[Speaker, ...], int]:
-        """See `build_voices`."""
+        """Build one index from these parts. Return it, its speakers and its word count, as `build_voices` does."""
         parts = [part for part in parts if isinstance(part, Segment) or not part.synonyms]
         # Of a message that is in two exports, keep the copy that names its writer, or else the newer.
         exports = [part for part in reversed(parts) if isinstance(part, Source) and part.chat]
@@ -117,16 +115,16 @@ class Builder:
             names += voices_of(own, part) if isinstance(part, Source) else [None] * len(own)
         return _build(lines, names, corpus.aliases)
 
-    def _once[T](self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._made:
-            self._made[key] = make()
-        return cast(T, self._made[key])
+    def _memoized[T](self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._results:
+            self._results[key] = make()
+        return cast(T, self._results[key])
 
 
 def _build(
     lines: list[Line], names: list[str | None], aliases: Mapping[str, str]
 ) -> tuple[SuffixIndex, tuple[Speaker, ...], int]:
-    """Every stored model is built here, so that none holds what few people said: see `redaction`."""
+    """Build an index. Every stored one is built here, so that all are redacted: see `core.index.redaction`."""
     texts, authors = [line.text for line in lines], [line.author for line in lines]
     messages = message_numbers(lines) if any(authors) else None
     model, speakers, words = build_voices(texts, names, aliases, messages)

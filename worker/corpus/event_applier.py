@@ -1,4 +1,4 @@
-"""Carries out a batch of events on a catalog, rebuilding each segment at most once for the lot."""
+"""Applies a batch of events to a catalog, rebuilding each segment at most once."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -22,8 +22,8 @@ class EventApplier:
     ) -> None:
         self.catalog, self.builder, self.consents, self.has_memory = catalog, builder, consents, has_memory
         self.grace = grace  # see Catalog.invalidate
-        self.changed: Counter[str] = Counter()  # lines, by event
-        self._new: dict[str, list[Line]] = defaultdict(list)  # by channel
+        self.changed: Counter[str] = Counter()  # lines changed, by event id
+        self._new_lines: dict[str, list[Line]] = defaultdict(list)  # by channel
 
     def apply(self, events: Iterable[Event]) -> None:
         removals: list[Removal] = []
@@ -37,7 +37,7 @@ class EventApplier:
                 removals.append(event)
         if removals:
             self.changed += remove_lines(self.catalog, removals, self.builder, self.grace)
-        for id, lines in self._new.items():
+        for id, lines in self._new_lines.items():
             if lines and (found := self.catalog.learning(id)):
                 corpus, channel = found
                 segments = appended(channel.segments, lines, self.builder)
@@ -54,7 +54,7 @@ class EventApplier:
                     channel, full=False, bookmark=channel.bookmark if event.after is None else event.bookmark
                 )
                 lines = [line for line in event.lines if line.message not in channel.deleted]
-                self._new[id] += Exclusions.by(self.consents, self.catalog.purges, id).filter(lines)
+                self._new_lines[id] += Exclusions.by(self.consents, self.catalog.purges, id).filter(lines)
             elif event.lines:
                 channel = replace(channel, full=True, reading=False)
         if event.info.private and (corpus.all_sources or len(corpus.channels) > 1):
@@ -63,9 +63,9 @@ class EventApplier:
         self.catalog.put(corpus.name, corpus.with_channel(id, channel))
 
     def _remove_from_new(self, event: Removal) -> None:
-        for id in self._new:
+        for id in self._new_lines:
             if event.scope.channel in (None, id):
-                self._new[id], changed = filter_all(self._new[id], [event])
+                self._new_lines[id], changed = filter_all(self._new_lines[id], [event])
                 self.changed += changed
         if isinstance(event, Deleted) and not event.instead and (found := self.catalog.learning(event.channel)):
             corpus, channel = found

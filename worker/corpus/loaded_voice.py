@@ -1,4 +1,4 @@
-"""Finds the voice and the model that a job is for."""
+"""Resolves the voice that a job names, and loads its index."""
 
 import random
 from collections.abc import Callable, Hashable
@@ -28,7 +28,7 @@ class LoadedVoice:
     words: str  # what is left of the job's text once the voice is taken off
     index: SuffixIndex
     speaker: int | None  # the voice's number in `index`
-    blob: str  # the index's
+    blob: str  # the id of the index's blob
     engine_name: str = MARKOV.name
 
     @property
@@ -53,7 +53,7 @@ class LoadedVoice:
         return self.loader.read(self.voice, self._weights_blob) if self._weights_blob else None
 
     def cached[T: Sized](self, key: Hashable, build: Callable[[], T]) -> T:
-        """Keep what is derived from the voice, under the ids of its blobs, so that freeing those evicts it."""
+        """Cache a value derived from the voice. The key has the voice's blob ids, so freeing a blob evicts it."""
         synonyms = (source.blob for source in self.voice.corpus.sources if source.synonyms)
         member = self.voice.member and self.voice.member.id
         return self.loader.runtime.cache.get((self.blob, self._weights_blob, *synonyms, member, key), build)
@@ -64,7 +64,7 @@ class LoadedVoice:
         return trained.weights if trained and trained.engine == self.engine_name else None
 
     def synonyms(self) -> list[list[str]]:
-        """The groups from `!train --synonyms`. Reading them takes a while, so use `kept`."""
+        """Read the groups from `!train --synonyms`. This is slow, so call it through `cached`."""
         lists = (
             Builder(self.loader.runtime.store).lines(source.blob)
             for source in self.voice.corpus.sources
@@ -76,14 +76,14 @@ class LoadedVoice:
 def with_loaded_voice[J: VoiceJob[Any], V: VoiceResult](
     handler: Callable[[J, LoadedVoice], V],
 ) -> Callable[[J, Context], V]:
-    """Give a handler its job's role, and say in its result whose it is."""
+    """Decorate a handler to receive its job's `LoadedVoice`, and fill in the voice's fields of its result."""
 
     @wraps(handler)
     def run(job: J, context: Context) -> V:
         loaded = _load_for(job, context.runtime)
         result, voice = handler(job, loaded), loaded.voice
         result.voice, result.path, result.imitation = voice.name, voice.path, voice.member is not None
-        # A trained model goes with the largest index. Another was chosen only for words which that one lacks.
+        # A trained model belongs to the largest index. A smaller one was chosen only for words that the largest lacks.
         if job.run_on == MARKOV.name and (preferred := preferred_engine(voice, job.engine)) != MARKOV.name:
             result.preferred = (
                 preferred if voice.speaker is not None or loaded.blob == voice.corpus.models[0][0] else None
@@ -94,7 +94,7 @@ def with_loaded_voice[J: VoiceJob[Any], V: VoiceResult](
 
 
 def preferred_engine(voice: Voice, asked: str | None) -> str:
-    """The engine that was asked for, if it can speak in this voice; or by default the one that measures best."""
+    """Return the engine that was asked for, if it can serve this voice; by default, the one that measures best."""
     trained = voice.trained
     if asked is None:
         return trained.engine if trained and trained.better else MARKOV.name
@@ -104,7 +104,7 @@ def preferred_engine(voice: Voice, asked: str | None) -> str:
 
 
 def load_voice(runtime: Runtime, origin: Origin, name: str | None) -> LoadedVoice:
-    """The Markov role of the voice with this whole name, or of the default."""
+    """Load the voice with this exact name, or the default voice, for the Markov engine."""
     resolver, loader = runtime.resolver(origin), Loader(runtime, origin.space)
     voice = resolver.named(name) if name else resolver.default
     return LoadedVoice(loader, resolver, voice, "", *loader.choose(voice, resolver, "", None))
@@ -115,7 +115,7 @@ def _load_for(job: VoiceJob[Any], runtime: Runtime) -> LoadedVoice:
     if job.voice is not None:
         voice, words = resolver.named(job.voice) if job.voice else resolver.default, job.text
     else:
-        voice, words = resolver.resolve(job.text, partial(_uses, loader))
+        voice, words = resolver.resolve(job.text, partial(_word_frequency, loader))
         if job.needs_words and not words and "/" not in job.text and not voice.member:
             voice, words = resolver.default, job.text
     if voice.member and not job.speaks:
@@ -133,5 +133,5 @@ def _load_for(job: VoiceJob[Any], runtime: Runtime) -> LoadedVoice:
     return LoadedVoice(loader, resolver, voice, words, *loader.choose(voice, resolver, words, chance), engine)
 
 
-def _uses(loader: Loader, voice: Voice, word: str) -> int:
+def _word_frequency(loader: Loader, voice: Voice, word: str) -> int:
     return loader.model(voice, voice.corpus.models[0][0]).frequency(tokenize(word)[0]) if voice.corpus.models else 0

@@ -14,8 +14,8 @@ from core.text.tokens import WORD, tokenize, traits
 from worker.runtime.context import Runtime
 from worker.runtime.errors import RebuildNeeded
 
-_FEWEST_WORDS = 2_000  # a smaller model speaks only for words that the others lack
-_WORDS_SOUGHT = 4  # a longer text has enough words that any model knows
+_FEWEST_WORDS = 2_000  # a smaller model is used only for words that the others lack
+_MOST_WORDS_SOUGHT = 4  # in a longer text, any model knows enough of the words
 
 
 class Loader:
@@ -25,9 +25,10 @@ class Loader:
     def choose(
         self, voice: Voice, resolver: VoiceResolver, words: str, chance: float | None
     ) -> tuple[SuffixIndex, int | None, str]:
-        """Return a model, the voice's number in it, and its blob.
+        """Return a model, the voice's speaker number in it, and its blob id.
 
-        It is the largest, or with a `chance` from 0 to 1, any in proportion to its size; unless it lacks the words.
+        The model is the largest or, given a random `chance` from 0 to 1, one picked in proportion to its size.
+        If that model lacks some of `words`, the one that knows most of them is used.
         """
         if voice.member:
             return self._imitation(voice, voice.member.id, resolver, chance or 0)
@@ -38,14 +39,14 @@ class Loader:
         blob = models[0][0]
         if len(models) > 1:
             blob = _weighted([models[0], *(one for one in models[1:] if one[1] >= _FEWEST_WORDS)], chance or 0)
-            blob = self._knowing(voice, blob, [token for token in tokenize(words) if traits(token) & WORD])
+            blob = self._best_for_words(voice, blob, [token for token in tokenize(words) if traits(token) & WORD])
         return self.model(voice, blob), None, blob
 
     def model(self, voice: Voice, blob: str) -> SuffixIndex:
         return self.runtime.cache.get((blob,), lambda: SuffixIndex.from_bytes(self.read(voice, blob)))
 
     def read(self, voice: Voice, blob: str) -> bytes:
-        """Something that is derived from the voice's lines, and so can be made again."""
+        """Read a blob that is derived from the voice's lines. Raise `RebuildNeeded` if it is damaged or missing."""
         space = SHARED if voice.shared else self.space
         try:
             return self.runtime.store.read(blob)
@@ -54,9 +55,12 @@ class Loader:
                 raise RebuildNeeded(space, blob) from None
             raise
 
-    def _knowing(self, voice: Voice, blob: str, tokens: list[str]) -> str:
-        """`blob` if it has all the words, else the first model with most. New words are likeliest in the newest."""
-        if not tokens or len(tokens) > _WORDS_SOUGHT:
+    def _best_for_words(self, voice: Voice, blob: str, tokens: list[str]) -> str:
+        """Return `blob` if its model knows all the words, or else the first model that knows most.
+
+        Each channel's newest segment is tried first, since new words are likeliest there.
+        """
+        if not tokens or len(tokens) > _MOST_WORDS_SOUGHT:
             return blob
         newest = [channel.segments[-1].model for channel in voice.corpus.channels if channel.segments]
         known: dict[str, int] = {}
@@ -83,5 +87,5 @@ class Loader:
 
 
 def _weighted(blobs: list[tuple[str, int]], chance: float) -> str:
-    reach = list(accumulate(weight for _, weight in blobs))
-    return blobs[min(len(blobs) - 1, bisect_right(reach, chance * reach[-1]))][0]
+    totals = list(accumulate(weight for _, weight in blobs))
+    return blobs[min(len(blobs) - 1, bisect_right(totals, chance * totals[-1]))][0]

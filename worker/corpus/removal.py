@@ -1,4 +1,4 @@
-"""Takes lines out of a catalog: from its sources and their earlier versions, its segments, models and RNNs."""
+"""Removes lines from a catalog: from sources and their earlier versions, segments, indexes and trained models."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from worker.corpus.building import Builder
 
 
 def remove_lines(catalog: Catalog, removals: Sequence[Removal], builder: Builder, grace: float = 0) -> Counter[str]:
-    """Return how many lines each revision changed."""
+    """Apply removals to every chat in the catalog. Return how many lines each changed, by its id."""
     changed: Counter[str] = Counter()
     catalog.purges += tuple(one for one in removals if isinstance(one, Purged) and one not in catalog.purges)
     for corpus in [
@@ -25,14 +25,14 @@ def remove_lines(catalog: Catalog, removals: Sequence[Removal], builder: Builder
             filtered[source], counts = builder.filtered(source, everywhere)
             changed += counts
         new = with_sources(corpus, filtered)
-        catalog.put(corpus.name, builder.modelled(new) if new.sources != corpus.sources else new)
+        catalog.put(corpus.name, builder.with_new_model(new) if new.sources != corpus.sources else new)
         for channel in corpus.channels:
             changed += _remove_from_channel(catalog, name_key(corpus.name), channel, removals, builder, grace)
     return changed
 
 
 def forget(catalog: Catalog, event: Forgotten, builder: Builder) -> bool:
-    """Say whether any of it was there."""
+    """Remove the chat exports and channels that the event names. Return whether anything was removed."""
     before = catalog.blobs
     for corpus in list(catalog.corpora.values()):
         whole = name_key(corpus.name) == name_key(event.corpus or "")
@@ -40,7 +40,7 @@ def forget(catalog: Catalog, event: Forgotten, builder: Builder) -> bool:
         new = with_sources(corpus, dict.fromkeys(gone))
         for channel in event.channels:
             new = new.with_channel(channel, None)
-        catalog.put(corpus.name, builder.modelled(new) if new.sources != corpus.sources else new)
+        catalog.put(corpus.name, builder.with_new_model(new) if new.sources != corpus.sources else new)
     return catalog.blobs != before
 
 
@@ -52,7 +52,7 @@ def with_sources(corpus: Corpus, changes: Mapping[Source, Source | None]) -> Cor
 
     sources = changed(corpus.sources)
     history: list[Version] = []
-    for version in reversed(corpus.history):  # one that would now change nothing is no step to take
+    for version in reversed(corpus.history):  # drop a version if a rollback to it would change nothing
         if changed(version.sources) != (history[0].sources if history else sources):
             history.insert(0, replace(version, sources=changed(version.sources)))
     return replace(corpus, sources=sources, history=tuple(history))

@@ -14,11 +14,11 @@ _RATIO = 8
 
 
 def appended(segments: tuple[Segment, ...], new: list[Line], builder: Builder) -> tuple[Segment, ...]:
-    settled = list(segments)
-    lines = (builder.lines(settled.pop().blob) if settled and settled[-1].lines <= 2 * TAIL else []) + new
+    earlier = list(segments)
+    lines = (builder.lines(earlier.pop().blob) if earlier and earlier[-1].lines <= 2 * TAIL else []) + new
     if len(lines) > 2 * TAIL:
         overflow, lines = lines[:-TAIL], lines[-TAIL:]
-        while settled and settled[-1].lines <= min(_RATIO * len(overflow), LARGEST - len(overflow)):
-            overflow = builder.lines(settled.pop().blob) + overflow
-        settled.append(builder.segment(overflow))
-    return (*settled, builder.segment(lines))
+        while earlier and earlier[-1].lines <= min(_RATIO * len(overflow), LARGEST - len(overflow)):
+            overflow = builder.lines(earlier.pop().blob) + overflow
+        earlier.append(builder.segment(overflow))
+    return (*earlier, builder.segment(lines))

@@ -1,10 +1,8 @@
-"""What a reply shows of a corpus."""
+"""Summarizes a corpus for a reply."""
 
 from core.corpora.catalog import Corpus
 from core.corpora.voices import Voice
-from core.jobs.listing import (
-    CorpusSummary,
-)
+from core.jobs.listing import CorpusSummary
 
 
 def summary(corpus: Corpus, *, shared: bool = False, default: bool = False, everyone: bool = False) -> CorpusSummary:

@@ -1,4 +1,4 @@
-"""What `!predict` and `!spin` share: a voice's models as one scorer, the member's text, and help with its slips."""
+"""Inputs that the language tools share: a voice's scorer and vectors, the member's text, and typo suggestions."""
 
 from functools import partial
 from typing import Any
@@ -14,7 +14,7 @@ from core.tools.vectors import Vectors, WordVectors, joined
 from core.tools.words import showable
 from worker.corpus.loaded_voice import LoadedVoice
 
-MOST_UNKNOWN = 3  # that a remark names
+MOST_UNKNOWN = 3  # unknown words that a reply names
 
 
 def scorer_of(loaded: LoadedVoice) -> Scorer:
@@ -30,7 +30,10 @@ def scorer_of(loaded: LoadedVoice) -> Scorer:
 
 
 def typed(job: VoiceJob[Any], loaded: LoadedVoice) -> str:
-    """Quotes round all of a text only say that it names no voice. Round its first words, they are part of it."""
+    """Return the member's text without the voice's name.
+
+    Quotes around the whole text only mean that it names no voice, and are dropped. Quotes around its first words stay.
+    """
     words = loaded.words
     quoted = job.text.strip()[-len(words) - 2 :]
     was_unquoted = words and unquoted(quoted) == words != quoted.strip()
@@ -43,18 +46,18 @@ def spellings(job: VoiceJob[Any], loaded: LoadedVoice, unknown: list[str]) -> di
 
 
 def voice_meant(job: VoiceJob[Any], loaded: LoadedVoice, unknown: list[str]) -> str | None:
-    """A text whose first word is unknown may begin with a mistyped voice."""
+    """Return the voice that the text's first word may be a typo of, if that word is unknown."""
     mistyped = unknown and job.text.startswith(unknown[0]) and not job.voice
     return loaded.resolver.spelled_like(unknown[0]) if mistyped else None
 
 
 def vectors_of(loaded: LoadedVoice) -> tuple[WordVectors, Vectors]:
-    """The count vectors, and the best vectors that the voice has for each family of words."""
+    """Return the count-based vectors, and the voice's best vectors for each word family."""
     counted, engine = loaded.cached("vectors", lambda: WordVectors(loaded.index)), loaded.engine
     if not isinstance(engine, WordModel):
         return counted, counted.by_family
 
-    def both() -> Vectors:  # the two measure alike apart, and better together
+    def both() -> Vectors:  # the two score about the same alone, and better combined
         return joined(counted.by_family, by_family(*engine.embeddings(loaded), counted.vocabulary))
 
     return counted, loaded.cached("joined", both)

@@ -1,4 +1,4 @@
-"""Trains RNNs, a turn at a time, with checkpoints from which any worker can go on."""
+"""Runs one time slice of a model's training, with checkpoints from which any worker can resume."""
 
 import contextlib
 import logging
@@ -23,29 +23,24 @@ from core.tools.pictures.curve import draw_curve
 from worker.corpus.building import Builder
 from worker.runtime.context import Runtime
 from worker.runtime.gpu_failure import exit_if_gpu_failed
-from worker.runtime.shutdown import on_stop, told_to_stop, unsaved
+from worker.runtime.shutdown import on_stop, told_to_stop, unsaved_training
 
 log = logging.getLogger(__name__)
-_STEP_SECONDS = 0.5  # between looks at whether to stop
-_TURN_SECONDS = 15  # at least, before a waiting space gets its turn; also the least time between checkpoints
-_OVERHEAD = 20  # learning goes on for this many times as long as it takes to load or save
+_STEP_SECONDS = 0.5  # between checks on whether to stop
+_SLICE_SECONDS = 15  # the least time between checkpoints, and so before yielding to a waiting space
+_OVERHEAD = 20  # train for this many times as long as it takes to load or save
 _MOST_ATTEMPTS = 5
 _MOST_MESSAGES = 500_000  # from channels
 
 
 class _Withdrawn(Exception):
-    """The lesson was cancelled or replaced, or another worker has it now."""
+    """The training was cancelled or replaced, or another worker holds its lock."""
 
 
 class TrainingRun:
-    def __init__(self, runtime: Runtime, scheduler: TrainingQueue, space: str, training: Training) -> None:
-        self.runtime, self.store, self.scheduler, self.space, self.training = (
-            runtime,
-            runtime.store,
-            scheduler,
-            space,
-            training,
-        )
+    def __init__(self, runtime: Runtime, queue: TrainingQueue, space: str, training: Training) -> None:
+        self.runtime, self.store, self.queue = runtime, runtime.store, queue
+        self.space, self.training = space, training
         self._label = ENGINES[training.engine].label
         self._revision: bytes | None = None
 
@@ -55,7 +50,7 @@ class TrainingRun:
                 self._train()
             except _Withdrawn, RedisError:
                 raise
-            except Missing:  # its text changed while it was being read, and the next turn takes it as it is then
+            except Missing:  # the corpus changed while it was being read; the next slice reads the new text
                 raise _Withdrawn from None
             except Refusal as refusal:
                 self._give_up(str(refusal))
@@ -64,7 +59,7 @@ class TrainingRun:
                 exit_if_gpu_failed(error)
                 self._give_up(apology(self.training.id))
         except _Withdrawn, RedisError:
-            pass  # whatever is still to do is in the store, for the next turn
+            pass  # any remaining work is recorded in the store, for the next slice
 
     def _train(self) -> None:
         if self.training.attempts >= _MOST_ATTEMPTS:
@@ -73,38 +68,38 @@ class TrainingRun:
                 "GPU. Try a smaller corpus."
             )
         self._save(replace(self.training, attempts=self.training.attempts + 1))
-        self.scheduler.report(self.training.id, TrainingStatus(f"Preparing the {self._label}"))
+        self.queue.report(self.training.id, TrainingStatus(f"Preparing the {self._label}"))
         began = time.monotonic()
         with on_stop(lambda: self._save(replace(self.training, attempts=self.training.attempts - 1))):
             trainer = self._trainer()
-        with unsaved:
-            self._run_steps(trainer, max(_TURN_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4))
+        with unsaved_training:
+            self._run_steps(trainer, max(_SLICE_SECONDS, _OVERHEAD * (time.monotonic() - began) / 4))
 
-    def _run_steps(self, trainer: Trainer, pause: float) -> None:
-        """Until it is finished, or another space's turn. `pause` is the time between checkpoints."""
+    def _run_steps(self, trainer: Trainer, interval: float) -> None:
+        """Train until finished, or until another space is waiting. `interval` is the seconds between checkpoints."""
         saved = time.monotonic()
         while not trainer.finished:
-            self._check_still_mine()
-            self.scheduler.report(self.training.id, _status(trainer, self._label))
+            self._check_not_withdrawn()
+            self.queue.report(self.training.id, _status(trainer, self._label))
             trainer.run(_STEP_SECONDS)
-            if (time.monotonic() - saved > pause or told_to_stop()) and not trainer.finished:
+            if (time.monotonic() - saved > interval or told_to_stop()) and not trainer.finished:
                 began = time.monotonic()
-                if (self._checkpoint(trainer) and self.scheduler.waiting()) or told_to_stop():
+                if (self._checkpoint(trainer) and self.queue.waiting()) or told_to_stop():
                     self._save(replace(self.training, attempts=0))
-                    self.scheduler.report(self.training.id, TrainingStatus("Waiting for its next turn", trainer.done))
+                    self.queue.report(self.training.id, TrainingStatus("Waiting for its next turn", trainer.done))
                     return
-                saved, pause = time.monotonic(), max(pause, _OVERHEAD * (time.monotonic() - began))
+                saved, interval = time.monotonic(), max(interval, _OVERHEAD * (time.monotonic() - began))
         self._publish(trainer)
 
     def _checkpoint(self, trainer: Trainer) -> bool:
-        """False if Redis has no room for it. The finished RNN is far smaller, and may fit."""
+        """Save a checkpoint. Return False if Redis has no room: the finished model is far smaller, and may fit."""
         with contextlib.suppress(Refusal), Builder(self.store) as builder:
             self._save(replace(self.training, checkpoint=builder.stage(trainer.checkpoint()), attempts=1))
             return True
         return False
 
-    def _gather(self) -> None:
-        """Make one model of a corpus that has several: its sources, and the newest lines of its channels."""
+    def _build_index(self) -> None:
+        """Build one index to train on, from the corpus's sources and the newest lines of its channels."""
         catalog, seen = self.store.catalog(self.space), self.training.seen
         corpus = catalog.corpora[self._key_in(catalog)]
         sources = [source for source in corpus.sources if source.fingerprint in seen]
@@ -118,16 +113,16 @@ class TrainingRun:
             self._save(replace(self.training, model=blob, speakers=names, until=until, checkpoint=None))
 
     def _trainer(self) -> Trainer:
-        if not (model := self._intact(self.training.model)):
-            self._gather()
+        if not (model := self._read_or_none(self.training.model)):
+            self._build_index()
             model = self.store.read(self.training.model)
         engine, training = self.runtime.engine(self.training.engine), self.training
         if not isinstance(engine, Trainable):
             raise Refusal(f"The {self._label} is not available here.")
-        return engine.trainer(SuffixIndex.from_bytes(model), training.minutes, self._intact(training.checkpoint))
+        return engine.trainer(SuffixIndex.from_bytes(model), training.minutes, self._read_or_none(training.checkpoint))
 
-    def _intact(self, blob: str | None) -> bytes | None:
-        """The lines are enough to begin again."""
+    def _read_or_none(self, blob: str | None) -> bytes | None:
+        """Read a blob, or return None if it is damaged or missing. The training can restart from the lines."""
         try:
             return self.store.read(blob) if blob else None
         except Damaged, Missing:
@@ -152,12 +147,15 @@ class TrainingRun:
             self._save(None, model)
 
     def _give_up(self, why: str) -> None:
-        self._check_still_mine()
-        self.scheduler.report(self.training.id, TrainingStatus(why, failed=True))
+        self._check_not_withdrawn()
+        self.queue.report(self.training.id, TrainingStatus(why, failed=True))
         self._save(None)
 
     def _save(self, training: Training | None, model: TrainedModel | None = None) -> None:
-        """Only if the lesson is as this worker left it, so that text removed meanwhile is never published."""
+        """Store the training (None removes it) and any finished model.
+
+        Raises `_Withdrawn` if the stored training has changed, so that text removed meanwhile is never published.
+        """
 
         def change(catalog: Catalog) -> None:
             key = self._key_in(catalog)
@@ -170,8 +168,8 @@ class TrainingRun:
         self.store.update(self.space, change)
         self.training = training or self.training
 
-    def _check_still_mine(self) -> None:
-        if not self.scheduler.holds_lock():
+    def _check_not_withdrawn(self) -> None:
+        if not self.queue.holds_lock():
             raise _Withdrawn
         if (revision := self.store.revisions(self.space)[0]) != self._revision:
             self._key_in(self.store.catalog(self.space))

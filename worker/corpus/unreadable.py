@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def drop_unreadable(builder: Builder, space: str) -> None:
-    """From the corpora that hold real people's lines. Nothing can be erased from a part that cannot be read."""
+    """Drop unreadable sources and segments from corpora that hold chats, since nothing can be erased from them."""
 
     def readable(blob: str) -> bool:
         try:
@@ -38,7 +38,7 @@ def drop_unreadable(builder: Builder, space: str) -> None:
             )
             gone = (one for one in corpus.all_sources if one.blob in lost)
             left = with_sources(replace(corpus, channels=channels), dict.fromkeys(gone))
-            catalog.put(corpus.name, left if left.sources == corpus.sources else builder.modelled(left))
+            catalog.put(corpus.name, left if left.sources == corpus.sources else builder.with_new_model(left))
             catalog.invalidate(key)
         return Outcome(rewrite_aof=True)
 

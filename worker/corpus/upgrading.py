@@ -1,4 +1,4 @@
-"""Brings a space that an earlier release stored under today's privacy rules, before anything reads or changes it."""
+"""Applies the current privacy rules to a space that an earlier release stored, before anything reads or changes it."""
 
 import contextlib
 
@@ -33,7 +33,7 @@ def upgrade(store: Store, space: str) -> None:
             remove_lines(catalog, [Exclusions.by({}, catalog.purges)], builder)
         for key, corpus in catalog.corpora.items():
             if corpus.chat:
-                catalog.corpora[key] = builder.remodelled(corpus, outdated.__contains__)
+                catalog.corpora[key] = builder.with_rebuilt_models(corpus, outdated.__contains__)
         catalog.version = VERSION
         return Outcome(rewrite_aof=catalog.blobs != outdated)
 
@@ -51,5 +51,5 @@ def _with_chats_protected(corpus: Corpus, builder: Builder) -> Corpus:
         with contextlib.suppress(Damaged, Missing):
             if not (source.chat or source.synonyms) and (lines := as_chat(builder.lines(source.blob), source.format)):
                 chats[source] = builder.source(replace(source, chat=True), lines)
-    # Sharing was a decision about the exports that were known then.
+    # Stop sharing: the admin's decision did not cover these newly found chats.
     return replace(with_sources(corpus, chats), open=False) if chats else corpus

@@ -112,7 +112,7 @@ def share(job: Share, context: Context) -> Done:
 
 
 def _edit(job: Change[Done], context: Context, change: Callable[[Corpus], Corpus]) -> tuple[Corpus, str]:
-    """Return the corpus as it now is, and a remark if it lost its RNN."""
+    """Publish a change. Return the changed corpus, and a remark if it lost its trained model."""
     with Publisher(context) as publisher:
         corpus = publisher.publish(
             job.corpus, lambda catalog: change(catalog.require(job.corpus)), forgets=isinstance(job, Forget)
@@ -121,7 +121,7 @@ def _edit(job: Change[Done], context: Context, change: Callable[[Corpus], Corpus
 
 
 def _source(corpus: Corpus, typed: str) -> Source | Channel:
-    """By its name, its number in `!sources`, or its name without the ending."""
+    """Find a source or channel by its name, its number in `!sources`, or its name without the extension."""
     named: list[tuple[str, Source | Channel]] = [(source.name, source) for source in corpus.sources]
     named += [(f"#{channel.info.name}", channel) for channel in corpus.channels]
     for matches in (

@@ -1,4 +1,4 @@
-"""The job that looks after spaces: their events, their retention, RNNs that are due to go, and the wipe."""
+"""The job that applies a space's events, retention and wipe, and deletes trained models whose grace has ended."""
 
 import logging
 import time
@@ -14,21 +14,21 @@ from core.store.events import FAILING, EventQueue, Tries
 from core.store.store import Outcome
 from worker.corpus.building import Builder
 from worker.corpus.event_applier import EventApplier
-from worker.corpus.event_batches import Batch, triage
+from worker.corpus.event_batches import Batch, choose_batch
 from worker.corpus.unreadable import drop_unreadable
 from worker.corpus.upgrading import upgrade
 from worker.runtime.context import Context, Runtime
 
 log = logging.getLogger(__name__)
 _DAY = 24 * 3600
-_SHIFT_SECONDS = 2  # then other jobs get their turn at the worker
+_SLICE_SECONDS = 2  # then the job ends, so that others can use the worker
 _RETRY_SECONDS = 5
-_EXPIRY_GAP = 3600  # messages that expire within it go together
+_EXPIRY_GAP = 3600  # seconds; messages that expire within this time are removed together
 
 
 def apply_events(job: ApplyEvents, context: Context) -> Done:
     event_queue, began = EventQueue(context.runtime.store), time.monotonic()
-    while time.monotonic() - began < _SHIFT_SECONDS:
+    while time.monotonic() - began < _SLICE_SECONDS:
         with event_queue.lock(job.origin.space) as space:
             if not space:
                 break
@@ -50,37 +50,37 @@ def _apply(runtime: Runtime, event_queue: EventQueue, space: str) -> None:
 
     def change(catalog: Catalog) -> Outcome:
         nonlocal next_due, batch
-        batch = triage(event_queue.events(space), tries)
+        batch = choose_batch(event_queue.events(space), tries)
         begun = {event.id: Tries(tries.get(event.id, Tries()).failed + 1, now) for event in batch.events}
         event_queue.note_tries(space, tries | begun)
         events: list[Event] = list(batch.events)
-        asked = [event for event in events if not isinstance(event, MessagesAdded)]
+        awaited = [event for event in events if not isinstance(event, MessagesAdded)]
         if days and not batch.alone:
             events += [Expired(id, now - days * _DAY, id=f"expired:{id}") for id in catalog.channel_ids]
         has_memory = catalog.size < runtime.setup.limits.max_space_mb * MB and store.has_memory()
         applier = EventApplier(catalog, builder, store.consents(space), has_memory, GRACE_SECONDS)
         applier.apply(events)
         retired = catalog.end_grace(now)
-        for event in asked:
+        for event in awaited:
             if applier.changed[event.id] and (not isinstance(event, Removal) or event.urgent):
                 store.erase_requests(space)
             elif isinstance(event, Erased):
                 store.erase_requests(space, event.member)
         next_due = _next_due(catalog, days)
-        receipts = {event.id: applier.changed[event.id] for event in asked}
+        receipts = {event.id: applier.changed[event.id] for event in awaited}
         receipts |= {event.id: FAILING for event in batch.deferred}
-        rewrite_aof = bool(applier.changed.total() or retired or any(isinstance(event, Erased) for event in asked))
+        rewrite_aof = bool(applier.changed.total() or retired or any(isinstance(event, Erased) for event in awaited))
         return Outcome(
             batch.consumed, receipts, rewrite_aof=rewrite_aof or bool(batch.dropped), deferred=batch.deferred
         )
 
-    with Builder(store, shrinks=True) as builder:  # new lines are let in only if there is room
+    with Builder(store, shrinks=True) as builder:  # new lines are still added only if `has_memory`
         try:
             store.update(space, change)
         except Damaged, Missing:
             drop_unreadable(builder, space)
             store.update(space, change)
-    _note_end(event_queue, space, batch, tries)
+    _finish_batch(event_queue, space, batch, tries)
     event_queue.rest(space, next_due, len(batch.deferred))
 
 
@@ -91,9 +91,9 @@ def _retention(runtime: Runtime, space: str) -> int | None:
         return runtime.setup.retention_days
 
 
-def _note_end(event_queue: EventQueue, space: str, batch: Batch, tries: dict[str, Tries]) -> None:
-    over = {event.id for event in batch.events}
-    event_queue.note_tries(space, {id: one for id, one in tries.items() if id not in over})
+def _finish_batch(event_queue: EventQueue, space: str, batch: Batch, tries: dict[str, Tries]) -> None:
+    applied = {event.id for event in batch.events}
+    event_queue.note_tries(space, {id: one for id, one in tries.items() if id not in applied})
     if batch.dropped:
         log.warning("Events in %s that are damaged, or whose lines cannot be learned, were dropped.", space)
     if batch.deferred:

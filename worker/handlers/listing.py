@@ -1,4 +1,4 @@
-"""The jobs that only look at a catalog."""
+"""The jobs that only read a catalog."""
 
 from core.jobs.listing import (
     Cast,
@@ -61,7 +61,7 @@ def list_sources(job: ListSources, context: Context) -> Sources:
 
 
 def list_channels(job: ListChannels, context: Context) -> Channels:
-    """A private channel is listed only in itself."""
+    """List the channels being learned from. A private channel is listed only when asked from inside it."""
     corpora = context.runtime.resolver(job.origin).own.corpora
     visible = (corpus for corpus in corpora if not corpus.private or corpus.heard_in(job.origin.channels))
     return Channels([(corpus.name, channel) for corpus in visible for channel in corpus.channels])

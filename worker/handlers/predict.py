@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 _BLANK, _TYPED_BLANK = "___", re.compile(r"(?:\\?[_＿]){2,}")
 _MOST_BLANKS = 4
 _LISTED, _LISTED_OF_SEVERAL = 8, 4
-_FORKS = (4, 2, 2)  # at each depth of a tree; fewer words than a chat may lend in a row
-_TWIG = 0.1  # a branch with less than this share of its likeliest sibling's probability is left off
+_BRANCHES = (4, 2, 2)  # at each depth of a tree; it has fewer levels than the words that may be copied from a chat
+_LEAST_BRANCH_SHARE = 0.1  # of the likeliest sibling's probability; a less likely branch is left off
 _LONGEST = 40  # characters of a word
 _END = "(end)"
 
@@ -43,20 +43,20 @@ def predict(job: Predict, loaded: LoadedVoice) -> Predicted:
         raise Refusal("--tree draws what comes next, so it takes no blank. Leave out one or the other.")
     guesses, picture = _fill(scorer, passage, blanks, censor), b""
     if not blanks:
-        said = censor.masked(" ".join(passage.text.split()))
-        offered = _offered(scorer, *next_words(scorer, passage.words), said, "", censor)
+        before = censor.masked(" ".join(passage.text.split()))
+        offered = _offered(scorer, *next_words(scorer, passage.words), before, "", censor)
         guesses = [[guess for _, guess in islice(offered, _LISTED)]]
         if job.tree and guesses[0]:
             from core.tools.pictures.tree import draw_tree  # matplotlib takes half a second to load
 
-            picture = draw_tree(said, branches(scorer, passage.words, said, censor))
+            picture = draw_tree(before, branches(scorer, passage.words, before, censor))
     if not all(guesses):
         raise Refusal(f"{loaded.voice.name} knows no word to offer. An admin can add text with !train.")
     return Predicted(guesses, spellings(job, loaded, unknown), voice_meant(job, loaded, unknown), picture)
 
 
 def _fill(scorer: Scorer, passage: Passage, blanks: list[int], censor: Censor) -> list[list[Guess]]:
-    """From left to right. Each blank's best word stands in it for the next."""
+    """Return guesses for each blank, left to right. Each is filled with its best word before the next."""
     guesses = []
     for at in blanks:
         before, after = (censor.masked(" ".join(part)) for part in (passage.tokens[:at], passage.tokens[at + 1 :]))
@@ -69,18 +69,18 @@ def _fill(scorer: Scorer, passage: Passage, blanks: list[int], censor: Censor) -
 
 
 def branches(
-    scorer: Scorer, words: Ids, said: str, censor: Censor, probability: float = 1, depth: int = 0
+    scorer: Scorer, words: Ids, before: str, censor: Censor, probability: float = 1, depth: int = 0
 ) -> list[Branch]:
-    """The ways on from `words`, which read as `said` and were reached with this probability."""
+    """Return the tree of likely next words. `before` is `words` as text, and `probability` is that of reaching them."""
     from core.tools.pictures.tree import Branch
 
     found: list[Branch] = []
-    for word, guess in islice(_offered(scorer, *next_words(scorer, words), said, "", censor), _FORKS[depth]):
+    for word, guess in islice(_offered(scorer, *next_words(scorer, words), before, "", censor), _BRANCHES[depth]):
         path, children = probability * guess.probability, []
-        if depth and found and path < _TWIG * found[0].probability:
+        if depth and found and path < _LEAST_BRANCH_SHARE * found[0].probability:
             break
-        if depth + 1 < len(_FORKS) and word != BOUNDARY:
-            children = branches(scorer, np.append(words, word), f"{said} {guess.word}", censor, path, depth + 1)
+        if depth + 1 < len(_BRANCHES) and word != BOUNDARY:
+            children = branches(scorer, np.append(words, word), f"{before} {guess.word}", censor, path, depth + 1)
         found.append(Branch(guess.word, path, children))
     return found
 
@@ -88,7 +88,7 @@ def branches(
 def _offered(
     scorer: Scorer, words: Ids, probabilities: Floats, before: str, after: str, censor: Censor
 ) -> Iterator[tuple[int, Guess]]:
-    """Those that may be shown between these texts, which have been masked."""
+    """Yield the guesses that may be shown between `before` and `after`, which are already masked."""
     spelled = written(scorer.grammar.model, words)
     for word, text, probability in zip(words.tolist(), spelled, probabilities.tolist(), strict=True):
         if word == BOUNDARY:

@@ -11,7 +11,7 @@ from worker.runtime.context import Context
 def repair(job: Repair, context: Context) -> Done:
     def change(catalog: Catalog) -> None:
         for key, corpus in catalog.corpora.items():
-            catalog.corpora[key] = builder.remodelled(corpus, lambda blob: blob == job.model)
+            catalog.corpora[key] = builder.with_rebuilt_models(corpus, lambda blob: blob == job.model)
         catalog.replace_damaged(job.model)
 
     upgrade(context.runtime.store, job.origin.space)

@@ -74,7 +74,7 @@ def _shown(word: str, asked: str, censor: Censor) -> bool:
 
 
 def _map(groups: list[Found], vectors: Vectors) -> bytes:
-    """Each group begins with the word that was asked for. A word near several is drawn once."""
+    """Draw the word map. Each group begins with the word that was asked for. A word near several is drawn once."""
     from core.tools.pictures.word_map import Spot, draw_map  # matplotlib takes half a second to load
 
     spots = [Spot(group[0][0], number) for number, group in enumerate(groups)]

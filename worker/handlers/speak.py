@@ -21,7 +21,7 @@ from worker.corpus.loaded_voice import LoadedVoice, with_loaded_voice
 
 
 def warm_up() -> None:
-    """Load the compiled loops, or compile them, before anybody waits for that."""
+    """Load or compile the numba loops, so that the first job does not wait for them."""
     voice = StandaloneVoice(SuffixIndex.from_bytes(SuffixIndex.build(["Hee haw.", "Haw hee."]).to_bytes()))
     choose_line(MarkovEngine(), voice, Request("Bray"), _never)
 
@@ -53,7 +53,7 @@ def speak(job: Speak, loaded: LoadedVoice) -> Spoken:
 
 
 def _answer(job: Speak, loaded: LoadedVoice) -> tuple[str, list[Chosen]]:
-    """Pick a topic from the message, and return it with lines about it. A topic with no good line is given up."""
+    """Pick a topic from the message, and return it with lines about it. A topic with no good line is dropped."""
     barred = partial(_is_barred, job)
     topic, recent = ReplyTopic(loaded.index, loaded.words).topic(loaded.speaker, job.recent, barred)
     request = Request(topic, [Line(loaded.words)], replace(job.style, about=True), recent=recent)
@@ -64,7 +64,7 @@ def _answer(job: Speak, loaded: LoadedVoice) -> tuple[str, list[Chosen]]:
 
 
 def _lines(job: Speak, loaded: LoadedVoice, request: Request, barred: Callable[[str], bool]) -> list[Chosen]:
-    """As many different lines as the job asks for, or as can be found."""
+    """Return as many distinct lines as the job asks for, or as can be found."""
     seed = random.getrandbits(40) if job.seed is None else job.seed
     lines: dict[str, Chosen] = {}
 
@@ -75,7 +75,7 @@ def _lines(job: Speak, loaded: LoadedVoice, request: Request, barred: Callable[[
         line = choose_line(loaded.engine, loaded, request._replace(seed=(seed * 1009 + number) % 2**63), unwanted)
         if line is None or (line.unwanted and lines):
             break
-        if line.unwanted:  # nothing else can be said, so the gate will mask these
+        if line.unwanted:  # only barred lines can be generated, so accept them; the gate masks them
             barred = _never
         lines[line.text], request = line, request._replace(recent=line.recent)
     return list(lines.values())

@@ -38,7 +38,7 @@ def spin(job: Spin, loaded: LoadedVoice) -> Spun:
     spinner = Spinner(scorer, thesaurus, synonyms, job.origin.censor, np.random.default_rng(job.seed % 2**64))
     draft = spinner.spin(text, job.rate, Window(*job.window or ()))
     unknown, words = draft.passage.unknown(), len(draft.places)
-    few = unknown if len(unknown) <= MOST_UNKNOWN else []  # any article has many, and they are no slips
+    few = unknown if len(unknown) <= MOST_UNKNOWN else []  # any article has many, which are not typos
     return Spun(
         text=draft.written(job.diff),
         words=words,
@@ -62,7 +62,7 @@ def _read(name: str, data: bytes) -> str:
     except OverLimit:
         raise Refusal(_TOO_LONG) from None
     except Unreadable as cause:
-        if isinstance(cause.__cause__, MemoryError):  # the job's limit, and no damage
+        if isinstance(cause.__cause__, MemoryError):  # the job hit its memory limit; the file is not damaged
             raise MemoryError from None
         raise Refusal(f"{name} {cause}") from None
     return text

@@ -17,7 +17,7 @@ from worker.runtime.context import Context
 
 _SPEAKERS = 5
 _SIGNATURE, _SHORT_SIGNATURE = 10, 5  # words
-_LONGEST = 24  # characters of one, so that the reply fits in a message
+_LONGEST = 24  # characters of a signature word, so that the reply fits in a message
 
 
 class _Size(NamedTuple):
@@ -66,6 +66,6 @@ def _word_counts(loaded: LoadedVoice, speaker: int | None, censor: Censor, most:
     def count() -> VoiceWords:
         return VoiceWords(loaded.index, speaker, loaded.cached("vocabulary", lambda: Vocabulary(loaded.index)))
 
-    words = loaded.cached(("census", speaker), count)
+    words = loaded.cached(("word counts", speaker), count)
     shown = (word for word in words.signature if len(word) <= _LONGEST and showable(word, censor))
     return WordCounts(words.tokens, words.types, words.once, list(islice(shown, most)))

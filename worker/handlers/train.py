@@ -28,14 +28,14 @@ _HISTORY = 5  # how many times `!rollback` can go back
 
 def train(job: Train, context: Context) -> Trained:
     with Publisher(context) as publisher:
-        train_job = _TrainJob(job, publisher)
+        update = _CorpusUpdate(job, publisher)
         for number, upload in enumerate(job.uploads):
             context.send(Progress(f"Reading {upload.name}", 0.2 + 0.5 * number / len(job.uploads)))
-            train_job.read(upload)
-        if job.uploads and not train_job.sources:
-            raise Refusal(" ".join(train_job.problems[:3]))
-        corpus = publisher.publish(train_job.name, train_job.change, rebuild=not (job.uploads or job.engine))
-    report = train_job.report(corpus)
+            update.read(upload)
+        if job.uploads and not update.sources:
+            raise Refusal(" ".join(update.problems[:3]))
+        corpus = publisher.publish(update.name, update.change, rebuild=not (job.uploads or job.engine))
+    report = update.report(corpus)
     if job.engine:
         try:
             report.training = _queue_training(job, ENGINES[job.engine], corpus, context)
@@ -47,15 +47,15 @@ def train(job: Train, context: Context) -> Trained:
 
 
 def warm_up() -> None:
-    """Load the compiled loops, or compile them, before the pool's processes fork."""
+    """Load or compile the numba loops before the pool forks, so that its children inherit them."""
     build_voices(["Hee haw."], ["Donkey"], {})
 
 
-class _TrainJob:
+class _CorpusUpdate:
     def __init__(self, job: Train, publisher: Publisher) -> None:
         self.job, self.publisher = job, publisher
         self.name = corpus_name(job.corpus)
-        self.sources: list[tuple[Source, dict[str, int]]] = []  # each with what was skipped
+        self.sources: list[tuple[Source, dict[str, int]]] = []  # each with its counts of what was skipped
         self.problems: list[str] = []
         self.anonymous = False
         self.before = Corpus(self.name)
@@ -66,7 +66,7 @@ class _TrainJob:
         try:
             reading = self._reading(upload.name, data)
         except Refusal as refusal:
-            if self.job.replace:  # the rest must not take the place of what this file was meant to
+            if self.job.replace:  # a partial upload must not replace the corpus's sources
                 raise
             self.problems.append(str(refusal))
             return
@@ -98,16 +98,16 @@ class _TrainJob:
             )
         formats = ", ".join(label for label, _ in reading.formats.most_common(3))
         people, user = chat and self.job.people, self.job.origin.user
-        like = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user)
-        source = self.publisher.source(like, reading.lines, at_hand=True)
+        template = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user)
+        source = self.publisher.source(template, reading.lines, keep_in_memory=True)
         self.publisher.check_quota(source.size)
         return source
 
     def _exclusions(self, catalog: Catalog) -> Exclusions:
         return Exclusions.by(self.publisher.store.consents(self.job.origin.space), catalog.purges)
 
-    def _admitted(self, catalog: Catalog) -> list[Source]:
-        """The new sources, less the lines of anyone who has said no while they were being read."""
+    def _filtered_sources(self, catalog: Catalog) -> list[Source]:
+        """Return the new sources, without lines that were opted out or purged while the files were being read."""
         late = [] if (now := self._exclusions(catalog)) == self.exclusions else [now]
         filtered = (self.publisher.filtered(source, late if source.chat else [])[0] for source, _ in self.sources)
         return list(filter(None, filtered))
@@ -125,8 +125,8 @@ class _TrainJob:
         sources = [] if self.job.replace else list(old.sources)
         if old.private:
             raise Refusal(f"A private channel never shares a corpus, and {old.name} is in use. Name a new one.")
-        for source in self._admitted(catalog):
-            _add(sources, _twin(source, [*sources, *old.sources]) or source)
+        for source in self._filtered_sources(catalog):
+            _add(sources, _duplicate(source, [*sources, *old.sources]) or source)
         if set(sources) == set(old.sources):
             return old
         if not old.channels and all(source.synonyms for source in sources):
@@ -138,21 +138,21 @@ class _TrainJob:
         here = self.job.origin.channels
         if any(source.chat for source in old.all_sources) and old.home not in (None, *here):
             raise Refusal(f"{old.name} holds a chat export from another channel. Upload there, or name a new corpus.")
-        # Sharing was a decision about the earlier messages, not these.
+        # Stop sharing: the admin's decision covered the earlier messages, not these.
         return replace(new, home=old.home if old.home in here else here[0], open=False)
 
     def report(self, corpus: Corpus) -> Trained:
-        heard = corpus.heard_in(self.job.origin.channels)
+        visible = corpus.heard_in(self.job.origin.channels)
         files = [
-            FileReport(source.name, source.format, source.lines, skipped, bool(_twin(source, self.before.sources)))
+            FileReport(source.name, source.format, source.lines, skipped, bool(_duplicate(source, self.before.sources)))
             for source, skipped in self.sources
         ]
         return Trained(
-            corpus=summary(corpus if heard else replace(corpus, speakers=()), shared=self.job.origin.space == SHARED),
+            corpus=summary(corpus if visible else replace(corpus, speakers=()), shared=self.job.origin.space == SHARED),
             changed=corpus != self.before,
             files=files,
             problems=self.problems,
-            aliases=likely_aliases(corpus.speakers) if heard else [],
+            aliases=likely_aliases(corpus.speakers) if visible else [],
             chat=any(source.chat for source, _ in self.sources),
             anonymous=self.anonymous,
             dropped=len(set(self.before.sources) - set(corpus.sources)) if self.job.replace else 0,
@@ -160,13 +160,13 @@ class _TrainJob:
         )
 
 
-def _twin(source: Source, among: Sequence[Source]) -> Source | None:
-    """One that gives the very same lines, whatever its file was called or encoded in."""
+def _duplicate(source: Source, among: Sequence[Source]) -> Source | None:
+    """Return a source with exactly the same lines, whatever its file's name or encoding."""
     return next((one for one in among if one.fingerprint == source.fingerprint), None)
 
 
 def _add(sources: list[Source], new: Source) -> None:
-    """The same file, read with other options, takes its own place."""
+    """Add a source under a unique name. A source with the same file or lines is replaced in place."""
     for place, old in enumerate(sources):
         if old.file_digest == new.file_digest or old.lines_digest == new.lines_digest:
             sources[place] = replace(new, name=old.name, added_by=old.added_by)
@@ -177,7 +177,7 @@ def _add(sources: list[Source], new: Source) -> None:
 
 
 def _queue_training(job: Train, engine: Spec, corpus: Corpus, context: Context) -> str:
-    """Return the lesson's id. One already under way on the same text goes on, and is not begun twice."""
+    """Queue a training and return its id. A training already queued for the same text is reused."""
     if corpus.all_words < FEWEST_WORDS:
         raise Refusal(
             f"{engine.article.title()} {engine.label} needs {FEWEST_WORDS:,} words, "

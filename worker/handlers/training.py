@@ -11,16 +11,16 @@ _RETRY_SECONDS = 5
 
 
 def run_training(job: RunTraining, context: Context) -> Done:
-    scheduler = TrainingQueue(context.runtime.store)
-    with scheduler.lock() as space:
+    queue = TrainingQueue(context.runtime.store)
+    with queue.lock() as space:
         if space:
-            scheduler.postpone(space, _RETRY_SECONDS)  # in case its catalog cannot be read, or this kills the worker
+            queue.postpone(space, _RETRY_SECONDS)  # in case its catalog cannot be read, or this kills the worker
             trainings = [
                 one for one in context.runtime.store.catalog(space).trainings.values() if one.engine == job.engine
             ]
             if trainings:
-                TrainingRun(context.runtime, scheduler, space, min(trainings, key=lambda one: one.began)).run()
-                scheduler.postpone(space)
+                TrainingRun(context.runtime, queue, space, min(trainings, key=lambda one: one.began)).run()
+                queue.postpone(space)
     return Done("")
 
 

@@ -1,1 +1,1 @@
-"""What any job runs with: the cache, its context, limits, errors and shutdown."""
+"""What every job runs with: the cache, the job's context, limits, errors and shutdown."""

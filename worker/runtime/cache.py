@@ -1,4 +1,4 @@
-"""Keeps what was used last, up to a size in bytes."""
+"""A least-recently-used cache, limited to a size in bytes."""
 
 import threading
 from collections import OrderedDict, deque
@@ -7,7 +7,7 @@ from typing import cast
 
 from core.engines.api import Sized
 
-Key = tuple[Hashable, ...]  # the blobs or the space that an entry comes from, and anything else that tells it apart
+Key = tuple[Hashable, ...]  # the blob ids or space that an entry comes from, plus whatever makes it unique
 
 
 class Cache:
@@ -16,17 +16,20 @@ class Cache:
         self.hits = self.misses = 0
         self._entries: OrderedDict[Key, tuple[Sized, int]] = OrderedDict()
         self._in_use: set[Key] = set()
-        self._meanwhile: deque[Callable[[Key], bool]] = deque(maxlen=64)  # evictions since the job began
+        self._recent_evictions: deque[Callable[[Key], bool]] = deque(maxlen=64)  # evictions since the job began
         self._lock = threading.Lock()  # another thread evicts
 
     def release(self) -> None:
-        """What has been used so far may now make way."""
+        """Unpin the entries used so far, so that they can be evicted when the cache is full."""
         self._in_use.clear()
         with self._lock:
-            self._meanwhile.clear()
+            self._recent_evictions.clear()
 
     def get[T: Sized](self, key: Key, load: Callable[[], T]) -> T:
-        """What is in use stays, however large, or each part of a job would evict the last."""
+        """Return the entry for `key`, loading it on a miss.
+
+        The entry is pinned until `release`, however large, or the entries that one job needs would evict each other.
+        """
         self._in_use.add(key)
         with self._lock:
             if entry := self._entries.get(key):
@@ -36,7 +39,7 @@ class Cache:
         value = self.build(load)
         with self._lock:
             self.misses += 1
-            if any(doomed(key) for doomed in self._meanwhile):
+            if any(matches(key) for matches in self._recent_evictions):
                 return value
             self._entries[key] = (value, value.nbytes)
             self.size += value.nbytes
@@ -45,11 +48,11 @@ class Cache:
         return value
 
     def build[T](self, load: Callable[[], T]) -> T:
-        """Do work that is done once and kept. A subclass takes it out of the job's time limit."""
+        """Run a one-off load whose result is kept. A subclass exempts the load from the job's limits."""
         return load()
 
-    def evict(self, doomed: Callable[[Key], bool]) -> None:
+    def evict(self, matches: Callable[[Key], bool]) -> None:
         with self._lock:
-            self._meanwhile.append(doomed)
-            for key in [key for key in self._entries if doomed(key)]:
+            self._recent_evictions.append(matches)
+            for key in [key for key in self._entries if matches(key)]:
                 self.size -= self._entries.pop(key)[1]

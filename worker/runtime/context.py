@@ -1,4 +1,4 @@
-"""What a job has to work with."""
+"""What a handler is given: the process's `Runtime`, and the job's own `Context`."""
 
 from dataclasses import dataclass
 
@@ -41,10 +41,10 @@ class Runtime:
     def _catalog_voices(self, space: str, revision: bytes | None) -> CatalogVoices:
         if revision is None:
             return _NO_VOICES
-        listed = self.cache.get((space, revision), lambda: CatalogVoices(self.store.catalog(space), space == SHARED))
-        if listed.corpora and listed.catalog.version < VERSION:  # the repair job upgrades the whole space
+        voices = self.cache.get((space, revision), lambda: CatalogVoices(self.store.catalog(space), space == SHARED))
+        if voices.corpora and voices.catalog.version < VERSION:  # the repair job upgrades the whole space
             raise RebuildNeeded(space, space)
-        return listed
+        return voices
 
 
 @dataclass(frozen=True)

@@ -9,4 +9,4 @@ class RebuildNeeded(Exception):
 
 
 class Unwanted(Exception):
-    """Whoever asked for a change has gone since it was begun."""
+    """The sender of a change stopped waiting for it while it ran."""

@@ -1,4 +1,4 @@
-"""Ends an RNN worker whose GPU has failed. After a launch failure, CUDA works again only in a new process."""
+"""Exits an engine's worker when its GPU has failed. After a launch failure, CUDA works only in a new process."""
 
 import logging
 import os
@@ -8,7 +8,10 @@ log = logging.getLogger(__name__)
 
 
 def exit_if_gpu_failed(error: Exception) -> None:
-    """Call it before reporting `error`. The worker's replacement is sent the job again, or resumes the training."""
+    """Exit if `error` is a GPU failure. Call this before reporting the error.
+
+    The worker's replacement is sent the job again, or resumes the training.
+    """
     hardware = sys.modules.get("core.engines.hardware")  # other workers have no GPU, and must not load torch
     if hardware and hardware.cuda_has_failed(error):
         log.error("The GPU has failed (%s), so this worker exits and is replaced.", type(error).__name__)

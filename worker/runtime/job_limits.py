@@ -1,6 +1,6 @@
-"""Holds each job that a member can start to a few seconds and a bounded amount of memory.
+"""Limits each job that a member can start to a few seconds and a bounded amount of memory.
 
-Work that is done once and kept does not count: importing, compiling, and building what goes into the cache.
+One-off work does not count: importing, compiling, and building cache entries.
 """
 
 import builtins
@@ -27,55 +27,55 @@ _MEMORY = 500 * MB
 
 
 class _OutOfTime(BaseException):
-    """Not an `Exception`, so that no library takes it for a flaw in a file and goes on."""
+    """Not an `Exception`, so that no library catches it as a parse error and continues."""
 
 
 class JobLimits:
-    """For a worker that runs its jobs in the main thread. It takes over SIGALRM and wraps `import`."""
+    """Limits the jobs that run in the main thread. Takes over SIGALRM and wraps `import`."""
 
     def __init__(self, deadline: Deadline, cache_bytes: int, *, limit_memory: bool) -> None:
         self.cache = _UncountedCache(cache_bytes, self)
         self._deadline = deadline
-        self._order: JobEnvelope | None = None
+        self._envelope: JobEnvelope | None = None
         self._seconds_left, self._pauses = 0.0, 0
-        self._usual_memory = resource.getrlimit(resource.RLIMIT_DATA)
+        self._default_rlimit = resource.getrlimit(resource.RLIMIT_DATA)
         self._statm = os.open("/proc/self/statm", os.O_RDONLY) if limit_memory and sys.platform == "linux" else None
         signal.signal(signal.SIGALRM, self._interrupt)
-        event.register("numba:compiler_lock", _Compiling(self))
+        event.register("numba:compiler_lock", _CompileListener(self))
         self._import, builtins.__import__ = builtins.__import__, self._uncounted_import
 
     @contextlib.contextmanager
     def applied(self, envelope: JobEnvelope) -> Iterator[None]:
-        """Raises `Refusal` when the time is up. An allocation past the limit raises `MemoryError`."""
-        self._order, self._seconds_left, self._pauses = envelope, SECONDS, 0
+        """Apply the limits to a block. Running out of time raises `Refusal`, and out of memory, `MemoryError`."""
+        self._envelope, self._seconds_left, self._pauses = envelope, SECONDS, 0
         try:
             try:
                 self._start(envelope)
                 yield
             finally:
-                self._order = None
+                self._envelope = None
         except _OutOfTime:
             raise Refusal(TOO_SLOW) from None
         finally:
             self._stop()
 
     def pause(self) -> None:
-        if self._order and threading.current_thread() is threading.main_thread():
+        if self._envelope and threading.current_thread() is threading.main_thread():
             self._pauses += 1
             if self._pauses == 1:
                 self._stop()
 
     def resume(self) -> None:
-        if self._order and threading.current_thread() is threading.main_thread():
+        if self._envelope and threading.current_thread() is threading.main_thread():
             self._pauses -= 1
             if not self._pauses:
-                self._start(self._order)
+                self._start(self._envelope)
 
     def _start(self, envelope: JobEnvelope) -> None:
         self._deadline.set(self._seconds_left + _GRACE_SECONDS, envelope.id, envelope.inbox)
         if self._statm is not None:
             used = int(os.pread(self._statm, 200, 0).split()[5]) * resource.getpagesize()
-            soft, hard = self._usual_memory
+            soft, hard = self._default_rlimit
             most = used + _MEMORY + self.cache.size  # work on a large model needs arrays in proportion
             if soft == resource.RLIM_INFINITY or most < soft:
                 resource.setrlimit(resource.RLIMIT_DATA, (most, hard))
@@ -85,14 +85,14 @@ class JobLimits:
         self._seconds_left, _ = signal.setitimer(signal.ITIMER_REAL, 0)
         self._deadline.clear()
         if self._statm is not None:
-            resource.setrlimit(resource.RLIMIT_DATA, self._usual_memory)
+            resource.setrlimit(resource.RLIMIT_DATA, self._default_rlimit)
 
     def _interrupt(self, *_: object) -> None:
-        if self._order and not self._pauses:
+        if self._envelope and not self._pauses:
             raise _OutOfTime
 
     def _uncounted_import(self, name: str, *arguments: Any, **named: Any) -> Any:
-        """Libraries such as torch and matplotlib are imported at first use, and one that is cut short stays broken."""
+        """Import with the limits paused. torch and matplotlib load at first use, and stay broken if interrupted."""
         if name in sys.modules:
             return self._import(name, *arguments, **named)
         self.pause()
@@ -102,7 +102,7 @@ class JobLimits:
             self.resume()
 
 
-class _Compiling(event.Listener):
+class _CompileListener(event.Listener):
     def __init__(self, limits: JobLimits) -> None:
         self._limits = limits
 

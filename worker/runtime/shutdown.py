@@ -1,4 +1,4 @@
-"""A worker that is told to stop saves the RNN that it is training. No other work is worth waiting for."""
+"""Lets a stopping worker checkpoint the model that it is training. No other work is worth waiting for."""
 
 import contextlib
 import threading
@@ -7,18 +7,21 @@ from collections.abc import Callable, Iterator
 from celery.worker import state
 
 SAVING_SECONDS = 20
-unsaved = threading.Lock()  # held while there is learning to lose
+unsaved_training = threading.Lock()  # held while a training has progress that a stop would lose
 _callbacks: list[Callable[[], None]] = []
 
 
 def told_to_stop() -> bool:
-    """By a signal, which Celery notes, or by the end of `bray`."""
+    """Whether the worker is stopping, on a signal (which Celery records) or because `bray` has ended."""
     return state.should_stop is not None
 
 
 @contextlib.contextmanager
 def on_stop(callback: Callable[[], None]) -> Iterator[None]:
-    """A stop does not wait for what is done in here, but calls `excuse`, so that it is not taken for a crash."""
+    """Call `callback` if the worker stops during the block, which a stop does not wait for.
+
+    The callback can record that the interruption was not a crash.
+    """
     _callbacks.append(callback)
     try:
         yield
@@ -31,4 +34,4 @@ def let_training_save() -> None:
     for callback in list(_callbacks):
         with contextlib.suppress(Exception):  # the process must end all the same
             callback()
-    unsaved.acquire(timeout=SAVING_SECONDS)
+    unsaved_training.acquire(timeout=SAVING_SECONDS)

@@ -1,4 +1,4 @@
-"""What a worker is doing, for the threads that act on it, and a process for those threads if the worker forks."""
+"""A worker's status, for its background threads. A worker that forks runs those threads in a separate process."""
 
 import contextlib
 import os
@@ -22,7 +22,7 @@ class Status(msgspec.Struct):
     taken: int  # jobs so far
 
 
-Source = Callable[[], Status | None]  # None if the worker has stopped reporting
+StatusSource = Callable[[], Status | None]  # None if the worker has stopped reporting
 _ready = threading.Event()
 
 
@@ -35,8 +35,8 @@ def own_status() -> Status:
     return Status(os.getpid(), _ready.is_set(), list(state.requests), state.all_total_count[0])
 
 
-def start_in_own_process(start_threads: Callable[[Source], None]) -> None:
-    """Run a worker's threads in a child process, and keep that told of the worker's status. Each ends with the other.
+def start_in_own_process(start_threads: Callable[[StatusSource], None]) -> None:
+    """Run a worker's threads in a child process, and pipe the status to it. If either process exits, both do.
 
     A pool forks whenever it replaces a child. A lock that another thread held just then would never be released there.
     """
@@ -45,7 +45,7 @@ def start_in_own_process(start_threads: Callable[[Source], None]) -> None:
     if os.fork() == 0:
         try:
             os.close(writing)
-            _follow(reading, first, start_threads)
+            _read_reports(reading, first, start_threads)
         finally:
             os._exit(1)
     os.close(reading)
@@ -63,14 +63,14 @@ def start_in_own_process(start_threads: Callable[[Source], None]) -> None:
     signal.setitimer(signal.ITIMER_REAL, _REPORT_SECONDS, _REPORT_SECONDS)
 
 
-def _follow(pipe: int, status: Status, start_threads: Callable[[Source], None]) -> None:
-    heard = time.monotonic()
+def _read_reports(pipe: int, status: Status, start_threads: Callable[[StatusSource], None]) -> None:
+    last_report = time.monotonic()
 
     def latest() -> Status | None:
         # Until it is ready the worker compiles, and cannot report meanwhile.
-        return None if status.ready and time.monotonic() - heard > _STALE_SECONDS else status
+        return None if status.ready and time.monotonic() - last_report > _STALE_SECONDS else status
 
     start_threads(latest)
     with os.fdopen(pipe, "rb") as reports:
         for report in reports:
-            status, heard = msgspec.json.decode(report, type=Status), time.monotonic()
+            status, last_report = msgspec.json.decode(report, type=Status), time.monotonic()
