@@ -1,4 +1,4 @@
-"""A real worker that pauses when it starts to read a file: `python -m tests.worker.pausing_worker QUEUE DESCRIPTOR`.
+"""A real worker that pauses before it builds a model: `python -m tests.worker.pausing_worker QUEUE DESCRIPTOR`.
 
 Over that descriptor it sends "ready", "paused" and "finished". Any message from the test resumes it.
 """
@@ -17,7 +17,7 @@ test, send = Connection(int(sys.argv[2])), Context.send
 
 def send_and_pause(context, result):
     send(context, result)
-    if isinstance(result, Progress) and result.step.startswith("Reading"):
+    if isinstance(result, Progress) and result.step.startswith("Building"):
         test.send("paused")
         test.recv()
 

@@ -33,7 +33,7 @@ def pausing_worker(stack):
 
 @pytest.fixture
 async def paused_training(terminal, pausing_worker):
-    """The task of a `!train farm` whose worker has paused, just as it starts to read the file."""
+    """The task of a `!train farm` whose worker has read the file, and paused before it builds the model."""
     send = Sender.send
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Sender, "send", lambda sender, queue, *job: send(sender, PAUSING_QUEUE, *job))
@@ -75,7 +75,7 @@ async def test_a_change_is_not_made_once_whoever_asked_has_gone(terminal, stack,
 
 
 async def test_a_cancelled_upload_changes_nothing(terminal, pausing_worker, paused_training):
-    while "Reading play.txt" not in (await terminal.post("!jobs")).body:
+    while "Building the model" not in (await terminal.post("!jobs")).body:
         await asyncio.sleep(0.01)
     assert (await terminal.post("!cancel farm")).ok
     await let_finish(pausing_worker)
