@@ -66,7 +66,7 @@ async def measure(router: Router, channel_source: Repeating, count: int) -> list
     used = store.redis.info("memory")["used_memory"] - before
 
     async def heard(number: int, wait: bool) -> None:
-        await router.listener.hear(
+        await router.listener.add_message(
             session.space,
             session.channel,
             ChannelMessage(f"new{number}", "ann", f"A zebra{number} came by.", time.time()),

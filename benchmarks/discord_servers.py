@@ -20,7 +20,7 @@ async def start(router: Router, servers: int) -> list[str]:
             world = World()
             world.bray = discord.world.bray
             discord.others.append(world.guild_json())
-            await router.services.store.platforms.first_meeting(
+            await router.services.store.platforms.mark_greeted(
                 f"discord:{world.id}"
             )  # as after any start but the first
         began, cpu = time.perf_counter(), time.process_time()

@@ -9,7 +9,7 @@ from core.errors import Refusal, apology
 from core.jobs import Origin
 from core.jobs.events import ApplyEvents
 from core.store.events import FAILING
-from core.store.outages import patiently
+from core.store.outages import with_retries
 
 _PAUSE_SECONDS = 0.05
 _RECORDED = "That is recorded, and will be finished as soon as it can be."
@@ -27,8 +27,8 @@ async def wait_for_event(services: Services, space: str, event: AnyEvent | None 
         try:
             # This returns at once if another worker is already applying the space's events.
             await services.workers.ask(ApplyEvents(Origin(space, ())))
-            waiting = await patiently(lambda: events.backlog(space))
-            removed = await patiently(lambda: events.receipt(event))
+            waiting = await with_retries(lambda: events.backlog(space))
+            removed = await with_retries(lambda: events.receipt(event))
         except Refusal as refusal:
             raise Refusal(f"{_RECORDED} {refusal}") from None
         except WorkerBug as bug:

@@ -56,7 +56,7 @@ class Message:
 
     @property
     def audience(self) -> tuple[str, ...]:
-        """Who would see an answer: its channels, plus OUTSIDERS if they can read it. See `Corpus.heard_in`."""
+        """Who would see an answer: its channels, plus OUTSIDERS if they can read it. See `Corpus.allowed_in`."""
         return (*self.channels, OUTSIDERS) if self.outsiders else self.channels
 
     def readable(self, text: str) -> str:

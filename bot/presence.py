@@ -25,6 +25,6 @@ class Presence:
         """Record `spaces`, the platform's full list including unreachable ones, as joined, and its others as left."""
         present = set(spaces)
         await self._platforms.arrive(*present)
-        for space in await self._platforms.met() - present:
+        for space in await self._platforms.joined_spaces() - present:
             if space.startswith(f"{platform}:"):
                 await self.leave(space)

@@ -78,7 +78,7 @@ def _poll(
     """
     status = get_status()
     if status and status.ready and len(status.held) < slots and scheduler.waiting() and not store.queued(job.queue):
-        app.send_task(TASK, (store.codec.dump(JobEnvelope("rota", "", job)),), queue=job.queue, ignore_result=True)
+        app.send_task(TASK, (store.codec.dump(JobEnvelope("poll", "", job)),), queue=job.queue, ignore_result=True)
 
 
 def _rewrite_aof(store: Store) -> None:

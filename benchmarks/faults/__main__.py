@@ -35,7 +35,7 @@ def kill_in(phases, seed, server):
             try:
                 killer = Killer(rig, f"{seed} {len(broken)}")
                 while phases:
-                    kills.append(killer.kill(phases[-1], victim := killer.choose(phases[-1])))
+                    kills.append(killer.kill(phases[-1], victim := killer.update_consent(phases[-1])))
                     print(kills[-1], file=sys.stderr, flush=True)
                     if kills[-1].inside:
                         phases.pop()

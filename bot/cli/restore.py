@@ -87,7 +87,7 @@ class Restorer:
                 "To replace those of each space that the backup has, add --force."
             )
         wanted = {space: extent for space, extent in self._extents.items() if space not in done}
-        self._restoration.clear_away()
+        self._restoration.discard_staged()
         self._restoration.check_memory({space: len(extent) for space, extent in wanted.items()})
         self._services.workers.ensure_worker(BUILD)
         count = len(self._extents)
@@ -99,7 +99,7 @@ class Restorer:
                 if text := remark(result, saved, restored):
                     yield f"{shown(space)}: {text}"
         finally:
-            self._restoration.clear_away()
+            self._restoration.discard_staged()
         self._restoration.finish()
         await self._services.store.durable()
         yield f"Restored {counted(count, 'space')} from the backup of {moment(self._reader.heading.made)}."

@@ -46,7 +46,7 @@ async def run(call: Call) -> Reply:
 
 async def _choose(call: Call, event: Erased | None = None, **fields: bool | float) -> None:
     message = call.message
-    await call.services.store.privacy.choose(
+    await call.services.store.privacy.update_consent(
         message.space, message.user, lambda consent: replace(consent, handle=message.handle, **fields), event
     )
     await call.services.store.durable()

@@ -8,7 +8,7 @@ from bot.commands.stats import training_report
 from bot.messages import Reply
 from core.engines.specs import Spec
 from core.jobs.stats import GetStats
-from core.store.outages import patiently
+from core.store.outages import with_retries
 from core.store.training import TrainingStatus
 
 _POLL_SECONDS = 0.5
@@ -19,7 +19,7 @@ async def follow(call: Call, engine: Spec, training_id: str, corpus: str, report
     services, label = call.services, engine.label
     no_worker = f"No {label} worker is running, so the training waits for one. The Markov model speaks meanwhile"
     while True:
-        queued = await patiently(lambda: services.store.training.queued(call.message.space))
+        queued = await with_retries(lambda: services.store.training.queued(call.message.space))
         if not (mine := next((one for one in queued if one.training.id == training_id), None)):
             break
         corpus, status = mine.corpus, mine.status

@@ -20,7 +20,7 @@ from core.jobs.repair import Repair
 from core.store.async_store import AsyncStore
 from core.store.codec import Damaged
 from core.store.jobs import JobState, PendingChange
-from core.store.outages import patiently
+from core.store.outages import with_retries
 
 OnProgress = Callable[[Progress], Awaitable[None]]
 EXPIRY_SECONDS = 120  # for jobs outside the build queue; a slow machine's first launch compiles for a minute
@@ -126,7 +126,7 @@ class Workers:
             run_id = is_change and await store.run_id()
             if pending.pending_change:
                 await store.jobs.keep_pending(envelope.job.origin.space, pending.pending_change)
-            await patiently(lambda: self._sender.send(envelope.job.queue, envelope.id, store.codec.dump(envelope)))
+            await with_retries(lambda: self._sender.send(envelope.job.queue, envelope.id, store.codec.dump(envelope)))
             result = await self._result(pending)
             # If Redis restarted, it may have lost the change, so send it again. If the change survived, the worker only
             # repeats its result.

@@ -40,7 +40,7 @@ class Listener:
                 reader.cancel()
             await asyncio.gather(*mine, return_exceptions=True)
 
-    async def hear(self, space: str, channel: str, message: ChannelMessage) -> None:
+    async def add_message(self, space: str, channel: str, message: ChannelMessage) -> None:
         """Record a new message, if its channel is being learned."""
         if not self._services.settings.learn_from_chat:
             return

@@ -23,7 +23,7 @@ from core.store.async_store import NO_DISK, AsyncStore
 
 log = logging.getLogger(__name__)
 NO_REDIS = "I cannot reach Redis, where I keep everything. Try again shortly; the operator can run: bray doctor"
-_PATIENCE_SECONDS = 0.3
+_TYPING_AFTER_SECONDS = 0.3
 _PROGRESS_SECONDS = 1.5  # platforms limit how often a message is edited
 
 
@@ -33,11 +33,11 @@ class Responder:
         self.reference = secrets.token_hex(6)  # identifies this request in the log
         self.outcome = "ok"
         self.began = time.monotonic()
-        self._next_progress = self.began + _PATIENCE_SECONDS
+        self._next_progress = self.began + _TYPING_AFTER_SECONDS
         self._typing: asyncio.Task[None] | None = None
 
     async def answer(self, work: Awaitable[Reply | None], command: Command) -> Reply | None:
-        timer = asyncio.get_running_loop().call_later(_PATIENCE_SECONDS, self._start_typing)
+        timer = asyncio.get_running_loop().call_later(_TYPING_AFTER_SECONDS, self._start_typing)
         try:
             reply = await work
         except Exception as error:
@@ -56,7 +56,7 @@ class Responder:
         return reply
 
     async def send(self, reply: Reply, command: Command) -> None:
-        if time.monotonic() - self.began > _PATIENCE_SECONDS:  # a moderator may have acted meanwhile
+        if time.monotonic() - self.began > _TYPING_AFTER_SECONDS:  # a moderator may have acted meanwhile
             with contextlib.suppress(RedisError, Refusal):
                 self.config = await self._store.settings.config(self.message.space)
             if command.rank == Rank.MEMBER and reply.ok and (why := silence(command, self.message, self.config)):

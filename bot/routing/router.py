@@ -45,7 +45,7 @@ class Router:
         self.on_request: Callable[[str, str, float], None] = lambda command, outcome, seconds: None  # for metrics
         self._throttle = Throttle(services.settings.channel_replies_per_minute)
 
-    async def concerns(self, message: Message) -> Request | None:
+    async def find_request(self, message: Message) -> Request | None:
         """Return the request in a message, or None if `on_message` would ignore it.
 
         This lets an adapter skip costly look-ups for messages that are not meant for Bray.
@@ -54,7 +54,7 @@ class Router:
 
     async def on_message(self, message: Message, chat: Chat, request: Request | None = None) -> None:
         """Handle a message. Call this only for messages from people, not from bots."""
-        request = request or await self.concerns(message)
+        request = request or await self.find_request(message)
         if request and request.command is CHATTER:
             await self._chatter(request, message, chat)
         elif request:
@@ -85,20 +85,20 @@ class Router:
             return []
         return [name for name in found.names if safe(name, config) == name and len(name) <= 100]
 
-    async def first_sight(self, event: str) -> bool:
+    async def mark_seen(self, event: str) -> bool:
         """Return whether an event id is new, so that a platform's retries are handled only once."""
         try:
-            return await self.services.store.platforms.first_sight(event)
+            return await self.services.store.platforms.mark_seen(event)
         except RedisError:
             return True  # better to explain the outage twice than not at all
 
     async def greet(self, space: str, dialect: Dialect, send: Callable[[Post], Awaitable[None]]) -> None:
         """Send the greeting, once for each space. If sending fails, the next call tries again."""
-        if await self.services.store.platforms.first_meeting(space):
+        if await self.services.store.platforms.mark_greeted(space):
             try:
                 await send(prepare(Reply(_GREETING), dialect))
             except Exception:
-                await self.services.store.platforms.unmeet(space)
+                await self.services.store.platforms.clear_greeted(space)
                 raise
 
     async def _config(self, message: Message) -> tuple[Config, Exception | None]:

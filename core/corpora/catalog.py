@@ -120,7 +120,7 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
         """Whether the corpus may be used in only one channel."""
         return bool(self.private) or (self.exports and not self.open)
 
-    def heard_in(self, channels: tuple[str, ...]) -> bool:
+    def allowed_in(self, channels: tuple[str, ...]) -> bool:
         """Whether the corpus may be used in a channel, given as in `Origin.channels`."""
         if private := self.private:
             return private.info.id in channels
@@ -231,7 +231,7 @@ class Catalog(Struct, omit_defaults=True):
             name for name in (base, *(f"{base}-{n}" for n in range(2, len(self.corpora) + 2))) if not self.get(name)
         )
 
-    def learning(self, channel: str) -> tuple[Corpus, Channel] | None:
+    def find_channel(self, channel: str) -> tuple[Corpus, Channel] | None:
         return next(((corpus, found) for corpus in self.corpora.values() if (found := corpus.channel(channel))), None)
 
     def put(self, name: str, corpus: Corpus) -> None:

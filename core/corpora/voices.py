@@ -70,9 +70,9 @@ class NameLookup:
             if count > 1 and not _NAME_WORD.match(words[count - 1]):
                 continue
             key = name_key("".join(words[:count]))
-            found = [voice for voice in self.full.get(key, ()) if voice.corpus.heard_in(channels)]
+            found = [voice for voice in self.full.get(key, ()) if voice.corpus.allowed_in(channels)]
             if not found:
-                found = [voice for voice in self.last.get(key, ()) if voice.corpus.heard_in(channels)]
+                found = [voice for voice in self.last.get(key, ()) if voice.corpus.allowed_in(channels)]
                 found = found if len({name_key(voice.name) for voice in found}) == 1 else []
             if found:
                 return found, words[count:]
@@ -124,7 +124,7 @@ class VoiceResolver:
 
     def __iter__(self) -> Iterator[Voice]:
         voices = (*self.own.prominent, *self.shared.prominent)
-        return (voice for voice in voices if voice.corpus.heard_in(self.channels))
+        return (voice for voice in voices if voice.corpus.allowed_in(self.channels))
 
     @cached_property
     def default(self) -> Voice:
@@ -145,7 +145,7 @@ class VoiceResolver:
 
     @property
     def chats(self) -> list[Corpus]:
-        return [corpus for corpus in self.own.corpora if corpus.chat and corpus.heard_in(self.channels)]
+        return [corpus for corpus in self.own.corpora if corpus.chat and corpus.allowed_in(self.channels)]
 
     def resolve(self, text: str, uses: Callable[[Voice, str], int]) -> tuple[Voice, str]:
         """Split what follows `!speak` into a voice and words. `uses` counts a word in a voice's corpus."""
@@ -219,7 +219,7 @@ class VoiceResolver:
 
     def _default_candidates(self, listed: CatalogVoices) -> Iterator[Corpus]:
         """Yield the corpora that may be the default when no admin has chosen one."""
-        return (one for one in listed.corpora if not one.exports and one.heard_in(self.channels) and one.all_words)
+        return (one for one in listed.corpora if not one.exports and one.allowed_in(self.channels) and one.all_words)
 
     def _member(self, text: str) -> tuple[Voice, str] | None:
         for member in sorted(self.members, key=lambda member: -len(member.name)):
@@ -255,7 +255,7 @@ class VoiceResolver:
             names = [voice.corpus.name + "/" for voice in self]
             hint = did_you_mean(head, names, "!voices lists them; put quotes round words that have a slash.")
             raise Refusal(f"There is no corpus called {quoted(head)} here. {hint}")
-        if not corpus.heard_in(self.channels):
+        if not corpus.allowed_in(self.channels):
             raise _not_allowed_here(corpus)
         if not tail[:1].strip():
             return listed.voice(corpus), tail.strip()

@@ -12,7 +12,7 @@ from core.store.codec import Codec
 from core.store.events import EventsClient
 from core.store.jobs import JobsClient
 from core.store.key_check import check_key, check_new_connections
-from core.store.outages import in_time, patiently
+from core.store.outages import with_retries, with_timeout
 from core.store.platforms import PlatformsClient
 from core.store.privacy import PrivacyClient
 from core.store.settings import SettingsClient
@@ -42,33 +42,33 @@ class AsyncStore:
         await self.redis.aclose()
 
     async def check_key(self) -> None:
-        check_key(await in_time(self.redis.get(keys.KEY_CHECK)), self.codec)
+        check_key(await with_timeout(self.redis.get(keys.KEY_CHECK)), self.codec)
 
     async def durable(self) -> None:
         """Return once all that Redis has done so far is in its append-only file.
 
         From Redis 7.2 on, that means on the disk. Older servers can only say that they have handed it to the OS.
         """
-        info, began = await in_time(self.redis.info()), time.monotonic()
+        info, began = await with_timeout(self.redis.info()), time.monotonic()
         if not info["aof_enabled"]:
             return
-        while is_damaged(info, await in_time(self.redis.get(keys.AOF_REPAIRED))):  # a build worker is rewriting it
+        while is_damaged(info, await with_timeout(self.redis.get(keys.AOF_REPAIRED))):  # a build worker is rewriting it
             if time.monotonic() - began > _REPAIR_SECONDS:
                 raise redis.ResponseError(NO_DISK)
             await asyncio.sleep(0.1)
-            info = await in_time(self.redis.info())
+            info = await with_timeout(self.redis.info())
         pipe = self.redis.pipeline(transaction=False)
         pipe.set(keys.DURABLE, 1).execute_command("WAITAOF", 1, 0, 0)  # WAITAOF needs a write on this connection
-        replies = await in_time(pipe.execute(raise_on_error=False))
+        replies = await with_timeout(pipe.execute(raise_on_error=False))
         while any(isinstance(reply, redis.ResponseError) for reply in replies) and info["aof_buffer_length"]:
             if info["aof_last_write_status"] != "ok":
                 raise redis.ResponseError(NO_DISK)
             await asyncio.sleep(0.01)
-            info = await in_time(self.redis.info("persistence"))
+            info = await with_timeout(self.redis.info("persistence"))
 
     async def run_id(self) -> str:
         """Return Redis's run id. It changes at a restart, which may have lost the latest writes."""
-        return str((await patiently(lambda: self.redis.info("server")))["run_id"])
+        return str((await with_retries(lambda: self.redis.info("server")))["run_id"])
 
     async def rewrite_aof(self) -> None:
         await request_aof_rewrite(self.redis)

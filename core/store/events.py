@@ -19,7 +19,7 @@ from core.store.store import Store, announce_freed
 
 FAILING = -1  # in place of a receipt, for an event that keeps failing
 _BATCHING_SECONDS = 1  # so that a busy channel's messages are learned together
-STUBBORN_SECONDS = 300  # between tries at an erasure that keeps failing
+ERASURE_RETRY_SECONDS = 300  # between tries at an erasure that keeps failing
 _BATCH = 300  # events, each of up to a page of messages
 _TRIES_SECONDS = 24 * 3600
 
@@ -54,17 +54,17 @@ class EventQueue(SpaceScheduler):
         stored = self._redis.get(keys.leaving(space))
         return float(stored) if stored else None
 
-    def rest(self, space: str, until: float | None, deferred: int = 0) -> None:
+    def reschedule(self, space: str, until: float | None, deferred: int = 0) -> None:
         """Schedule the space's next run for `until`, or unschedule it if nothing is due.
 
         It runs sooner if events are queued or a wipe is due. If only the `deferred` events are queued, they are retried
-        after `STUBBORN_SECONDS`.
+        after `ERASURE_RETRY_SECONDS`.
         """
 
         def attempt(pipe: Any) -> None:
             times = [until, self.wipe_due(space)]
             if waiting := pipe.llen(keys.events(space)):
-                times.append(time.time() + (0 if waiting > deferred else STUBBORN_SECONDS))
+                times.append(time.time() + (0 if waiting > deferred else ERASURE_RETRY_SECONDS))
             pipe.multi()
             if due := min(filter(None, times), default=None):
                 pipe.zadd(self._key, {space: due})

@@ -8,7 +8,7 @@ from msgspec import Struct
 from core.jobs.envelopes import ResultEnvelope
 from core.store import keys
 from core.store.client import Client
-from core.store.outages import FROZEN_SECONDS, in_time, patiently
+from core.store.outages import FROZEN_SECONDS, with_retries, with_timeout
 
 HEARTBEAT_SECONDS = 5
 UNSERVED_SECONDS = 60  # how long jobs, which hold people's words, stay in a queue that no worker serves
@@ -45,7 +45,7 @@ class WorkerStats(Struct):
 
 class JobsClient(Client):
     async def next_result(self, inbox: str) -> ResultEnvelope | None:
-        popped = await in_time(self.redis.blpop([keys.inbox(inbox)], timeout=FROZEN_SECONDS / 2))
+        popped = await with_timeout(self.redis.blpop([keys.inbox(inbox)], timeout=FROZEN_SECONDS / 2))
         return self.codec.load(popped[1], ResultEnvelope) if popped else None
 
     async def job_state(self, queue: str, job_id: str) -> JobState:
@@ -55,7 +55,7 @@ class JobsClient(Client):
                 pipe.exists(key)
             return pipe.llen(queue).expire(queue, UNSERVED_SECONDS, nx=True).execute()
 
-        served, held, cancelled, waiting, _ = await patiently(look)
+        served, held, cancelled, waiting, _ = await with_retries(look)
         return JobState(bool(served), bool(held), bool(cancelled), waiting)
 
     async def keep_pending(self, space: str, change: PendingChange) -> None:
@@ -65,10 +65,10 @@ class JobsClient(Client):
             pipe = self.redis.pipeline().set(keys.pending(change.id), self.codec.dump(change), ex=_PENDING_SECONDS)
             return pipe.sadd(keys.jobs(space), change.id).expire(keys.jobs(space), _PENDING_SECONDS).execute()
 
-        await patiently(write)
+        await with_retries(write)
 
     async def drop_pending(self, space: str, job_id: str) -> None:
-        await in_time(self.redis.pipeline().unlink(keys.pending(job_id)).srem(keys.jobs(space), job_id).execute())
+        await with_timeout(self.redis.pipeline().unlink(keys.pending(job_id)).srem(keys.jobs(space), job_id).execute())
 
     async def pending_changes(self, space: str) -> list[PendingChange]:
         ids = await self.redis.smembers(keys.jobs(space))
@@ -79,7 +79,7 @@ class JobsClient(Client):
         )
 
     async def cancel(self, job_id: str) -> None:
-        await in_time(self.redis.set(keys.cancelled(job_id), 1, ex=_CANCELLED_SECONDS))
+        await with_timeout(self.redis.set(keys.cancelled(job_id), 1, ex=_CANCELLED_SECONDS))
 
     async def cancelled(self, job_id: str) -> bool:
         return bool(await self.redis.exists(keys.cancelled(job_id)))

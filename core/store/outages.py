@@ -12,7 +12,7 @@ RESTART_SECONDS = 30  # well within a staged blob's lease
 _RETRY_SECONDS = 0.1
 
 
-async def in_time(reply: Awaitable[Any]) -> Any:
+async def with_timeout(reply: Awaitable[Any]) -> Any:
     """Await a Redis call with a timeout, so that a request to a frozen Redis ends in an error message."""
     try:
         async with asyncio.timeout(FROZEN_SECONDS):
@@ -21,12 +21,12 @@ async def in_time(reply: Awaitable[Any]) -> Any:
         raise redis.TimeoutError from None
 
 
-async def patiently[T](call: Callable[[], Awaitable[T]], seconds: float = RESTART_SECONDS) -> T:
+async def with_retries[T](call: Callable[[], Awaitable[T]], seconds: float = RESTART_SECONDS) -> T:
     """Retry a call for up to `seconds` while Redis is unreachable. The call must be idempotent."""
     deadline = time.monotonic() + seconds
     while True:
         try:
-            reply: T = await in_time(call())
+            reply: T = await with_timeout(call())
             return reply
         except (redis.ConnectionError, redis.TimeoutError):
             if time.monotonic() > deadline:

@@ -8,15 +8,15 @@ _STARTS_SECONDS = 3600
 
 
 class PlatformsClient(Client):
-    async def first_sight(self, event: str) -> bool:
+    async def mark_seen(self, event: str) -> bool:
         """Mark a platform's event as seen. Return False if it is a duplicate."""
         return bool(await self.redis.set(keys.seen(event), 1, nx=True, ex=_SEEN_SECONDS))
 
-    async def first_meeting(self, space: str) -> bool:
+    async def mark_greeted(self, space: str) -> bool:
         """Mark a space as greeted. Return False if it already was."""
         return bool(await self.redis.set(keys.greeted(space), 1, nx=True))
 
-    async def unmeet(self, space: str) -> None:
+    async def clear_greeted(self, space: str) -> None:
         await self.redis.unlink(keys.greeted(space))
 
     async def count_start(self, platform: str) -> int:
@@ -39,7 +39,7 @@ class PlatformsClient(Client):
         pipe = self.redis.pipeline().set(keys.leaving(space), wipe_at, nx=True)
         return bool((await pipe.zadd(keys.EVENT_QUEUE, {space: wipe_at}, lt=True).execute())[0])
 
-    async def met(self) -> set[str]:
+    async def joined_spaces(self) -> set[str]:
         """Return the spaces that Bray has been in, and has not wiped."""
         greeted = {keys.space_of(key.decode()) async for key in self.redis.scan_iter(keys.greeted("") + "*", 1000)}
         return greeted | {space.decode() for space in await self.redis.smembers(keys.MET)}

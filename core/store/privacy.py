@@ -17,7 +17,7 @@ class PrivacyClient(Client):
         stored = await self.redis.hmget(keys.members(space), ids) if ids else []
         return {id: load_consent(self.codec, one) if one else Consent() for id, one in zip(ids, stored, strict=True)}
 
-    async def choose(
+    async def update_consent(
         self, space: str, member: str, change: Callable[[Consent], Consent], event: AnyEvent | None = None
     ) -> None:
         """Update a member's consent, and queue `event`, if any, in the same transaction."""

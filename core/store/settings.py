@@ -7,14 +7,14 @@ from typing import Any
 from core.config import Config
 from core.store import keys
 from core.store.client import Client
-from core.store.outages import patiently
+from core.store.outages import with_retries
 
 _NEW_REQUEST_SECONDS = 1.5  # how long a new request waits for Redis; a slash command must be answered in 3
 
 
 class SettingsClient(Client):
     async def config(self, space: str) -> Config:
-        stored = await patiently(lambda: self.redis.get(keys.config(space)), _NEW_REQUEST_SECONDS)
+        stored = await with_retries(lambda: self.redis.get(keys.config(space)), _NEW_REQUEST_SECONDS)
         return self.codec.load(stored, Config) if stored else Config()
 
     async def configure(self, space: str, change: Callable[[Config], Config]) -> None:

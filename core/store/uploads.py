@@ -6,7 +6,7 @@ from typing import Any
 
 from core.store import blobs, staging
 from core.store.codec import Codec
-from core.store.outages import in_time, patiently
+from core.store.outages import with_retries, with_timeout
 
 
 class UploadsClient:
@@ -18,9 +18,9 @@ class UploadsClient:
         numbers = itertools.count()
 
         async def push(chunk: bytearray, *, last: bool) -> None:
-            blobs.check_memory(await patiently(lambda: self.redis.info("memory")), len(chunk))
+            blobs.check_memory(await with_retries(lambda: self.redis.info("memory")), len(chunk))
             number, encoded = next(numbers), self.codec.encode(bytes(chunk))
-            replies = await patiently(lambda: staging.put(self.redis, blob, number, encoded, last=last))
+            replies = await with_retries(lambda: staging.put(self.redis, blob, number, encoded, last=last))
             staging.check_put(replies, number)
 
         self._leases.hold(blob)
@@ -33,4 +33,4 @@ class UploadsClient:
         await push(pending, last=True)
 
     async def discard(self, uploads: Iterable[str]) -> None:
-        await in_time(staging.drop(self.redis, self._leases.release(uploads)))
+        await with_timeout(staging.drop(self.redis, self._leases.release(uploads)))

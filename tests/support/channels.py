@@ -34,7 +34,7 @@ class Village(TerminalDriver):
         return said
 
     async def write(self, text, channel="general", **how):
-        await self.listener.hear(self.space, channel, said := self.said(text, **how))
+        await self.listener.add_message(self.space, channel, said := self.said(text, **how))
         return said
 
     async def settled(self):

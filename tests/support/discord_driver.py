@@ -77,9 +77,7 @@ class DiscordDriver(PublicDriver):
         async with AsyncExitStack() as stack:
             if self._owns_discord:
                 await stack.enter_async_context(self.discord)
-                await self._router.services.store.platforms.first_meeting(
-                    self.space
-                )  # so that the channel starts empty
+                await self._router.services.store.platforms.mark_greeted(self.space)  # so that the channel starts empty
             stack.push_async_callback(self._stop)
             await self._start()
             self._stack = stack.pop_all()

@@ -33,7 +33,7 @@ def callback(workspace, event):
 def message_events(workspace, channel, user, text, **fields):
     """The events that the manifest's subscriptions and the granted scopes let through."""
     message = workspace.keep(channel, user, text, **fields)
-    events = heard_in(workspace, channel, {**({"subtype": "file_share"} if "files" in fields else {}), **message})
+    events = allowed_in(workspace, channel, {**({"subtype": "file_share"} if "files" in fields else {}), **message})
     mentioned = f"<@{BRAY}>" in text and workspace.kind_of(channel) != "im" and channel in workspace.joined
     if mentioned and _hears(workspace, "app_mention", "app_mentions:read"):
         events.insert(0, {**message, "type": "app_mention", "channel": channel})
@@ -44,7 +44,7 @@ def edit_events(workspace, ts, **changes):
     channel, before = workspace.messages[ts]
     workspace.messages[ts] = channel, (after := before | changes)
     event = {"subtype": "message_changed", "message": after, "previous_message": before}
-    return heard_in(workspace, channel, {**event, "hidden": True, "ts": workspace.new_ts()})
+    return allowed_in(workspace, channel, {**event, "hidden": True, "ts": workspace.new_ts()})
 
 
 def delete_events(workspace, ts):
@@ -54,10 +54,10 @@ def delete_events(workspace, ts):
         return edit_events(workspace, ts, **TOMBSTONE)
     del workspace.messages[ts]
     event = {"subtype": "message_deleted", "deleted_ts": ts, "previous_message": before}
-    return heard_in(workspace, channel, {**event, "hidden": True, "ts": workspace.new_ts()})
+    return allowed_in(workspace, channel, {**event, "hidden": True, "ts": workspace.new_ts()})
 
 
-def heard_in(workspace, channel, event):
+def allowed_in(workspace, channel, event):
     kind = workspace.kind_of(channel)
     family = SCOPE_FAMILIES[kind]
     heard = channel in workspace.joined and _hears(workspace, f"message.{family}", f"{family}:history")

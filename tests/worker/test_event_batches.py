@@ -2,7 +2,7 @@ import time
 
 from core.corpora.channels import ChannelInfo
 from core.corpora.events import Barrier, Erased, MessagesAdded
-from core.store.events import STUBBORN_SECONDS, Tries
+from core.store.events import ERASURE_RETRY_SECONDS, Tries
 from worker.corpus.event_batches import choose_batch
 
 HEARD, ERASED, LATER = MessagesAdded(ChannelInfo("1", "general", False)), Erased("ann"), Erased("bob")
@@ -29,4 +29,4 @@ def test_lines_that_cannot_be_learned_are_dropped_but_an_erasure_only_steps_asid
 
 
 def test_an_erasure_is_never_given_up():
-    assert choose_batch([ERASED, LATER], failed(1000, ERASED, ago=STUBBORN_SECONDS + 1)).events == [ERASED]
+    assert choose_batch([ERASED, LATER], failed(1000, ERASED, ago=ERASURE_RETRY_SECONDS + 1)).events == [ERASED]

@@ -38,13 +38,13 @@ class EventApplier:
         if removals:
             self.changed += remove_lines(self.catalog, removals, self.builder, self.grace)
         for id, lines in self._new_lines.items():
-            if lines and (found := self.catalog.learning(id)):
+            if lines and (found := self.catalog.find_channel(id)):
                 corpus, channel = found
                 segments = appended(channel.segments, lines, self.builder)
                 self.catalog.put(corpus.name, corpus.with_channel(id, replace(channel, segments=segments)))
 
     def _add_messages(self, event: MessagesAdded) -> None:
-        if not (found := self.catalog.learning(event.info.id)):
+        if not (found := self.catalog.find_channel(event.info.id)):
             return
         (corpus, channel), id = found, event.info.id
         channel = replace(channel, info=event.info)
@@ -67,7 +67,7 @@ class EventApplier:
             if event.scope.channel in (None, id):
                 self._new_lines[id], changed = filter_all(self._new_lines[id], [event])
                 self.changed += changed
-        if isinstance(event, Deleted) and not event.instead and (found := self.catalog.learning(event.channel)):
+        if isinstance(event, Deleted) and not event.instead and (found := self.catalog.find_channel(event.channel)):
             corpus, channel = found
             deleted = (*channel.deleted, *event.messages)[-_REMEMBERED_DELETIONS:]
             self.catalog.put(corpus.name, corpus.with_channel(event.channel, replace(channel, deleted=deleted)))

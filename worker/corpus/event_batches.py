@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from core.corpora.events import AnyEvent, Barrier, MessagesAdded
-from core.store.events import STUBBORN_SECONDS, Tries
+from core.store.events import ERASURE_RETRY_SECONDS, Tries
 
 _ISOLATE_AFTER = 2  # failed tries, after which an event gets a batch to itself
 _MOST_TRIES = 4
@@ -26,7 +26,7 @@ def choose_batch(waiting: list[AnyEvent | None], tries: Mapping[str, Tries]) -> 
         count, last = tries.get(event.id, Tries()) if event and not isinstance(event, Barrier) else Tries()
         if not event or (count >= _MOST_TRIES and isinstance(event, MessagesAdded)):
             batch.dropped += 1
-        elif count >= _MOST_TRIES and time.time() - last < STUBBORN_SECONDS:
+        elif count >= _MOST_TRIES and time.time() - last < ERASURE_RETRY_SECONDS:
             batch.deferred.append(event)
         elif batch.alone or (count >= _ISOLATE_AFTER and batch.events):
             break

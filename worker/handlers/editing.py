@@ -75,7 +75,7 @@ def alias(job: Alias, context: Context) -> Done:
 
     def change(corpus: Corpus) -> Corpus:
         nonlocal new
-        if not corpus.heard_in(job.origin.channels):
+        if not corpus.allowed_in(job.origin.channels):
             raise Refusal(f"Send that in the channel that {corpus.name} was uploaded to.")
         old, names = name_key(job.old), {name_key(speaker.name): speaker.name for speaker in corpus.speakers}
         if old == name_key(new) and old in corpus.aliases and old not in names:  # undoes an alias

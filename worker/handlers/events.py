@@ -81,7 +81,7 @@ def _apply(runtime: Runtime, event_queue: EventQueue, space: str) -> None:
             drop_unreadable(builder, space)
             store.update(space, change)
     _finish_batch(event_queue, space, batch, tries)
-    event_queue.rest(space, next_due, len(batch.deferred))
+    event_queue.reschedule(space, next_due, len(batch.deferred))
 
 
 def _retention(runtime: Runtime, space: str) -> int | None:

@@ -22,7 +22,7 @@ def learn(job: Learn, context: Context) -> Learning:
         corpus = catalog.get(name) or Corpus(name, trained=time.time(), maker=job.origin.user)
         channel = corpus.channel(info.id)
         if not channel:
-            if catalog.learning(info.id):
+            if catalog.find_channel(info.id):
                 raise Refusal("That channel has just been given another corpus. Send that again.")
             if corpus.private or (info.private and corpus.exists):
                 raise Refusal(f"A private channel never shares a corpus, and {name} is in use. Name a new one.")
@@ -37,7 +37,7 @@ def learn(job: Learn, context: Context) -> Learning:
 
 
 def _corpus_for(job: Learn, catalog: Catalog) -> str:
-    if not (found := catalog.learning(job.info.id)):
+    if not (found := catalog.find_channel(job.info.id)):
         if not job.following:
             raise Refusal("I am not learning from that channel. !learn lists those that I am.")
         return corpus_name(job.corpus) if job.corpus else catalog.free_name(job.info.name)

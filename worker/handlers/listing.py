@@ -63,5 +63,5 @@ def list_sources(job: ListSources, context: Context) -> Sources:
 def list_channels(job: ListChannels, context: Context) -> Channels:
     """List the channels being learned from. A private channel is listed only when asked from inside it."""
     corpora = context.runtime.resolver(job.origin).own.corpora
-    visible = (corpus for corpus in corpora if not corpus.private or corpus.heard_in(job.origin.channels))
+    visible = (corpus for corpus in corpora if not corpus.private or corpus.allowed_in(job.origin.channels))
     return Channels([(corpus.name, channel) for corpus in visible for channel in corpus.channels])

@@ -127,7 +127,7 @@ def _stricter_consent(present: Consent, saved: Consent) -> Consent:
 def _turned_private(catalog: Catalog, present: SpaceData) -> list[MessagesAdded]:
     infos = [channel.info for corpus in (present.catalog or Catalog()).corpora.values() for channel in corpus.channels]
     infos += [event.info for event in present.events if isinstance(event, MessagesAdded)]
-    return [MessagesAdded(info) for info in dict.fromkeys(infos) if info.private and catalog.learning(info.id)]
+    return [MessagesAdded(info) for info in dict.fromkeys(infos) if info.private and catalog.find_channel(info.id)]
 
 
 def _keep_restrictions(catalog: Catalog, present: Catalog) -> int:
@@ -136,7 +136,7 @@ def _keep_restrictions(catalog: Catalog, present: Catalog) -> int:
     confined = {one.file_digest for corpus in present.corpora.values() if not corpus.open for one in corpus.all_sources}
     for key, corpus in catalog.corpora.items():
         for channel in corpus.channels:
-            if channel.following and not ((found := present.learning(channel.info.id)) and found[1].following):
+            if channel.following and not ((found := present.find_channel(channel.info.id)) and found[1].following):
                 corpus = corpus.with_channel(channel.info.id, replace(channel, following=False, reading=False))
                 stopped += 1
         shared = corpus.open and not any(source.chat and source.file_digest in confined for source in corpus.sources)

@@ -142,7 +142,7 @@ class _CorpusUpdate:
         return replace(new, home=old.home if old.home in here else here[0], open=False)
 
     def report(self, corpus: Corpus) -> Trained:
-        visible = corpus.heard_in(self.job.origin.channels)
+        visible = corpus.allowed_in(self.job.origin.channels)
         files = [
             FileReport(source.name, source.format, source.lines, skipped, bool(_duplicate(source, self.before.sources)))
             for source, skipped in self.sources

@@ -65,7 +65,9 @@ class Follower:
     async def _add_message(self, guild: int, channel: int, converted: ChannelMessage) -> None:
         with suppress(*account.UNREACHABLE):
             if learned := await self._learned_channel(guild, channel):
-                await self._listener.hear(incoming.space(guild), learned, _with_thread(converted, channel, learned))
+                await self._listener.add_message(
+                    incoming.space(guild), learned, _with_thread(converted, channel, learned)
+                )
 
     async def _edit(self, guild: int, channel: int, converted: ChannelMessage) -> None:
         for learned in await self._possible_channels(guild, channel):

@@ -17,7 +17,7 @@ from bot.routing.router import Router
 
 log = logging.getLogger(__name__)
 
-ROUND_SECONDS = 600
+REVIEW_SECONDS = 600
 _AT_ONCE = 3  # every server arrives together after a start, and commands need Redis and Discord too
 _WITHOUT_CONTENT = "Here I see only slash commands and messages that begin by mentioning me. Try /speak."
 
@@ -34,7 +34,7 @@ class Servers:
         await self._client.wait_until_ready()
         self.background.start(self._sync_spaces())
         while True:
-            await asyncio.sleep(ROUND_SECONDS)
+            await asyncio.sleep(REVIEW_SECONDS)
             for guild in self._client.guilds:
                 await asyncio.wait([self._follower.review(guild.id)])
 

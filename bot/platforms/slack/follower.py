@@ -98,7 +98,7 @@ class Follower:
                 and (converted := await self._message_filter.to_channel_message(message))
                 and await self._is_new(channel, message)
             ):
-                await self._listener.hear(self._space, channel, converted)
+                await self._listener.add_message(self._space, channel, converted)
 
     async def _change(self, channel: str, event: Json) -> None:
         """Handle a `message_changed` event. Slack also sends one when a link unfurls or a thread gets a reply."""
@@ -117,4 +117,4 @@ class Follower:
             await self._listener.delete(self._space, channel, {ts: float(ts)})
 
     async def _is_new(self, channel: str, event: Json) -> bool:
-        return await self._router.first_sight(f"{self._space}:{channel}:{event['ts']}:learned")
+        return await self._router.mark_seen(f"{self._space}:{channel}:{event['ts']}:learned")

@@ -84,7 +84,7 @@ class Inbox:
             return
         channel, kind = event["channel"], event.get("channel_type")  # an app_mention has no kind
         # A retry, and the app_mention that accompanies a message, have the same timestamp.
-        if not await self._router.first_sight(f"{self._identity.space}:{channel}:{event['ts']}"):
+        if not await self._router.mark_seen(f"{self._identity.space}:{channel}:{event['ts']}"):
             return
         direct = kind in ("im", "mpim") if kind else await self._lookup.is_direct(channel)
         target = ReplyTarget(channel, event["user"], direct, event.get("thread_ts"))
@@ -92,7 +92,7 @@ class Inbox:
         text, mentions = as_typed(raw)
         addressed = self._message_filter.is_addressed(event)
         message = replace(self._message(target, text, addressed=addressed), called=mentioned and not addressed)
-        request = await self._router.concerns(message)
+        request = await self._router.find_request(message)
         if target.thread:
             message = replace(message, replied=partial(self._threads.first, channel, target.thread))
             if not mentioned:
@@ -118,7 +118,7 @@ class Inbox:
             return message, None
         if message.text and (line := await self._threads.line_above(event)):
             message = replace(message, called=True, replied=partial(asyncio.sleep, 0, line))  # it is fetched already
-            request = await self._router.concerns(message)
+            request = await self._router.find_request(message)
         return message, request
 
     async def _on_join(self, event: Json) -> None:

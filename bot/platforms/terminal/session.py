@@ -64,11 +64,11 @@ class TerminalSession:
     async def say(self, text: str, on_progress: Callable[[str], None] = lambda text: None) -> Post | None:
         chat = TerminalChat(self.admin, on_progress)
         message, services = self.message(text), self.router.services
-        request = await self.router.concerns(message)
+        request = await self.router.find_request(message)
         if request:
             await self.router.on_message(message, chat, request)
         if request and request.command is ANSWER and services.settings.learn_from_chat:
-            await self.router.listener.hear(
+            await self.router.listener.add_message(
                 self.space, self.channel, ChannelMessage(secrets.token_hex(6), self.user, text, time.time())
             )
             with contextlib.suppress(Refusal, RedisError):

@@ -33,7 +33,7 @@ class Restoration:
     def finish(self) -> None:
         self._redis.unlink(self._done)
 
-    def clear_away(self) -> None:
+    def discard_staged(self) -> None:
         """Free the blobs that any restore staged and never committed. They may hold text that was erased."""
         self._store.discard(all_blobs(self._store, _PREFIX))
         request_aof_rewrite(self._redis)

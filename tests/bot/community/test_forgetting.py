@@ -26,7 +26,7 @@ async def test_a_raid_is_purged_by_author_or_by_time(learning, stack, word, purg
     late = learning.said(f"Late word of more {word}.", user="raider")
     assert "unlearned 5 lines" in (await learning.post(f"!purge {purge}")).body
     assert in_memory(stack.url, word) == []
-    await learning.listener.hear(learning.space, "general", late)
+    await learning.listener.add_message(learning.space, "general", late)
     await learning.write("Peace again.")
     assert (await learning.settled()).require("general").all_lines == 61
 

@@ -70,7 +70,7 @@ async def test_an_edit_replaces_and_a_delete_removes(learning, stack, word):
 async def test_a_deletion_that_overtakes_its_message_still_counts(learning):
     said = learning.said("Too quick.")
     await learning.listener.delete(learning.space, "general", {said.id: said.time})
-    await learning.listener.hear(learning.space, "general", said)
+    await learning.listener.add_message(learning.space, "general", said)
     assert await lines(learning) == 60
 
 

@@ -43,7 +43,7 @@ async def test_a_new_host_gets_all_that_lasts_and_the_same_seed_gives_the_same_l
     assert "RNN" in (await learning.post("!train farm --minutes 0.01", files={"a.txt": samples.PLAY})).body
     for text in ("!block turnip", "!privacy optout", "!purge @raider"):
         await learning.post(text)
-    await router.services.store.platforms.first_meeting(space)
+    await router.services.store.platforms.mark_greeted(space)
     await router.presence.arrive(space)
     await router.presence.leave(space)
     await learning.write("This still waits for a worker.", user="bob")
@@ -56,7 +56,7 @@ async def test_a_new_host_gets_all_that_lasts_and_the_same_seed_gives_the_same_l
     assert "A new host cannot know" in await restored(router, backup, force=False)
     assert "purge @raider" in (await learning.post("!audit")).body
     assert await everything() == before
-    assert space in await router.services.store.platforms.met()
+    assert space in await router.services.store.platforms.joined_spaces()
     assert unowned(learning) == []
 
 
@@ -195,7 +195,7 @@ async def test_nothing_becomes_public_followed_or_shared_again(village, router):
     assert "Learning stays off in 1 channel" in await restored(router, backup)
     town, garden, friends = map(catalog(village).require, ("town", "garden", "friends"))
     assert [(one.info.id, one.following) for one in town.channels] == [("general", False)]
-    assert (garden.heard_in(("general",)), garden.channels[0].following, friends.open) == (False, True, False)
+    assert (garden.allowed_in(("general",)), garden.channels[0].following, friends.open) == (False, True, False)
     assert village.store.consents(village.space)["ann"] == Consent(learned=False, handle="ann")
 
 

@@ -132,7 +132,7 @@ async def test_an_outage_makes_nothing_private_and_hides_no_deletion(bray, learn
 
 async def test_a_change_that_had_no_event_is_found_by_the_next_round(bray, learned, monkeypatch):
     await bray.say("!learn on")
-    monkeypatch.setattr(servers, "ROUND_SECONDS", 0.05)
+    monkeypatch.setattr(servers, "REVIEW_SECONDS", 0.05)
     await bray.restart()
     bray.world.channels["general"].nsfw = True
     async with asyncio.timeout(30):
@@ -196,14 +196,14 @@ async def test_what_is_deleted_in_or_with_a_thread_is_unlearned(bray, learned):
 async def test_the_listener_is_told_in_order_and_no_answer_waits_for_it(bray, router, monkeypatch):
     told, free = [], asyncio.Event()
 
-    async def hear(space, channel, said):
+    async def add_message(space, channel, said):
         await free.wait()
         told.append(said)
 
     async def edit(space, channel, said):
         told.append(said)
 
-    monkeypatch.setattr(router.listener, "hear", hear)
+    monkeypatch.setattr(router.listener, "add_message", add_message)
     monkeypatch.setattr(router.listener, "edit", edit)
     ann, general = bray.world.users["ann"], bray.world.channels["general"]
     id = await bray.discord.message(ann, general, "!speak Donkey")

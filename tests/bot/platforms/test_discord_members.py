@@ -21,8 +21,8 @@ async def bray(router, settings):
 @pytest.fixture
 def heard(router, monkeypatch):
     """Each message as it reaches the router."""
-    messages, concerns = [], router.concerns
-    monkeypatch.setattr(router, "concerns", lambda message: messages.append(message) or concerns(message))
+    messages, concerns = [], router.find_request
+    monkeypatch.setattr(router, "find_request", lambda message: messages.append(message) or concerns(message))
     return messages
 
 

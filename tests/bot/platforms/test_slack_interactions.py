@@ -57,7 +57,7 @@ async def test_outside_its_channels_bray_sends_files_by_direct_message(slack, mo
 
 
 async def test_a_long_job_outside_brays_channels_does_not_use_up_its_response_url(slack, monkeypatch):
-    monkeypatch.setattr("bot.routing.responder._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("bot.routing.responder._TYPING_AFTER_SECONDS", 0)
     monkeypatch.setattr("bot.routing.responder._PROGRESS_SECONDS", 0)
 
     async def run(call):

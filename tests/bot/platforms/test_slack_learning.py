@@ -24,7 +24,7 @@ def mods(slack, router, stack):
 
     async def stored():
         await wait_for_event(router.services, slack.space)
-        found = Store(stack.url).catalog(slack.space).learning("CMODS")
+        found = Store(stack.url).catalog(slack.space).find_channel("CMODS")
         return found and found[1]
 
     return stored
@@ -147,10 +147,10 @@ async def test_a_channel_is_private_while_slack_will_not_say(slack, router):
 
 
 async def test_an_answer_does_not_wait_for_learning(slack, router, monkeypatch):
-    async def hear(*_):
+    async def add_message(*_):
         await slack.until(lambda: slack.posts[-1].voice)
 
-    monkeypatch.setattr(router.listener, "hear", hear)
+    monkeypatch.setattr(router.listener, "add_message", add_message)
     async with asyncio.timeout(10):
         assert (await slack.say("!speak Donkey", channel="mods")).voice == "Donkey"
 

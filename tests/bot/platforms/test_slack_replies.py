@@ -22,7 +22,7 @@ async def slack(router, settings):
 @pytest.fixture
 def slow(slack, monkeypatch):
     """Has !speak show two steps of progress before it gives a reply."""
-    monkeypatch.setattr("bot.routing.responder._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("bot.routing.responder._TYPING_AFTER_SECONDS", 0)
     monkeypatch.setattr("bot.routing.responder._PROGRESS_SECONDS", 0)
 
     def give(reply, meanwhile=lambda: None):
