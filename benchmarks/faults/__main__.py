@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import multiprocessing
 import statistics
 import sys
 import traceback
@@ -35,7 +36,7 @@ def kill_in(phases, seed, server):
             try:
                 killer = Killer(rig, f"{seed} {len(broken)}")
                 while phases:
-                    kills.append(killer.kill(phases[-1], victim := killer.update_consent(phases[-1])))
+                    kills.append(killer.kill(phases[-1], victim := killer.choose_victim(phases[-1])))
                     print(kills[-1], file=sys.stderr, flush=True)
                     if kills[-1].inside:
                         phases.pop()
@@ -84,7 +85,8 @@ def main():
     given = parser.parse_args()
     phases = [list(PHASES)[number % len(PHASES)] for number in range(given.kills)]
     shares = [phases[n * len(phases) // given.rigs : (n + 1) * len(phases) // given.rigs] for n in range(given.rigs)]
-    with ProcessPoolExecutor(given.rigs) as pool:
+    # Only a forked child can find the functions of a package's `__main__`.
+    with ProcessPoolExecutor(given.rigs, multiprocessing.get_context("fork")) as pool:
         killing = [pool.submit(kill_in, share, f"{given.seed} {n}", given.server) for n, share in enumerate(shares)]
         troubles = [pool.submit(undergo, name, given.server) for name in given.troubles]
         kills, broken, lapsed = zip(*(one.result() for one in killing), strict=True)

@@ -82,7 +82,7 @@ class Killer:
         self._conclude(request, reply)
         return Kill(phase, victim, inside, reply and ("" if reply["ok"] else reply["text"]), seconds)
 
-    def update_consent(self, phase):
+    def choose_victim(self, phase):
         return self._random.choice(PHASES[phase])
 
     def _rehearse(self, phase, prepare):
