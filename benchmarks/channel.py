@@ -65,23 +65,26 @@ async def measure(router: Router, channel_source: Repeating, count: int) -> list
     (corpus,) = store.catalog(session.space).corpora.values()
     used = store.redis.info("memory")["used_memory"] - before
 
-    async def heard(number: int, wait: bool) -> None:
-        await router.listener.add_message(
-            session.space,
-            session.channel,
-            ChannelMessage(f"new{number}", "ann", f"A zebra{number} came by.", time.time()),
-        )
-        if not wait:
-            await wait_for_event(router.services, session.space)
-        while wait and (await session.say(f"!speak {corpus.name}/ zebra{number}")).note:
+    async def post(author: str, number: int) -> None:
+        message = ChannelMessage(f"{author}{number}", author, f"A zebra{number} came by, says {author}.", time.time())
+        await router.listener.add_message(session.space, session.channel, message)
+
+    async def learned(number: int) -> None:
+        await post("ann", number)
+        await wait_for_event(router.services, session.space)
+
+    async def spoken_of(number: int) -> None:
+        for author in "ann", "bob", "cat":  # an unusual word stays hidden until three messages use it
+            await post(author, number)
+        while (await session.say(f"!speak {corpus.name}/ zebra{number}")).note:
             await asyncio.sleep(0.05)
 
     async def deleted(number: int) -> None:
         await router.listener.delete(session.space, session.channel, {str(number): channel_source.said(number).time})
         await wait_for_event(router.services, session.space)
 
-    work = [await took(heard(number, wait=False)) for number in range(30)]
-    spoken = [await took(heard(number, wait=True)) for number in range(30, 35)]
+    work = [await took(learned(number)) for number in range(30)]
+    spoken = [await took(spoken_of(number)) for number in range(30, 35)]
     warm = [await took(session.say("!speak")) for _ in range(300)]
     deleting = [await took(deleted(count * part // 4)) for part in (1, 2, 3)]
     erasing = await took(TerminalSession(router, session.space, session.channel, "user5").say("!privacy erase"))
