@@ -111,7 +111,7 @@ async def main(chat: Path, count: int) -> None:
         "Peak memory of Redis and the workers",
         "Redis's memory afterwards",
         "Work for one new message",
-        "From a new message to speaking its word",
+        "From three messages with a new word to speaking it",
         "`!speak` afterwards",
         "Unlearning one old message",
         "Erasing a member who is in every segment",
