@@ -89,12 +89,17 @@ def ass_subtitles(speeches: Speeches) -> str:
     )
 
 
+def discord_package(speeches: Speeches) -> bytes:
+    messages = [{"ID": 9, "Timestamp": "2024-01-31 10:00:00", "Contents": text} for _, text in speeches]
+    return uploads.zipped({"messages.json": messages, "Account/user.json": {"id": "812", "username": "zoe"}})
+
+
 def slack_export(speeches: Speeches) -> bytes:
     days = {
         f"room{number}/2024-01-31.json": [uploads.slack_message(text, name) for name, text in day]
         for number, day in enumerate(chunks(speeches, 20))
     }
-    return uploads.zipped(days)
+    return uploads.zipped({"channels.json": [{"name": path.split("/")[0]} for path in days], **days})
 
 
 def telegram_export(speeches: Speeches) -> dict:
@@ -112,9 +117,7 @@ GENERATORS: dict[str, Callable[[Speeches], object]] = {
         "AuthorID,Author,Date,Content", (("11", name, "2024-01-31T10:00:00Z", text) for name, text in speeches)
     ),
     "Discord TXT": rows("[1/31/2024 10:00 AM] {name}\n{text}\n\n"),
-    "Discord package": lambda speeches: [
-        {"ID": 9, "Timestamp": "2024-01-31 10:00:00", "Contents": text} for _, text in speeches
-    ],
+    "Discord package": discord_package,
     "Slack zip": slack_export,
     "Telegram": telegram_export,
     "IRC": rows("[10:00] <{name}> {text}\n"),
