@@ -7,12 +7,11 @@ from itertools import chain, islice
 
 import regex
 
-from core.text.tokens import UNSPACED
+from core.text.tokens import UNSPACED_WORD
 
 _MARKER_WORDS = 100  # a language is detected by this many of its commonest words
 _LEAST_SHARE = 0.1  # of a text's words that must be markers; in a text of that language, about half are
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+(?:'[\p{L}\p{M}]+)?")
-_UNSPACED = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
 
 
 def are_ordinary(words: Sequence[str], counts: Sequence[int]) -> list[bool]:
@@ -22,7 +21,7 @@ def are_ordinary(words: Sequence[str], counts: Sequence[int]) -> list[bool]:
     if others := _languages(uses, sum(counts)):
         known = known.union(*map(_words, others))
     # A Chinese or Japanese token is one character, which reveals nothing by itself, so it counts as ordinary.
-    return [bool(_LETTERS.fullmatch(word) if word in known else _UNSPACED.match(word)) for word in words]
+    return [bool(_LETTERS.fullmatch(word) if word in known else UNSPACED_WORD.match(word)) for word in words]
 
 
 def _languages(uses: dict[str, int], total: int) -> list[str]:

@@ -27,7 +27,7 @@ _TOKEN = regex.compile(
 )
 _SPACED_MARK = re.compile(r"\n (?![^\W_])")
 _PREFIX = itemgetter(slice(3))  # a token's traits depend only on its first three characters
-_UNSPACED_WORD = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
+UNSPACED_WORD = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
 
 # A token's traits, as bit flags.
 WORD = 1
@@ -69,7 +69,7 @@ def traits_of(tokens: Iterable[str]) -> Iterator[int]:
 @lru_cache(1 << 16)
 def _traits(prefix: str) -> int:
     text = prefix.lstrip(" ")
-    apart = APART if text != prefix or _UNSPACED_WORD.match(text) else 0
+    apart = APART if text != prefix or UNSPACED_WORD.match(text) else 0
     if text[:1].isalnum():
         return WORD | apart | (LOWER if text[0].islower() else 0)
     return apart | (0 if text.startswith("..") else _MARKS.get(text[:1], 0))

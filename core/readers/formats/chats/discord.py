@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from core.lines import Line
 from core.readers.formats.chats.bots import without_bots
-from core.readers.formats.chats.messages import NOTICES, spoken
+from core.readers.formats.chats.messages import NOTICES, spoken, without_matching
 from core.readers.formats.tables.delimited import rows_of
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
@@ -34,7 +34,7 @@ def speaker(name: str) -> str | None:
 
 def unmarked_speech(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
     """Filter lines as `spoken` does, and also drop notices and bots' messages, for exports that mark neither."""
-    return spoken(without_bots(_without_notices(lines, reading), reading), reading)
+    return spoken(without_bots(without_matching(lines, _NOTICE, NOTICES, reading), reading), reading)
 
 
 def csv_rows(text: str) -> Iterator[dict[str, str]]:
@@ -50,11 +50,3 @@ def csv_headings(text: str) -> set[str]:
 
 def _key(heading: str) -> str:
     return heading.lower().replace(" ", "").replace("_", "")
-
-
-def _without_notices(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
-    for line in lines:
-        if _NOTICE.fullmatch(line.text):
-            reading.skipped[NOTICES] += 1
-        else:
-            yield line

@@ -62,9 +62,14 @@ def spoken(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
 
 def without_placeholders(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
     """Drop the placeholders that many apps write for a picture or a reaction."""
+    return without_matching(lines, _PLACEHOLDER, MEDIA, reading)
+
+
+def without_matching(lines: Iterable[Line], pattern: re.Pattern[str], reason: str, reading: Reading) -> Iterator[Line]:
+    """Drop the lines that `pattern` matches whole, and count them as skipped for `reason`."""
     for line in lines:
-        if _PLACEHOLDER.fullmatch(line.text):
-            reading.skipped[MEDIA] += 1
+        if pattern.fullmatch(line.text):
+            reading.skipped[reason] += 1
         else:
             yield line
 
