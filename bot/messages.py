@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from core.corpora.channels import OUTSIDERS
+from core.corpora.channels import OUTSIDERS, readers_of
 
 MENTION = re.compile(r"<(@[&!]?|#)(\w+)>")
 
@@ -42,7 +42,8 @@ class Message:
     roles: frozenset[str] = frozenset()
     parent: str | None = None  # the channel that holds this one, if it is a thread with an id of its own
     direct: bool = False
-    outsiders: bool = False  # people from outside the space can read the channel
+    outsiders: bool = False  # guests or people from outside the space can read the channel
+    also_read: tuple[str, ...] = ()  # learned channels that everybody who can read this one can read too
     addressed: bool = False  # it began with "@Bray" or "/bray", which `text` no longer has
     called: bool = False  # it mentions Bray later on, or replies to one of its lines; `text` has no such mention
     handle: str = ""  # the sender's unique user name, where exports go by that
@@ -56,8 +57,8 @@ class Message:
 
     @property
     def audience(self) -> tuple[str, ...]:
-        """Who would see an answer: its channels, plus OUTSIDERS if they can read it. See `Corpus.allowed_in`."""
-        return (*self.channels, OUTSIDERS) if self.outsiders else self.channels
+        """Who would see an answer: its channels, then marks that describe their readers. See `Corpus.allowed_in`."""
+        return (*self.channels, *([OUTSIDERS] if self.outsiders else ()), *map(readers_of, self.also_read))
 
     def readable(self, text: str) -> str:
         return MENTION.sub(lambda match: match[1][0] + self.names.get(match[2], "someone"), text)

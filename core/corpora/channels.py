@@ -2,7 +2,12 @@
 
 from msgspec import Struct, field
 
-OUTSIDERS = "<outsiders>"  # added to a request's channels if people from another space can read them
+OUTSIDERS = "<outsiders>"  # added to a request's channels if guests or people from another space can read them
+
+
+def readers_of(channel: str) -> str:
+    """Return the mark that is added to a request's channels if all who can read them can also read `channel`."""
+    return f"<readers of {channel}>"
 
 
 class ChannelInfo(Struct, frozen=True):
@@ -11,6 +16,13 @@ class ChannelInfo(Struct, frozen=True):
     id: str
     name: str
     private: bool  # some members cannot read it, or it is age-restricted
+
+    def heard_in(self, channels: tuple[str, ...]) -> bool:
+        """Whether what was learned here may be said in a place, given as in `Origin.channels`.
+
+        It may if everybody who can read that place can also read this channel.
+        """
+        return self.id in channels or readers_of(self.id) in channels or not (self.private or OUTSIDERS in channels)
 
 
 class Segment(Struct, frozen=True, array_like=True):
