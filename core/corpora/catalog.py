@@ -34,6 +34,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
     people: bool = False  # an admin confirmed that they agree to be voices
     synonyms: bool = False  # each line lists synonyms, and is not text to imitate
     added_by: str | None = None  # a user's id
+    personas: tuple[tuple[str, str], ...] = ()  # the name and description from each character card
 
     @property
     def fingerprint(self) -> str:
@@ -138,10 +139,7 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
 
     @property
     def prominent(self) -> list[Speaker]:
-        """The speakers that a bare name can select.
-
-        Minor ones are left out, or an extra called "All" would capture "all right".
-        """
+        """The main speakers. The others need a name that is no common word, or "All" would capture "all right"."""
         return [speaker for speaker in self.speakers if speaker.words >= min(200, 0.02 * self.words)]
 
     @property

@@ -7,13 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from core.corpora.catalog import Source, Speaker
 from core.corpora.members import member_of
 from core.lines import Line
-from core.text.names import name_key, nearest
+from core.text.names import is_title, name_key, nearest
 
 MAX_SPEAKERS = 5_000  # the rest speak only as part of the whole corpus
-_TITLE = re.compile(
-    "aunt|captain|coach|count|doctor|dr|father|general|king|lord|mayor|mr|nurse|officer|prince|princess|"
-    "principal|professor|queen|sergeant|sheriff|sir|the|uncle"
-)
+_WIVES = frozenset(("mrs", "ms", "miss", "madame", "mme", "lady", "frau"))  # Mrs. Cartman is not Cartman
 
 
 def voices_of(lines: Iterable[Line], source: Source) -> list[str | None]:
@@ -56,7 +53,7 @@ def likely_aliases(speakers: Sequence[Speaker]) -> list[tuple[str, str]]:
 def _one_person(first: list[str], second: list[str], much_rarer: bool) -> bool:
     short, long = sorted((first, second), key=len)
     if len(long) == len(short) + 1:
-        return long[1:] == short and _TITLE.fullmatch(long[0]) is not None
+        return long[1:] == short and is_title(long[0]) and long[0] not in _WIVES
     # A typo, but not "Mr. Tweek" and "Mrs. Tweek", or "Guard" and "Guards".
     plural = short[-1].removesuffix("s") == long[-1].removesuffix("s")
     return (

@@ -10,6 +10,7 @@ from core.lines import Line
 from core.logs import log_bug
 from core.readers.allowance import Allowance, OverLimit
 from core.readers.choosing import asked_formats, check_chat, choose_format
+from core.readers.containers import png
 from core.readers.containers.documents import text_of
 from core.readers.containers.entry import UploadEntry
 from core.readers.containers.unpacking import unpack
@@ -17,7 +18,7 @@ from core.readers.dialogue.cast import unify_speakers
 from core.readers.exports.export_file import ExportFile
 from core.readers.exports.privacy import Chats
 from core.readers.exports.survey import ATTACHMENTS, survey
-from core.readers.formats import CHATS
+from core.readers.formats import CHATS, card
 from core.readers.formats.chats import page
 from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED
 from core.readers.options import ReadOptions
@@ -74,7 +75,7 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
         reading.problems += media
     if not reading.lines:
         raise _nothing_read(name, len(files), reading)
-    unify_speakers(reading.lines)
+    unify_speakers(reading.lines, keep={one.name for one in reading.cards})
     return reading
 
 
@@ -97,6 +98,8 @@ def _read_one(
             text = rows
         form = part.format if part else choose_format(text, reading.options)
         lines = clean_lines((part or form).read(text, reading), reading.skipped)
+        if form is card and lines and file.head().startswith(png.MAGIC):
+            reading.cards[-1].picture = file.read()
         chat = part.chat.id if part else None
         if chats and not part and lines and form in CHATS:
             chat = chats.add(file.path, form, text, lines)

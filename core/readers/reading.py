@@ -8,6 +8,15 @@ from core.readers.options import ReadOptions
 
 
 @dataclass
+class Card:
+    """What a character card gives besides lines."""
+
+    name: str
+    persona: str
+    picture: bytes | None = None  # the PNG that held the card, as it was sent
+
+
+@dataclass
 class Reading:
     """One upload's lines, and the counts and problems to report. Readers record in it what they skip."""
 
@@ -16,3 +25,4 @@ class Reading:
     formats: Counter[str] = field(default_factory=Counter)  # files read, by format label such as "screenplay"
     skipped: Counter[str] = field(default_factory=Counter)  # counts by plural noun, such as "stage directions"
     problems: list[str] = field(default_factory=list)  # a sentence for each archive member left out
+    cards: list[Card] = field(default_factory=list)

@@ -42,7 +42,7 @@ def clean_lines(lines: Iterable[Line], skipped: Counter[str]) -> list[Line]:
             continue
         if line.speaker is not None:
             if line.speaker not in names:
-                names[line.speaker] = _clean_name(line.speaker)
+                names[line.speaker] = clean_name(line.speaker)
             line.speaker = names[line.speaker]
         if len(text) <= MAX_LINE_CHARS:
             line.text = text
@@ -69,7 +69,7 @@ def _clean_text(text: str, is_personal: bool, skipped: Counter[str]) -> str:
     return _STRAY_SPACE.sub("", text) if _SPACED_MARK.search(text) else text
 
 
-def _clean_name(name: str) -> str | None:
+def clean_name(name: str) -> str | None:
     return _clean_characters(name)[:MAX_NAME_CHARS].rstrip() or None
 
 

@@ -24,6 +24,16 @@ def are_ordinary(words: Sequence[str], counts: Sequence[int]) -> list[bool]:
     return [bool(_LETTERS.fullmatch(word) if word in known else UNSPACED_WORD.match(word)) for word in words]
 
 
+def is_common(word: str, among: int) -> bool:
+    """Whether a word is one of the `among` commonest in English."""
+    return _commonest().get(word.casefold(), among) < among
+
+
+@cache
+def _commonest() -> dict[str, int]:
+    return {word: rank for rank, word in enumerate(_by_frequency("en"))}
+
+
 def _languages(uses: dict[str, int], total: int) -> list[str]:
     """Return up to two languages besides English that make up a good share of the text."""
 

@@ -98,7 +98,8 @@ class _CorpusUpdate:
             )
         formats = ", ".join(label for label, _ in reading.formats.most_common(3))
         people, user = chat and self.job.people, self.job.origin.user
-        template = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user)
+        personas = tuple((card.name, card.persona) for card in reading.cards if card.persona)
+        template = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user, personas)
         source = self.publisher.source(template, reading.lines, keep_in_memory=True)
         self.publisher.check_quota(source.size)
         return source
@@ -126,7 +127,8 @@ class _CorpusUpdate:
         if old.private:
             raise Refusal(f"A private channel never shares a corpus, and {old.name} is in use. Name a new one.")
         for source in self._filtered_sources(catalog):
-            _add(sources, _duplicate(source, [*sources, *old.sources]) or source)
+            known = _duplicate(source, [*sources, *old.sources])
+            _add(sources, replace(known, personas=source.personas or known.personas) if known else source)
         if set(sources) == set(old.sources):
             return old
         if not old.channels and all(source.synonyms for source in sources):

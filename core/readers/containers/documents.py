@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from core.limits import MB
 from core.readers.allowance import Allowance
-from core.readers.containers import zip
+from core.readers.containers import png, zip
 from core.readers.containers.binaries import refuse_binary, refuse_noise
 from core.readers.containers.entry import UploadEntry
 from core.readers.decoding import decode, with_plain_line_ends
@@ -35,6 +35,8 @@ def text_of(file: UploadEntry, allowance: Allowance) -> str:
         text = pdf.text_of(file.read(), allowance)
     elif head.startswith(zip.MAGIC):
         text = _zipped_text(zip.members(file.path, file.read()), allowance)
+    elif head.startswith(png.MAGIC) and (card := png.card_in(file.read())):
+        text = card
     else:
         refuse_binary(file)
         text = _plain_text(file, allowance)

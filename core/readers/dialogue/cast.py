@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 
 from core.lines import Line
-from core.readers.dialogue.names import JOINING_WORDS, is_in_capitals
+from core.readers.dialogue.names import is_in_capitals
+from core.text.names import JOINING_WORDS
 from core.text.sentences import ABBREVIATIONS
 
 _EXTENSION = re.compile(
@@ -17,14 +19,14 @@ _CODE = re.compile(r".*\d\D.*|[B-DF-HJ-NP-TV-XZ]+\d*|AI|CEO|FBI|CIA")  # R2D2, 3
 _TITLES = frozenset(title.upper() for title in ABBREVIATIONS)
 
 
-def unify_speakers(lines: list[Line]) -> None:
-    """Give each character one spelling, in natural case. Real people keep the names they chose."""
+def unify_speakers(lines: list[Line], keep: Container[str] = ()) -> None:
+    """Give each character one spelling, in natural case. Real people and the names in `keep` stay as they are."""
     labels = Counter(line.speaker for line in lines if line.speaker and line.author is None)
     spellings: dict[str, Counter[str]] = {}
     for label, count in labels.items():
         spellings.setdefault(_key(label), Counter())[bare_name(label)] += count
     shown = {key: _best_spelling(counts) for key, counts in spellings.items()}
-    names = {label: shown[_key(label)] for label in labels}
+    names = {label: label if label in keep else shown[_key(label)] for label in labels}
     for line in lines:
         if line.speaker and line.author is None:
             line.speaker = names[line.speaker]
@@ -32,7 +34,7 @@ def unify_speakers(lines: list[Line]) -> None:
 
 def bare_name(label: str) -> str:
     """Return a speaker's label without extensions such as (V.O.), (CONT'D) and [aside]."""
-    return _EXTENSION.sub("", label).strip(" :*^") or label
+    return _EXTENSION.sub("", label.replace("_", " ")).strip(" :*^") or label
 
 
 def _key(label: str) -> str:

@@ -2,7 +2,8 @@
 
 import re
 
-JOINING_WORDS = frozenset(("of", "the", "and", "in", "on", "at", "to", "with", "de", "del", "von", "van"))
+from core.text.names import JOINING_WORDS
+
 _HEADING = re.compile(
     r"(?:(?:first|second|third|fourth|fifth|last) )?(?:act|acte|acto|akt|scene|scène|szene|escena|chapter)"
     r"|(?:act|acte|acto|akt|scene|scène|szene|escena|chapter|episode|season|part|section|book|page|step|verse"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from core.lines import Line
-from core.readers.formats import fountain, play, prose, screenplay, subtitles, transcript
+from core.readers.formats import card, fountain, play, prose, screenplay, subtitles, transcript
 from core.readers.formats.chats import (
     discord_csv,
     discord_json,
@@ -34,7 +34,7 @@ class Format(Protocol):
 APPS: tuple[Format, ...] = (discord_json, slack, telegram, discord_package, discord_csv, irc, discord_text, whatsapp)
 CHATS: tuple[Format, ...] = (*APPS, table, log)
 TABLES: tuple[Format, ...] = (json, delimited)
-FORMATS: tuple[Format, ...] = (*CHATS, *TABLES, subtitles, fountain, screenplay, play, transcript, prose)
+FORMATS: tuple[Format, ...] = (*CHATS, card, *TABLES, subtitles, fountain, screenplay, play, transcript, prose)
 
 
 def app_format(text: str) -> Format | None:
@@ -45,6 +45,8 @@ def app_format(text: str) -> Format | None:
 def chat_format(text: str, options: ReadOptions) -> Format | None:
     if app := app_format(text):
         return app
+    if card.recognises(text):  # its lorebook may have names and dates
+        return None
     if table.recognises(text, options):
         return table
     return log if not json.recognises(text) and log.recognises(text) else None

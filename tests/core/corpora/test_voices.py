@@ -2,7 +2,7 @@ import pytest
 
 from core.corpora.catalog import Catalog, Corpus, Source, Speaker
 from core.corpora.speakers import likely_aliases
-from core.corpora.voices import CatalogVoices, VoiceResolver
+from core.corpora.voices import CatalogVoices, Voice, VoiceResolver
 from core.errors import Refusal
 from core.text.names import name_key
 
@@ -101,3 +101,70 @@ def test_likely_aliases_are_titles_and_slips_but_not_relatives():
     others = ["Grandma", "Barbrady", "Mrs. Tweek", "Mrs. Cartman", "Mephisto", "Guards", "Guard 2", "Stan's Mom"]
     pairs = likely_aliases([Speaker(name, 9 if name in (*names, "Grandma") else 1, 1) for name in names + others])
     assert pairs == [("Barbrady", "Officer Barbrady"), ("Mephisto", "Mephesto")]
+
+
+SAGA = directory(
+    corpus(
+        "saga",
+        1,
+        {
+            "Odile Varnock": 9000,
+            "Tuck Varnock": 4000,
+            "Mrs. Quillfeather": 4000,
+            "Will Tessaly": 3000,
+            "Zoë Brandvold": 2000,
+            "Rook_the_Porter": 1000,
+            "Odile's Cat": 900,
+            "Quillfeather": 210,
+            "Odile Marsh": 20,
+            "Pipkin": 9,
+            "Old Man": 5,
+        },
+    )
+)
+
+
+def speak(text):
+    voice, words = VoiceResolver(SAGA, SHARED, ("general",), None).resolve(text, lambda *_: 0, strict=True)
+    return voice.name, words
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "words"),
+    [
+        ("odile who tied", "Odile Varnock", "who tied"),
+        ("saga/Odile", "Odile Varnock", ""),
+        ("Captain Tessaly", "Will Tessaly", ""),
+        ("Will you", "Will Tessaly", "you"),
+        ("will you", "saga", "will you"),
+        ("zoe", "Zoë Brandvold", ""),
+        ("Rook", "Rook_the_Porter", ""),
+        ("Quillfeather", "Mrs. Quillfeather", ""),
+        ("saga/Quillfeather", "Quillfeather", ""),
+        ("pipkin asks", "Pipkin", "asks"),
+        ("Odile Marsh", "Odile Marsh", ""),
+        ("Old Man", "Old Man", ""),
+        ("old man river", "saga", "old man river"),
+        ('"Varnock" is', "saga", "Varnock is"),
+    ],
+)
+def test_a_name_is_found_as_people_type_it(text, name, words):
+    assert speak(text) == (name, words)
+
+
+@pytest.mark.parametrize("text", ["Varnock", "varnock is late", "saga/Varnock"])
+def test_an_ambiguous_name_gets_the_choices(text):
+    with pytest.raises(Refusal, match="could be Odile Varnock or Tuck Varnock"):
+        speak(text)
+
+
+def test_a_near_miss_gets_a_suggestion_and_no_line():
+    with pytest.raises(Refusal, match="Did you mean Odile Varnock"):
+        speak("Odille")
+
+
+def test_a_card_gives_its_character_a_persona_even_under_an_alias():
+    source = Source("s", "", "", "", "", 1, 1, personas=(("Marrow", "A keeper."),))
+    cast = (Speaker("Finch", 1, 9), Speaker("Gull", 1, 9))
+    tower = Corpus("tower", (source,), speakers=cast, aliases={"marrow": "Finch"})
+    assert [Voice(tower, speaker).persona for speaker in (0, 1, None)] == ["A keeper.", "", ""]
