@@ -118,16 +118,14 @@ class Corpus(Struct, frozen=True, omit_defaults=True):
 
     @property
     def confined(self) -> bool:
-        """Whether the corpus may be used in only one channel."""
+        """Whether the corpus may not be used in every channel."""
         return bool(self.private) or (self.exports and not self.open)
 
     def allowed_in(self, channels: tuple[str, ...]) -> bool:
         """Whether the corpus may be used in a channel, given as in `Origin.channels`."""
-        if private := self.private:
-            return private.info.id in channels
-        if OUTSIDERS in channels and self.chat:  # sharing with the whole space does not cover outsiders
-            return not self.channels and self.home in channels
-        return not self.confined or self.home in channels
+        shared = self.open and OUTSIDERS not in channels  # sharing with the whole space does not cover outsiders
+        exports_allowed = not self.exports or shared or self.home in channels
+        return exports_allowed and all(channel.info.heard_in(channels) for channel in self.channels)
 
     def channel(self, id: str) -> Channel | None:
         return next((channel for channel in self.channels if channel.info.id == id), None)

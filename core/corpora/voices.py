@@ -358,13 +358,18 @@ def _no_voice(name: str, names: list[str]) -> Refusal:
 
 def _not_allowed_here(corpus: Corpus) -> Refusal:
     if corpus.private:
-        return Refusal("That corpus was learned in a private or age-restricted channel, and speaks only there.")
+        return Refusal(
+            "That corpus was learned in a private or age-restricted channel. It speaks only there, "
+            "and in channels whose readers can all read that one."
+        )
     if corpus.confined and not corpus.home:  # an earlier release took it for prose, and kept no channel
         return Refusal(
             f"That corpus holds real people's messages, so it is silent until an admin sends !share {corpus.name}."
         )
     if not corpus.confined:
-        return Refusal("That corpus holds this workspace's messages, and people from outside can read this channel.")
+        return Refusal(
+            "That corpus holds this workspace's messages, and guests or people from outside can read this channel."
+        )
     return Refusal(
         f"That corpus speaks only in the channel it was uploaded to, until an admin sends !share {corpus.name}."
     )
