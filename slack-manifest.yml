@@ -10,6 +10,11 @@ features:
   bot_user:
     display_name: Bray
     always_online: true
+  shortcuts:
+    - name: Make a card
+      type: message
+      callback_id: card
+      description: Draw one of Bray's lines as a picture
   slash_commands:
     - command: /bray
       description: Make a voice speak, or give Bray any other command
@@ -44,11 +49,13 @@ settings:
       - group_deleted
       - group_left
       - member_joined_channel
+      - member_left_channel
       - message.channels
       - message.groups
       - message.im
       - message.mpim
       - tokens_revoked
+      - user_change
   interactivity:
     is_enabled: true
   org_deploy_enabled: false

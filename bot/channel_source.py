@@ -3,8 +3,9 @@
 from collections.abc import AsyncGenerator, Sequence
 from typing import NamedTuple, Protocol
 
+from bot.budget import Budget
 from bot.messages import Dialect, Post
-from core.corpora.channels import ChannelInfo
+from core.corpora.channels import ChannelInfo, Span
 
 
 class ChannelMessage(NamedTuple):
@@ -18,11 +19,15 @@ class ChannelMessage(NamedTuple):
     text: str  # with mentions written as in `Message.text`
     time: float  # when it was first written
     thread: str | None = None
+    edited: bool = False
 
 
 class Page(NamedTuple):
     said: Sequence[ChannelMessage]  # up to about 200 messages
     bookmark: str | None  # where to resume; never the same twice, and None after the last page
+    # Set where the pages up to this one hold exactly the messages that exist in these spans.
+    covered: tuple[Span, ...] = ()
+    requests: int = 1  # that it took to read
 
 
 class ChannelSource(Protocol):
@@ -30,6 +35,10 @@ class ChannelSource(Protocol):
 
     @property
     def dialect(self) -> Dialect: ...
+
+    @property
+    def catch_up_budget(self) -> Budget:
+        """The requests that catching up may make, which leaves the rest of the rate limit to replies."""
 
     async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
         """Return a channel's or thread's current name and privacy, or None if it is certainly deleted.

@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import AsyncGenerator
 from pathlib import Path
 
+from bot.budget import Budget
 from bot.channel_source import Page
 from bot.messages import Dialect, Post
 from core.corpora.channels import ChannelInfo
@@ -12,6 +13,7 @@ from core.errors import Refusal
 
 class TerminalChannels:
     dialect = Dialect(limit=None, escape=str, bold=str, small=str, public=False)
+    catch_up_budget = Budget(per_minute=60_000, burst=1000)
 
     async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
         return ChannelInfo(channel, channel, private=_on_a_platform(space))

@@ -1,5 +1,7 @@
 """`!learn`."""
 
+import time
+
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import channel_in
@@ -23,6 +25,7 @@ _ANNOUNCEMENT = (
     "lines from them, to be heard {where}, and imitate nobody by name without their say. To be left out: "
     "!privacy optout. To also remove what I have: !privacy erase. More: !privacy"
 )
+_PRIVATE = "It speaks only in that channel, and in those whose readers can all read it."
 
 
 async def run(call: Call) -> Reply:
@@ -36,6 +39,7 @@ async def run(call: Call) -> Reply:
     if on:
         await source.check(space, id)
     info = await source.channel_info(space, id) or ChannelInfo(id, id, private=True)
+    asked = time.time()
     learning = await call.change(Learn(call.origin, call.message.readable(unquote(corpus)), info, on, on))
     here = id in call.message.channels
     name = learning.corpus if here or not info.private else "its corpus"  # the name may reveal a private channel
@@ -43,9 +47,10 @@ async def run(call: Call) -> Reply:
         return Reply(f"I have stopped learning there, and keep what I have. To remove that too: !forget {name}")
     announcement = _ANNOUNCEMENT.format(
         admin_has=f"{call.message.user_name} has" if call.public else "You have",
-        where="only here" if info.private else "in any channel",
+        where="only where every reader can also read this channel" if info.private else "in other channels too",
     )
     if learning.began:
+        await call.services.store.catch_up.note_heard(space, id, asked)  # what was written while it was off stays out
         try:
             await source.announce(
                 space, id, prepare(Reply(call.config.with_prefix(announcement)), source.dialect, call.config)
@@ -60,7 +65,7 @@ async def run(call: Call) -> Reply:
         raise Refusal("That channel's corpus was removed while I read it.")
     rows = [] if call.public or not learning.began else [announcement]
     rows.append(f"Learning into {name}: {_state(channel)}.")
-    rows.append("It speaks only in that channel." if info.private else f"Try: !speak {name}")
+    rows.append(_PRIVATE if info.private else f"Try: !speak {name}")
     return Reply("\n".join(rows))
 
 

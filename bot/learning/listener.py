@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator, Mapping
 from redis import RedisError
 
 from bot.channel_source import ChannelMessage, ChannelSource
+from bot.learning.comparison import THREAD
+from bot.learning.gaps import Gaps
 from bot.learning.history import HistoryReader
 from bot.learning.lines import learnable
 from bot.services import Services
@@ -18,14 +20,16 @@ from core.lines import Line
 from core.logs import log_bug
 
 log = logging.getLogger(__name__)
-_MOST_WAITING = 50_000  # events; beyond this no worker is keeping up, and new messages are dropped
+_MOST_WAITING = 50_000  # events; beyond this no worker is keeping up, and new messages are left for later
 _RETRIES, _RETRY_SECONDS = 300, 2
+_LOOK_UP_SECONDS = 1.5  # a slash command must be answered in 3
 
 
 class Listener:
     def __init__(self, services: Services) -> None:
         self._services, self._events = services, services.store.events
         self._readers: set[asyncio.Task[None]] = set()
+        self._gaps = Gaps(services)
 
     @contextlib.asynccontextmanager
     async def attached(self, platform: str, source: ChannelSource) -> AsyncIterator[None]:
@@ -34,28 +38,39 @@ class Listener:
         try:
             yield
         finally:
+            await self._gaps.stop(platform)
             del self._services.channel_sources[platform]
             mine = [reader for reader in self._readers if reader.get_name() == platform]
             for reader in mine:
                 reader.cancel()
             await asyncio.gather(*mine, return_exceptions=True)
 
+    async def learned_channels(self, space: str) -> list[str]:
+        """Return the ids of a space's learned channels, or none if Redis is away, which the router then reports."""
+        with contextlib.suppress(RedisError, Refusal, TimeoutError):
+            async with asyncio.timeout(_LOOK_UP_SECONDS):
+                return await self._events.channel_ids(space)
+        return []
+
+    def note_gap(self, space: str, channel: str | None = None) -> None:
+        """Note that events may have been lost, in a channel or a whole space. The next review catches up with them."""
+        self._gaps.note(space, channel)
+
     async def add_message(self, space: str, channel: str, message: ChannelMessage) -> None:
         """Record a new message, if its channel is being learned."""
         if not self._services.settings.learn_from_chat:
             return
-        with contextlib.suppress(RedisError):  # losing one message does no harm
+        self._gaps.note_events(space, channel, [message.id])
+        try:
             known = await self._events.channel(space, channel)
-            if not (known and known.following) or message.time < known.began:  # older ones come with the history
-                return
-            if not (lines := await learnable(self._services, space, [message])):
-                return
-            info = await self._services.channel_source(space).channel_info(space, channel)
-            if info and await self._events.backlog(space) < _MOST_WAITING:
-                await self._record(space, MessagesAdded(info, lines))
+            if known and known.following and message.time >= known.began:  # older ones come with the history
+                await self._add_message(space, channel, message)
+        except RedisError:
+            self.note_gap(space, channel)
 
     async def edit(self, space: str, channel: str, message: ChannelMessage) -> None:
         """Record an edit. Call it only when the text has changed; empty text counts as a deletion."""
+        self._gaps.note_events(space, channel, [message.id])
         lines: tuple[Line, ...] = ()
         with contextlib.suppress(RedisError):
             known = await self._events.channel(space, channel) if self._services.settings.learn_from_chat else None
@@ -65,16 +80,21 @@ class Listener:
 
     async def delete(self, space: str, channel: str, messages: Mapping[str, float]) -> None:
         """Record deletions. `messages` maps each message's id to its `ChannelMessage.time`."""
+        self._gaps.note_events(space, channel, messages)
         if messages:
             await self._remove(space, channel, Deleted(channel, dict(messages)))
 
     async def delete_thread(self, space: str, channel: str, thread: str) -> None:
+        self._gaps.note_events(space, channel, [THREAD + thread])
         await self._remove(space, channel, ThreadDeleted(channel, thread))
 
     async def review(self, space: str) -> None:
-        """Check each learned channel for deletion or a new name or privacy, and resume any unfinished history."""
-        source = self._services.channel_source(space)
-        for known in await self._events.channels(space):
+        """Check each learned channel for deletion or a new name or privacy.
+
+        Resume any unfinished history, and catch up with any gap.
+        """
+        source, channels = self._services.channel_source(space), await self._events.channels(space)
+        for known in channels:
             id = known.info.id
             info = await source.channel_info(space, id)
             if info != known.info or await self._events.backlog(space):  # a queued event may carry outdated info
@@ -84,6 +104,17 @@ class Listener:
                 reader = asyncio.create_task(self._resume(source, space, id), name=space.partition(":")[0])
                 self._readers.add(reader)
                 reader.add_done_callback(self._readers.discard)
+        self._gaps.catch_up(space, [known.info.id for known in channels])
+
+    async def _add_message(self, space: str, channel: str, message: ChannelMessage) -> None:
+        if lines := await learnable(self._services, space, [message]):
+            info = await self._services.channel_source(space).channel_info(space, channel)
+            if await self._events.backlog(space) >= _MOST_WAITING:
+                self.note_gap(space, channel)
+            elif info:
+                await self._record(space, MessagesAdded(info, lines))
+        if not self._gaps.is_behind(space, channel):
+            await self._services.store.catch_up.note_heard(space, channel, message.time)
 
     async def _remove(self, space: str, channel: str, event: AnyEvent) -> None:
         """Record a removal, retrying through a Redis outage, since the platform reports it only once."""
@@ -94,7 +125,7 @@ class Listener:
                 return
             except RedisError:
                 await asyncio.sleep(_RETRY_SECONDS)
-        log.warning("Redis was out of reach for so long that a deletion in %s went unrecorded.", space)
+        self.note_gap(space, channel)
 
     async def _record(self, space: str, event: AnyEvent) -> None:
         await self._events.record(space, event)

@@ -25,6 +25,26 @@ class ChannelInfo(Struct, frozen=True):
         return self.id in channels or readers_of(self.id) in channels or not (self.private or OUTSIDERS in channels)
 
 
+class Span(Struct, frozen=True, array_like=True):
+    """Part of a channel's history: the messages whose thread and own id both lie in a range, ends included.
+
+    Ids are given as `id_number` returns them, and the channel itself is thread 0.
+    """
+
+    first_thread: int
+    last_thread: int
+    first: int
+    last: int
+
+    def holds(self, thread: int, message: int) -> bool:
+        return self.first_thread <= thread <= self.last_thread and self.first <= message <= self.last
+
+
+def id_number(id: str | None) -> int:
+    """Return a message's or thread's id as a number that grows with time. Slack's ids have six decimal places."""
+    return int(id.replace(".", "")) if id else 0
+
+
 class Segment(Struct, frozen=True, array_like=True):
     """A slice of a channel's lines with its own model, so that a change rebuilds only the segments it touches."""
 

@@ -8,6 +8,7 @@ import redis.asyncio
 
 from core.store import keys, staging
 from core.store.aof import is_damaged, request_aof_rewrite
+from core.store.catch_up import CatchUpClient
 from core.store.codec import Codec
 from core.store.events import EventsClient
 from core.store.jobs import JobsClient
@@ -35,7 +36,7 @@ class AsyncStore:
         shared = self.redis, self.codec
         self.events, self.jobs, self.platforms = EventsClient(*shared), JobsClient(*shared), PlatformsClient(*shared)
         self.privacy, self.settings, self.state = PrivacyClient(*shared), SettingsClient(*shared), StateClient(*shared)
-        self.training = TrainingClient(*shared)
+        self.catch_up, self.training = CatchUpClient(*shared), TrainingClient(*shared)
         self.uploads = UploadsClient(*shared, staging.Leases(Store(url).redis))
 
     async def aclose(self) -> None:

@@ -86,6 +86,7 @@ class EventQueue(SpaceScheduler):
             pipe.unlink(
                 *keys.of_space(space), keys.catalog_copy(space), keys.tries(space), *records, *map(keys.blob, blobs)
             )
+            pipe.unlink(keys.heard(space), keys.compared(space))
             pipe.rpush(keys.ledger(space), self._store.codec.dump(Wiped()))
             pipe.zrem(keys.TRAINING_QUEUE, space).zrem(self._key, space).srem(keys.MET, space)
             announce_freed(pipe, [space, *blobs])
@@ -104,6 +105,9 @@ class EventsClient(Client):
 
     async def channels(self, space: str) -> list[Channel]:
         return [self.codec.load(stored, Channel) for stored in await self.redis.hvals(keys.channels(space))]
+
+    async def channel_ids(self, space: str) -> list[str]:
+        return [id.decode() for id in await self.redis.hkeys(keys.channels(space))]
 
     async def record(self, space: str, event: AnyEvent) -> int:
         """Queue an event, and return the length of the space's queue."""

@@ -104,6 +104,16 @@ def tries(space: str) -> str:
     return _in_space(space, "tries")
 
 
+def heard(space: str) -> str:
+    """The space's learned channels, each scored by the time up to which no message was missed."""
+    return _in_space(space, "heard")
+
+
+def compared(space: str) -> str:
+    """How far each channel's unfinished comparison with its history has come."""
+    return _in_space(space, "compared")
+
+
 def receipt(event_id: str) -> str:
     return f"bray:receipt:{event_id}"
 

@@ -16,7 +16,7 @@ from tests.support.terminal_driver import TerminalDriver
 class Village(TerminalDriver):
     """It is its own Archive."""
 
-    dialect = TerminalChannels.dialect
+    dialect, catch_up_budget = TerminalChannels.dialect, TerminalChannels.catch_up_budget
 
     def __init__(self, router, settings, url):
         super().__init__(router, settings)

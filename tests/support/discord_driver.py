@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, suppress
 from discord.utils import utcnow
 from pydantic import SecretStr
 
+from bot.learning import gaps
 from bot.platforms.discord import DiscordPlatform
 from bot.routing.router import Router
 from tests.support.discord.interactions import AUTOCOMPLETE, BUTTON, COMMAND
@@ -41,6 +42,12 @@ class _Watched:
     def __init__(self, router):
         self._router = router
         self.waiting = []
+
+    async def find_request(self, message):
+        request = await self._router.find_request(message)
+        if not request and self.waiting:
+            self.waiting.pop(0).set()
+        return request
 
     def __getattr__(self, name):
         method = getattr(self._router, name)
@@ -165,6 +172,16 @@ class DiscordDriver(PublicDriver):
     async def delete(self, *ids):
         await self.dealt_with(self.discord.delete(*ids))
 
+    def edit_unheard(self, id, text):
+        self.discord.channel_of(id).messages[id] |= {"content": text, "edited_timestamp": utcnow().isoformat()}
+
+    def delete_unheard(self, id):
+        """A thread goes with its last message."""
+        channel = self.discord.channel_of(id)
+        del channel.messages[id]
+        if channel.parent and not channel.messages:
+            del self.world.channels[channel.name]
+
     async def set_private(self, channel, private=True):
         found, roles = self.world.channels[channel], self.world.roles
         found.allowed[roles["Bray"].id] = found.allowed[roles["admins"].id] = bits("view_channel")
@@ -176,6 +193,10 @@ class DiscordDriver(PublicDriver):
         self._use(Router(self._router.services))
         await self._start()
         await self.idle()
+
+    async def caught_up(self):
+        await self.idle()
+        await _ended(gaps.TASK)
 
     async def outage(self):
         await self.dealt_with(self.discord.set_available(False))

@@ -16,6 +16,9 @@ class Channels:
         self.kinds = {"CGENERAL": "channel", "CMODS": "channel", "CLOBBY": "channel", "CGROUPDM": "mpim"}
         self.names = {id_: name for name, id_ in CHANNELS.items()}
         self.shared, self.archived, self.deleted = set(), set(), set()
+        self.org_shared = set()  # with other workspaces of an Enterprise Grid
+        self.people = {id_: {"UANN", "UBOB"} for id_ in CHANNELS.values()}  # each channel's members, besides the app
+        self.hidden_before = ""  # the free plan hides old messages
         self.messages = {}  # by timestamp: the channel, and the message; the app's own are not here
         self.most_in_a_page = 999
         self._clock = 0
@@ -40,8 +43,16 @@ class Channels:
         self._need(f"{SCOPE_FAMILIES[kind]}:read")
         flags = {"is_member": self.joined, "is_ext_shared": self.shared, "is_archived": self.archived}
         found = {flag: channel in channels for flag, channels in flags.items()}
-        found |= {"is_private": kind != "channel", "is_mpim": kind == "mpim"}
+        found |= {
+            "is_private": kind != "channel",
+            "is_mpim": kind == "mpim",
+            "is_org_shared": channel in self.org_shared,
+        }
         return {"channel": {"id": channel, "name": self.names.get(channel), **found}}
+
+    def conversations_members(self, args):
+        is_member = self.conversations_info(args)["channel"]["is_member"]
+        return self._cut("members", sorted(self.people[args["channel"]]) + ["UBRAY"] * is_member, args)
 
     def conversations_history(self, args):
         """The newest first. Of threads it has only the first message, and replies also sent to the channel."""
@@ -51,7 +62,8 @@ class Channels:
             for one in reversed(found)
             if not one.get("thread_ts") or one.get("subtype") == "thread_broadcast"
         ]
-        return self._page(listed, args)
+        page = self._page([one for one in listed if one["ts"] >= self.hidden_before], args)
+        return page | ({"is_limited": True} if self.hidden_before and not page["has_more"] else {})
 
     def conversations_replies(self, args):
         """The oldest first. Every page begins with the thread's first message."""
@@ -74,11 +86,14 @@ class Channels:
         oldest, latest = float(args.get("oldest", 0)), float(args.get("latest", "inf"))
         ends = (oldest, latest) if args.get("inclusive") in ("1", "true") else ()
         messages = [one for one in messages if oldest < float(one["ts"]) < latest or float(one["ts"]) in ends]
+        return self._cut("messages", messages, args)
+
+    def _cut(self, name, items, args):
         start = int(args.get("cursor", 0))
         end = start + min(int(args.get("limit", 100)), self.most_in_a_page)
-        more = end < len(messages)
+        more = end < len(items)
         cursor = {"response_metadata": {"next_cursor": str(end)}} if more else {}
-        return {"messages": messages[start:end], "has_more": more, **cursor}
+        return {name: items[start:end], "has_more": more, **cursor}
 
     def _need(self, scope):
         if scope not in self.scopes:

@@ -7,6 +7,7 @@ from unittest import mock
 
 from pydantic import SecretStr
 
+from bot.learning import gaps
 from bot.platforms.slack import SlackPlatform
 from bot.routing.router import Router
 from tests.support import slack_payloads
@@ -84,6 +85,12 @@ class SlackDriver(PublicDriver):
     async def delete(self, *ids):
         await self.event(*(event for id in ids for event in slack_payloads.delete_events(self.workspace, id)))
 
+    def edit_unheard(self, id, text):
+        slack_payloads.edit_events(self.workspace, id, text=text)
+
+    def delete_unheard(self, id):
+        slack_payloads.delete_events(self.workspace, id)
+
     async def reply(self, text, *, user="ann"):
         post = self._last_post()
         where = {"channel": post.channel, "thread_ts": post.thread or post.ts}
@@ -98,14 +105,30 @@ class SlackDriver(PublicDriver):
         notice = f"channel_convert_to_{'private' if private else 'public'}"
         await self.write("changed who can see this channel", channel=channel, subtype=notice)
 
-    async def restart(self):
+    async def restart(self, meanwhile=lambda: None):
         await self.stop()
+        meanwhile()
         self._router = Router(self._router.services)
         await self.start()
 
+    async def caught_up(self):
+        await self._greeted()
+        await _finished({gaps.TASK})
+
+    async def set_member(self, user, channel, member=True):
+        """Somebody joins or leaves a channel. Both are given by id."""
+        (self.workspace.people[channel].add if member else self.workspace.people[channel].discard)(user)
+        kind = f"member_{'joined' if member else 'left'}_channel"
+        await self.event(*slack_payloads.if_subscribed({"type": kind, "user": user, "channel": channel}))
+
+    async def change_user(self, user, **fields):
+        self.workspace.members[user] |= fields
+        changed = self.workspace.users_info({"user": user})["user"]
+        await self.event(*slack_payloads.if_subscribed({"type": "user_change", "user": changed}))
+
     async def outage(self):
         await self.server.drop()
-        await self._caught_up()
+        await self._greeted()
 
     async def kick(self):
         self.server.revoked[self.server.bot_token] = "account_inactive"
@@ -145,13 +168,13 @@ class SlackDriver(PublicDriver):
             await self.until(lambda: self.platform.connected or self.running.done())
         if self.running.done():
             self.running.result()
-        await self._caught_up()
+        await self._greeted()
 
     async def stop(self):
         self.running.cancel()
         await asyncio.gather(self.running, return_exceptions=True)
 
-    async def _caught_up(self):
+    async def _greeted(self):
         await self.event({"type": "reaction_added"})  # by its acknowledgement, the "hello" before it has been read
         await _finished({"hello"})
 

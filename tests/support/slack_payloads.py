@@ -42,6 +42,8 @@ def message_events(workspace, channel, user, text, **fields):
 
 def edit_events(workspace, ts, **changes):
     channel, before = workspace.messages[ts]
+    if "text" in changes and "subtype" not in changes:
+        changes["edited"] = {"user": before["user"], "ts": workspace.new_ts()}
     workspace.messages[ts] = channel, (after := before | changes)
     event = {"subtype": "message_changed", "message": after, "previous_message": before}
     return allowed_in(workspace, channel, {**event, "hidden": True, "ts": workspace.new_ts()})
@@ -62,6 +64,10 @@ def allowed_in(workspace, channel, event):
     family = SCOPE_FAMILIES[kind]
     heard = channel in workspace.joined and _hears(workspace, f"message.{family}", f"{family}:history")
     return [{**event, "type": "message", "channel": channel, "channel_type": kind}] if heard else []
+
+
+def if_subscribed(event):
+    return [event] if event["type"] in _SUBSCRIBED else []
 
 
 def slash_command(server, channel, user, text):

@@ -137,11 +137,16 @@ class Workspace(Channels):
 
     def users_info(self, args):
         self._need("users:read")
+        if args["user"] == BRAY:
+            return {"user": {"id": BRAY, "name": "bray", "team_id": self.team, "is_bot": True}}
         if args["user"] not in self.members:
             raise Rejected("user_not_found")
         name = name_of(args["user"])
         profile = {"display_name": name, "real_name": name.title()}
         return {"user": {"id": args["user"], "name": name, "profile": profile, **self.members[args["user"]]}}
+
+    def users_list(self, args):
+        return self._cut("members", [self.users_info({"user": id_})["user"] for id_ in (BRAY, *self.members)], args)
 
     def files_delete(self, args):
         self._need("files:write")

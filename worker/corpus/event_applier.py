@@ -24,6 +24,7 @@ class EventApplier:
         self.grace = grace  # see Catalog.invalidate
         self.changed: Counter[str] = Counter()  # lines changed, by event id
         self._new_lines: dict[str, list[Line]] = defaultdict(list)  # by channel
+        self._new_messages: dict[str, set[str | None]] = defaultdict(set)  # their ids, so that none counts twice
 
     def apply(self, events: Iterable[Event]) -> None:
         removals: list[Removal] = []
@@ -53,7 +54,9 @@ class EventApplier:
                 channel = replace(
                     channel, full=False, bookmark=channel.bookmark if event.after is None else event.bookmark
                 )
-                lines = [line for line in event.lines if line.message not in channel.deleted]
+                seen = self._new_messages[id]
+                lines = [line for line in event.lines if not (line.message in seen or line.message in channel.deleted)]
+                seen.update(line.message for line in lines if line.message)
                 self._new_lines[id] += Exclusions.by(self.consents, self.catalog.purges, id).filter(lines)
             elif event.lines:
                 channel = replace(channel, full=True, reading=False)

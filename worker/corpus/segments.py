@@ -15,7 +15,9 @@ _RATIO = 8
 
 def appended(segments: tuple[Segment, ...], new: list[Line], builder: Builder) -> tuple[Segment, ...]:
     earlier = list(segments)
-    lines = (builder.lines(earlier.pop().blob) if earlier and earlier[-1].lines <= 2 * TAIL else []) + new
+    lines = builder.lines(earlier.pop().blob) if earlier and earlier[-1].lines <= 2 * TAIL else []
+    learned = {line.message for line in lines if line.message}  # a late event may repeat what catching up has found
+    lines = lines + [line for line in new if line.message not in learned]
     if len(lines) > 2 * TAIL:
         overflow, lines = lines[:-TAIL], lines[-TAIL:]
         while earlier and earlier[-1].lines <= min(_RATIO * len(overflow), LARGEST - len(overflow)):

@@ -1,14 +1,15 @@
 """Discord's ChannelSource: the channels that Bray can learn from."""
 
 from collections import defaultdict
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 
 import discord
 
+from bot.budget import Budget
 from bot.channel_source import Page
 from bot.messages import Post
 from bot.platforms.discord import account, history, incoming, outgoing, trouble
-from bot.platforms.discord.audience import is_private
+from bot.platforms.discord.audience import is_private, readers_within
 from bot.platforms.discord.dialect import DIALECT
 from bot.platforms.discord.permissions import Host, lacking, obstacle, to_read
 from core.corpora.channels import ChannelInfo
@@ -28,9 +29,11 @@ class DiscordChannels:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
+        self.catch_up_budget = Budget(per_minute=300, burst=20)  # a tenth of Discord's 50 requests a second
         # The REST API's answer for each channel, by space: since the last `mark_stale`, and before it.
         self._answers: defaultdict[str, dict[str, ChannelInfo | None]] = defaultdict(dict)
         self._stale_answers: dict[str, dict[str, ChannelInfo | None]] = {}
+        self._fetched: dict[str, Host] = {}  # each channel as the REST API last gave it
 
     def mark_stale(self, space: str) -> None:
         """Have each channel fetched again when needed, since discord.py's cache misses changes during an outage."""
@@ -54,6 +57,21 @@ class DiscordChannels:
             return None
         cached = self._cached(space, channel)  # it may have changed meanwhile
         return ChannelInfo(channel, answer.name, answer.private or not cached or _info_of(cached).private)
+
+    def also_read(self, space: str, channel: str, learned: Iterable[str]) -> tuple[str, ...]:
+        """Return those of the `learned` channels that all readers of `channel` can read, as permissions are now."""
+        if not (place := self._visible(space, channel)):
+            return ()
+        return tuple(
+            id
+            for id in learned
+            if id != channel
+            and (source := self._visible(space, id))
+            and all(readers_within(place, one) for one in (source, self._fetched.get(id)) if one)
+        )
+
+    def can_view(self, space: str, channel: str) -> bool:
+        return self._visible(space, channel) is not None
 
     async def check(self, space: str, channel: str) -> None:
         host = self._readable(space, channel)
@@ -98,6 +116,8 @@ class DiscordChannels:
             return None if error.code == _UNKNOWN_CHANNEL else unknown
         # Anybody can type the id of a channel in another server.
         if isinstance(found, Host | discord.Thread) and found.guild == self._guild(space):
+            if isinstance(found, Host):
+                self._fetched[channel] = found
             return _info_of(found)
         return unknown
 
@@ -116,6 +136,11 @@ class DiscordChannels:
         if missing := lacking(host.permissions_for(host.guild.me), to_read(host)):
             raise Refusal(trouble.need(missing[0], host))
         return host
+
+    def _visible(self, space: str, channel: str) -> Host | None:
+        """Return a channel if Bray can view it. Discord hides the overwrites of any other."""
+        found = self._cached(space, channel)
+        return found if isinstance(found, Host) and found.permissions_for(found.guild.me).view_channel else None
 
     def _guild(self, space: str) -> discord.Guild | None:
         number = space.partition(":")[2]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -25,7 +26,7 @@ from bot.routing.router import Router
 _DRAIN_SECONDS = 2  # for deletions that are still to be recorded when the connection ends
 
 
-class Client(discord.AutoShardedClient):
+class BaseClient(discord.Client):
     def __init__(self, router: Router, *, reads_messages: bool) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True, messages=True, webhooks=True, message_content=reads_messages),
@@ -38,6 +39,10 @@ class Client(discord.AutoShardedClient):
         self._notices = Notices()
         self._follower = Follower(self, router)
         self._servers = Servers(self, router, self._follower)
+
+    @property
+    def connected(self) -> bool:
+        raise NotImplementedError
 
     async def serve(self) -> None:
         async with self._router.listener.attached(incoming.PLATFORM, self._follower.channel_source):
@@ -53,16 +58,17 @@ class Client(discord.AutoShardedClient):
         if incoming.is_personal(message):
             self._follower.add_message(message)
             channel = await self._resolve_thread(message.channel)
-            await self._router.on_message(
-                incoming.from_message(message, channel, self), self._chat(channel, message.author)
-            )
+            converted = incoming.from_message(message, channel, self)
+            if request := await self._router.find_request(converted):
+                chat = self._chat(channel, message.author)
+                await self._router.on_message(await self._with_audience(converted), chat, request)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         channel = interaction.channel
         if not isinstance(channel, Messageable):
             return
         data: Mapping[str, Any] = interaction.data or {}
-        message = incoming.from_interaction(interaction, channel)
+        message = await self._with_audience(incoming.from_interaction(interaction, channel))
         public = self._chat(channel, interaction.user)
         match interaction.type:
             case discord.InteractionType.application_command:
@@ -104,12 +110,6 @@ class Client(discord.AutoShardedClient):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._servers.leave(guild)
 
-    async def on_shard_disconnect(self, shard: int) -> None:
-        self._servers.disconnected(shard)
-
-    async def on_shard_connect(self, shard: int) -> None:
-        self._servers.identified(shard)
-
     async def _on_press(
         self, interaction: discord.Interaction, button: str, message: Message, public: ChannelChat
     ) -> None:
@@ -146,6 +146,12 @@ class Client(discord.AutoShardedClient):
                 [discord.app_commands.Choice(name=value, value=value) for value in found]
             )
 
+    async def _with_audience(self, message: Message) -> Message:
+        """Add `also_read`. A thread counts as its parent, since only the parent's readers can be in it."""
+        learned = await self._router.listener.learned_channels(message.space)
+        also_read = self._follower.channel_source.also_read(message.space, message.channels[-1], learned)
+        return replace(message, also_read=also_read)
+
     async def _resolve_thread(self, channel: discord.abc.MessageableChannel) -> discord.abc.MessageableChannel:
         """Return the channel, fetching it if it is a thread that is not cached yet.
 
@@ -159,3 +165,39 @@ class Client(discord.AutoShardedClient):
 
     def _chat(self, channel: Messageable, asker: incoming.Person) -> ChannelChat:
         return ChannelChat(channel, asker, self._webhooks, self._notices)
+
+
+class Client(BaseClient):
+    """One session, which discord.py keeps trying to resume. So Discord replays the events of most outages."""
+
+    @property
+    def connected(self) -> bool:
+        return self.is_ready() and self.ws.open
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        try:
+            await super().connect(reconnect=reconnect)
+        except AttributeError:
+            if self.ws:
+                raise
+            raise ConnectionError from None  # the first try failed, and discord.py looked for a session to resume
+
+    async def on_disconnect(self) -> None:
+        self._servers.disconnected(0)
+
+    async def on_connect(self) -> None:
+        self._servers.identified(0)
+
+
+class ShardedClient(BaseClient, discord.AutoShardedClient):
+    """For 2,500 servers or more, where Discord demands it. A shard gives up its session after one failed try."""
+
+    @property
+    def connected(self) -> bool:
+        return self.is_ready() and not any(shard.is_closed() for shard in self.shards.values())
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._servers.disconnected(shard)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self._servers.identified(shard)

@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
 from functools import partial
 
 import discord
@@ -14,7 +13,7 @@ from bot.platforms.discord.background import Background, retry_on_redis_error
 from bot.platforms.discord.channels import DiscordChannels
 from bot.routing.router import Router
 
-_MOST_WAITING = 10_000  # tasks; beyond this Redis must be down, and new messages are dropped
+_MOST_WAITING = 10_000  # tasks; beyond this Redis must be down, and new messages are left for later
 
 
 class Follower:
@@ -29,12 +28,13 @@ class Follower:
         self._reviews: dict[int, asyncio.Task[None]] = {}  # queued reviews that have not begun, by server
 
     def add_message(self, message: discord.Message) -> None:
-        if self._services.settings.learn_from_chat and len(self.background.tasks) < _MOST_WAITING:
-            converted = incoming.to_channel_message(message, self._client)
-            if converted and converted.text and message.guild and not message.guild.unavailable:
-                self._queue(
-                    message.guild.id, partial(self._add_message, message.guild.id, message.channel.id, converted)
-                )
+        guild = message.guild
+        if not (self._services.settings.learn_from_chat and guild and not guild.unavailable):
+            return
+        if len(self.background.tasks) >= _MOST_WAITING:
+            self._listener.note_gap(incoming.space(guild.id))
+        elif (converted := incoming.to_channel_message(message, self._client)) and converted.text:
+            self._queue(guild.id, partial(self._add_message, guild.id, message.channel.id, converted))
 
     def edit(self, message: discord.Message) -> None:
         # A link's preview, a pin and a new thread also update a message, but set no time of editing.
@@ -63,11 +63,13 @@ class Follower:
         self.background.start(in_order())
 
     async def _add_message(self, guild: int, channel: int, converted: ChannelMessage) -> None:
-        with suppress(*account.UNREACHABLE):
+        try:
             if learned := await self._learned_channel(guild, channel):
                 await self._listener.add_message(
                     incoming.space(guild), learned, _with_thread(converted, channel, learned)
                 )
+        except account.UNREACHABLE:
+            self._listener.note_gap(incoming.space(guild))
 
     async def _edit(self, guild: int, channel: int, converted: ChannelMessage) -> None:
         for learned in await self._possible_channels(guild, channel):
@@ -82,8 +84,12 @@ class Follower:
             self._reviews.pop(guild, None)
             # In an outage every channel would look private, and be taken out of any corpus that it shares.
             if (found := self._client.get_guild(guild)) and not found.unavailable:
-                self.channel_source.mark_stale(incoming.space(guild))
-                await self._listener.review(incoming.space(guild))
+                space = incoming.space(guild)
+                self.channel_source.mark_stale(space)
+                for channel in await self._services.store.events.channel_ids(space):
+                    if not self.channel_source.can_view(space, channel):  # then Discord sends none of its events
+                        self._listener.note_gap(space, channel)
+                await self._listener.review(space)
 
     async def _learned_channel(self, guild: int, channel: int) -> str | None:
         """Return the id that a channel is learned under: its own, or a public thread's parent's.

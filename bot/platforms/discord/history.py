@@ -14,6 +14,7 @@ import discord
 from bot.channel_source import Page
 from bot.platforms.discord import incoming
 from bot.platforms.discord.permissions import Host
+from core.corpora.channels import Span
 
 _PAGE = 100  # the most that Discord gives
 _THREADS_AT_ONCE = 20_000  # ids in memory; a channel with more is listed again for each batch
@@ -23,19 +24,19 @@ async def pages(client: discord.Client, host: Host, before: float, bookmark: str
     end = discord.utils.time_snowflake(datetime.fromtimestamp(before, UTC))
     thread, message = map(int, bookmark.split(":")) if bookmark else (0, end)
     if message and (thread or not isinstance(host, discord.ForumChannel)):
-        async for page in _read(client, host, thread, message):
+        async for page in _read(client, host, thread, message, end):
             yield page
     more = isinstance(host, discord.TextChannel | discord.ForumChannel)
     while more:
         threads = await _next_threads(host, thread, end)
         for thread in threads:
-            async for page in _read(client, host, thread, end):
+            async for page in _read(client, host, thread, end, end):
                 yield page
         more = len(threads) == _THREADS_AT_ONCE
-    yield Page((), None)
+    yield Page((), None, (Span(0, end, 0, end - 1),))
 
 
-async def _read(client: discord.Client, host: Host, thread: int, before: int) -> AsyncGenerator[Page]:
+async def _read(client: discord.Client, host: Host, thread: int, before: int, end: int) -> AsyncGenerator[Page]:
     source = client.get_partial_messageable(thread or host.id, guild_id=host.guild.id)
     while before:
         try:
@@ -46,7 +47,8 @@ async def _read(client: discord.Client, host: Host, thread: int, before: int) ->
             raise
         before = messages[-1].id if len(messages) == _PAGE else 0
         converted = (incoming.to_channel_message(message, client, thread) for message in messages)
-        yield Page([one for one in converted if one and one.text], f"{thread}:{before}")
+        covered = (Span(0, thread - 1, 0, end - 1), Span(thread, thread, before, end - 1))
+        yield Page([one for one in converted if one and one.text], f"{thread}:{before}", covered)
 
 
 async def _next_threads(host: Host, after: int, before: int) -> list[int]:

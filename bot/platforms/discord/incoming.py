@@ -50,9 +50,8 @@ def to_channel_message(message: discord.Message, client: discord.Client, thread:
         return None
     words = _words(message, client)
     text = "" if words.addressed else words.text
-    return ChannelMessage(
-        str(message.id), str(message.author.id), text, written(message.id), str(thread) if thread else None
-    )
+    within, edited = str(thread) if thread else None, message.edited_at is not None
+    return ChannelMessage(str(message.id), str(message.author.id), text, written(message.id), within, edited)
 
 
 def from_message(message: discord.Message, channel: Snowflake, client: discord.Client) -> Message:

@@ -8,27 +8,27 @@ from discord.backoff import ExponentialBackoff
 
 from bot.commands import COMMANDS
 from bot.platforms.discord import account, slash
-from bot.platforms.discord.client import Client
+from bot.platforms.discord.client import BaseClient, Client, ShardedClient
 from bot.routing.router import Router
 from core.errors import Refusal
 from core.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_AUTHENTICATION_FAILED = 4004
+_AUTHENTICATION_FAILED, _SHARDING_REQUIRED = 4004, 4011
 
 
 class DiscordPlatform:
     def __init__(self, router: Router, settings: Settings) -> None:
         self._router = router
         self._settings = settings
-        self._client: Client | None = None
+        self._client: BaseClient | None = None
+        self._client_type: type[BaseClient] = Client
         self._intent_refused = False
 
     @property
     def connected(self) -> bool:
-        client = self._client
-        return bool(client and client.is_ready() and not any(s.is_closed() for s in client.shards.values()))
+        return bool(self._client and self._client.connected)
 
     async def run(self) -> None:
         """Serve until cancelled. discord.py resumes a dropped connection itself; this reconnects when it gives up."""
@@ -42,6 +42,8 @@ class DiscordPlatform:
             except discord.ConnectionClosed as error:
                 if error.code == _AUTHENTICATION_FAILED:
                     raise Refusal(account.BAD_TOKEN) from None
+                if error.code == _SHARDING_REQUIRED:
+                    self._client_type = ShardedClient
                 log.warning("Discord closed the connection with code %d. Trying again.", error.code)
             except account.UNREACHABLE as error:
                 log.warning("Discord cannot be reached (%s). Trying again.", type(error).__name__)
@@ -57,7 +59,7 @@ class DiscordPlatform:
                 "messages, but not `!speak`. %s",
                 account.TURN_ON_INTENT,
             )
-        async with Client(self._router, reads_messages=reads_messages) as client:
+        async with self._client_type(self._router, reads_messages=reads_messages) as client:
             await client.login(account.token(self._settings))
             # In the background, since Discord's rate limit can make this wait for hours.
             publishing = asyncio.create_task(slash.publish(client, COMMANDS.values()))

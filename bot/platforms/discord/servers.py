@@ -39,6 +39,8 @@ class Servers:
                 await asyncio.wait([self._follower.review(guild.id)])
 
     def arrive(self, guild: discord.Guild) -> None:
+        """Handle a server's arrival: at a new session, after its outage, or when it invites Bray."""
+        self._router.listener.note_gap(incoming.space(guild.id))
         self.background.start(self._record_presence(guild.id, present=True))
         self.background.start(self._review_and_greet(guild))
 
@@ -49,13 +51,14 @@ class Servers:
         self._before[shard] = [guild for guild in self._client.guilds if guild.shard_id == shard]
 
     def identified(self, shard: int) -> None:
-        """Detect the servers that removed Bray while a shard was disconnected.
+        """Handle a new session, which replays no events. Detect the servers that removed Bray meanwhile.
 
-        A new session replaces the Guild object of each server that Bray is still in. discord.py keeps the others
-        unchanged, and sends no event for them.
+        It replaces the Guild object of each server that Bray is still in. discord.py drops the others, or with shards
+        keeps them unchanged, and sends no event for them.
         """
         for guild in self._before.pop(shard, ()):
-            if self._client.get_guild(guild.id) is guild:
+            self._router.listener.note_gap(incoming.space(guild.id))
+            if (self._client.get_guild(guild.id) or guild) is guild:
                 self.leave(guild)
 
     async def _sync_spaces(self) -> None:

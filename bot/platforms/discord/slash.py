@@ -18,9 +18,10 @@ Json = dict[str, Any]
 _TYPES = {str: OptionType.string, int: OptionType.integer, float: OptionType.number, bool: OptionType.boolean}
 _FILES = {"file": "A file to read", "file-2": "A second file", "file-3": "A third file"}
 _IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1
+_INSTALLED_IN_A_SERVER = 0
 _MANAGE_SERVER = str(discord.Permissions(manage_guild=True).value)
 _OUR_FIELDS = {
-    *("name", "description", "type", "options", "default_member_permissions", "contexts"),
+    *("name", "description", "type", "options", "default_member_permissions", "contexts", "integration_types"),
     *("required", "choices", "value", "min_value", "max_value", "autocomplete"),
 }
 
@@ -67,6 +68,8 @@ def _describe(command: Command) -> Json:
         # Trainers are named in Bray's settings, which Discord cannot see, so their commands show to all.
         "default_member_permissions": _MANAGE_SERVER if command.rank is Rank.ADMIN else None,
         "contexts": [_IN_SERVERS, _IN_DIRECT_MESSAGES] if command.rank is Rank.MEMBER else [_IN_SERVERS],
+        # The default may include users' own installs, which reach servers that Bray is not in and would never leave.
+        "integration_types": [_INSTALLED_IN_A_SERVER],
     }
 
 

@@ -8,44 +8,46 @@ from core.corpora.channels import ChannelInfo
 
 
 @dataclass(frozen=True)
-class _Known:
+class Access:
     name: str
     private: bool = True
-    shared: bool = True  # with another organisation
-    current: bool = True
+    shared: bool = True  # with another organisation, or another workspace of this one
+    current: bool = True  # events keep it up to date
 
 
 class ChannelInfoCache:
     def __init__(self, client: SlackClient) -> None:
         self._client = client
-        self._known: dict[str, _Known] = {}
+        self._known: dict[str, Access] = {}
         self._deleted: set[str] = set()
         self.unsure = False  # a look-up has failed since all channels were last marked stale
 
     async def channel_info(self, channel: str) -> ChannelInfo | None:
         if channel in self._deleted:
             return None
-        known = self._known.get(channel) or _Known(channel, current=False)
+        known = await self.access(channel)
+        return ChannelInfo(channel, known.name, known.private or known.shared)
+
+    async def access(self, channel: str) -> Access:
+        """Return who can read a channel. If Slack will not say, it counts as both private and shared."""
+        known = self._known.get(channel) or Access(channel, current=False)
         if not known.current:
             try:
                 await self.look_up(channel)
             except SlackError as error:
                 # "Not found" is also Slack's word for a private channel that Bray is not in: it proves no deletion.
-                self._known[channel] = _Known(known.name, current=error.lasting)
+                self._known[channel] = Access(known.name, current=error.lasting)
                 self.unsure |= not error.lasting
-            known = self._known[channel]
-        return ChannelInfo(channel, known.name, known.private or known.shared)
-
-    async def is_shared(self, channel: str) -> bool:
-        """Whether a channel is shared with another organisation. True if that is unknown."""
-        return not await self.channel_info(channel) or self._known[channel].shared
+        return self._known[channel]
 
     async def look_up(self, channel: str) -> Json:
         """Fetch a channel from Slack, update the cache and return Slack's answer."""
         found: Json = (await self._client.conversations_info(channel=channel))["channel"]
-        shared = bool(found.get("is_ext_shared") or found.get("is_pending_ext_shared"))
+        shared = any(
+            found.get(flag) for flag in ("is_shared", "is_org_shared", "is_ext_shared", "is_pending_ext_shared")
+        )
         is_member = bool(found.get("is_member"))  # Slack sends events only for channels that Bray is in
-        self._known[channel] = _Known(found.get("name", channel), found.get("is_private", True), shared, is_member)
+        self._known[channel] = Access(found.get("name", channel), found.get("is_private", True), shared, is_member)
         return found
 
     def notice(self, channel: str, *, private: bool, shared: bool) -> bool:
@@ -54,7 +56,7 @@ class ChannelInfoCache:
         if not known or (known.private, known.shared) == (private, shared):
             return False
         if private > known.private or shared > known.shared:
-            self._known[channel] = _Known(known.name, private or known.private, shared or known.shared)
+            self._known[channel] = Access(known.name, private or known.private, shared or known.shared)
         elif private < known.private:  # the event may be a late retry, so it is not believed
             self.mark_stale(channel)
         else:  # not every event says that its channel is shared
@@ -70,3 +72,4 @@ class ChannelInfoCache:
 
     def delete(self, channel: str) -> None:
         self._deleted.add(channel)
+        self._known[channel] = Access(channel)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 
+from bot.budget import Budget
 from bot.channel_source import Page
 from bot.messages import Post
 from bot.platforms.slack import history
@@ -25,6 +26,7 @@ class SlackChannels:
     def __init__(self, client: SlackClient, lookup: SlackLookup, message_filter: MessageFilter) -> None:
         self._client, self._lookup, self._message_filter = client, lookup, message_filter
         self.info_cache = ChannelInfoCache(client)
+        self.catch_up_budget = Budget(per_minute=30, burst=10)  # of Slack's 50: a reply in a thread needs one too
 
     async def channel_info(self, space: str, channel: str) -> ChannelInfo | None:
         return await self.info_cache.channel_info(channel)
@@ -46,10 +48,9 @@ class SlackChannels:
 
     async def history(self, space: str, channel: str, before: float, bookmark: str) -> AsyncGenerator[Page]:
         async with self._explained(channel):
-            async for messages, after in history.pages(self._client, channel, before, bookmark):
+            async for messages, after, covered in history.pages(self._client, channel, before, bookmark):
                 converted = [await self._message_filter.to_channel_message(one) for one in messages]
-                yield Page([one for one in converted if one], after)
-        yield Page((), None)
+                yield Page([one for one in converted if one], after, covered, requests=int(bool(messages)))
 
     @asynccontextmanager
     async def _explained(self, channel: str) -> AsyncIterator[None]:

@@ -5,7 +5,7 @@ import io
 import logging
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -157,6 +157,15 @@ class SlackClient(AsyncWebClient):
             return await self.api_call(api_method, **request)
         except SlackError as error:
             raise _rejection(api_method, error) or error from None
+
+
+async def paged(method: Callable[..., Awaitable[Any]], **arguments: object) -> AsyncIterator[Json]:
+    """Yield each of a method's answers, following Slack's cursor."""
+    cursor = None
+    while True:
+        yield (answer := await method(cursor=cursor, **arguments))
+        if not (cursor := answer.get("response_metadata", {}).get("next_cursor")):
+            return
 
 
 def _rejection(api_method: str, error: SlackError) -> Refusal | None:

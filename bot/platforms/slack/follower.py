@@ -7,6 +7,7 @@ from contextlib import suppress
 from redis import RedisError
 
 from bot.channel_source import ChannelMessage
+from bot.platforms.slack.audience import Audiences
 from bot.platforms.slack.channel_info import ChannelInfoCache
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
@@ -28,10 +29,12 @@ class Follower:
         client: SlackClient,
         space: str,
         info_cache: ChannelInfoCache,
+        audiences: Audiences,
         message_filter: MessageFilter,
     ) -> None:
         self._router, self._listener, self._client = router, router.listener, client
         self._space, self._info_cache, self._message_filter = space, info_cache, message_filter
+        self._audiences = audiences
         self._in_order = asyncio.Lock()  # each event has its own task, and an edit must not overtake its message
         self._due = time.monotonic() + REVIEW_SECONDS
 
@@ -55,8 +58,11 @@ class Follower:
 
     async def on_change(self, event: Json) -> None:
         """Review a channel that Bray has joined or left, or that has been shared or unshared."""
+        if event["type"] not in ("channel_shared", "channel_unshared"):  # Slack reports only the channels Bray is in
+            self._listener.note_gap(self._space, event["channel"])
         async with self._in_order:
             self._info_cache.mark_stale(event["channel"])
+            self._audiences.mark_stale(event["channel"])
             await self._review()
 
     async def on_deleted(self, event: Json) -> None:
@@ -64,11 +70,18 @@ class Follower:
             self._info_cache.delete(event["channel"])
             await self._review()
 
-    async def catch_up(self) -> None:
+    async def on_connection(self, *, after_gap: bool) -> None:
+        """Handle a new connection. After a gap, any event may have been lost."""
+        if after_gap:
+            self._listener.note_gap(self._space)
+        await asyncio.gather(self._review_afresh(), self._audiences.list_users())
+
+    async def _review_afresh(self) -> None:
         """Review all channels afresh, in case events were lost."""
         async with self._in_order:
             self._due = time.monotonic() + REVIEW_SECONDS
             self._info_cache.mark_stale()
+            self._audiences.mark_stale()
             await self._review(arriving=True)
 
     async def review_periodically(self) -> None:
@@ -77,7 +90,9 @@ class Follower:
             if self._info_cache.unsure or time.monotonic() >= self._due:
                 with suppress(SlackError):
                     await self._client.auth_test()  # in an outage every channel would look private
-                    await self.catch_up()
+                    await self._review_afresh()
+            if self._audiences.needs_listing:
+                await self._audiences.list_users()
 
     async def _review(self, *, arriving: bool = False) -> None:
         try:
@@ -90,7 +105,7 @@ class Follower:
     async def _add_message(self, channel: str, message: Json) -> None:
         if not (self._router.services.settings.learn_from_chat and self._message_filter.is_from_a_person(message)):
             return
-        with suppress(RedisError, SlackError):  # losing one message does no harm
+        try:
             known = await self._router.services.store.events.channel(self._space, channel)
             wanted = known and known.following
             if (
@@ -99,6 +114,8 @@ class Follower:
                 and await self._is_new(channel, message)
             ):
                 await self._listener.add_message(self._space, channel, converted)
+        except RedisError, SlackError:
+            self._listener.note_gap(self._space, channel)
 
     async def _change(self, channel: str, event: Json) -> None:
         """Handle a `message_changed` event. Slack also sends one when a link unfurls or a thread gets a reply."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.messages import Message
+from bot.platforms.slack.audience import Audiences
 from bot.platforms.slack.buttons import PressedChat
 from bot.platforms.slack.channels import SlackChannels
 from bot.platforms.slack.chat import ReplyTarget, SlackChat
@@ -37,14 +38,16 @@ class Inbox:
         self._message_filter = MessageFilter(identity, self._lookup)
         self._threads = Threads(client, identity, self._lookup)
         self.channel_source = SlackChannels(client, self._lookup, self._message_filter)
-        self.follower = follower = Follower(
-            router, client, identity.space, self.channel_source.info_cache, self._message_filter
-        )
+        info_cache = self.channel_source.info_cache
+        self._audiences = audiences = Audiences(client, info_cache)
+        self.follower = follower = Follower(router, client, identity.space, info_cache, audiences, self._message_filter)
         # Each handler has a task of its own, so learning never holds up an answer.
         self.events: dict[str, Sequence[Callable[[Json], Coroutine[None, None, None]]]] = {
             "message": [self._on_message, follower.on_message],
             "app_mention": [self._on_message],
-            "member_joined_channel": [self._on_join],
+            "member_joined_channel": [audiences.on_membership, self._on_join],
+            "member_left_channel": [audiences.on_membership],
+            "user_change": [audiences.on_user_change],
             "app_uninstalled": [self._on_removal],
             "tokens_revoked": [self._on_removal],
             **dict.fromkeys(CHANGED, (follower.on_change,)),
@@ -135,15 +138,17 @@ class Inbox:
 
     def _message(self, target: ReplyTarget, text: str, *, addressed: bool) -> Message:
         space = "slack:direct" if target.direct else self._identity.space
-        return Message(space, target.channel, target.user, "", text, direct=target.direct, addressed=addressed)
+        where = Message(space, target.channel, target.user, "", thread=target.thread, direct=target.direct)
+        return replace(where, text=text, addressed=addressed)
 
     async def _named(self, message: Message, mentions: dict[str, str]) -> Message:
         name = message.user_name or await self._lookup.name(f"@{message.user}") or "a member"
         names = await self._lookup.names(mentions, message.channel, message.user)
-        outsiders = message.outsiders or (
-            not message.direct and await self.channel_source.info_cache.is_shared(message.channel)
-        )
-        return replace(message, user_name=name, names=names, outsiders=outsiders)
+        if not (message.direct or message.outsiders):
+            learned = await self._router.listener.learned_channels(message.space)
+            outsiders, also_read = await self._audiences.of(message.channel, learned)
+            message = replace(message, outsiders=outsiders, also_read=also_read)
+        return replace(message, user_name=name, names=names)
 
     def _chat(self, target: ReplyTarget) -> SlackChat:
         return SlackChat(self._client, self._lookup, target)

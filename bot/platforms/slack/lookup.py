@@ -11,6 +11,7 @@ from bot.platforms.slack.errors import SlackError
 _CAPACITY = 4096
 _KEEP_SECONDS = 3600
 _MOST_MENTIONS = 20  # looked up for one message
+_RANKS = ("is_admin", "is_owner", "is_primary_owner")
 
 
 class SlackLookup:
@@ -21,8 +22,9 @@ class SlackLookup:
 
     async def is_admin(self, user: str) -> bool:
         found: Json = (await self._client.users_info(user=user))["user"]
-        # A shared channel also holds the admins of other workspaces.
-        return self._is_ours(found) and any(found.get(rank) for rank in ("is_admin", "is_owner", "is_primary_owner"))
+        # On Enterprise Grid the second has the organisation's ranks. A shared channel also holds outsiders' admins.
+        scopes = (found, found.get("enterprise_user", {}))
+        return self._is_ours(found) and any(scope.get(rank) for scope in scopes for rank in _RANKS)
 
     async def is_member(self, user: str) -> bool:
         """Whether a user belongs to this workspace. Raises a SlackError if the look-up fails."""
@@ -60,7 +62,9 @@ class SlackLookup:
         return {key.lstrip("@&#"): name for key, name in {**mentions, **found, **hidden}.items() if name}
 
     def _is_ours(self, user: Json) -> bool:
-        return user.get("team_id") == self._team and not user.get("is_stranger")
+        # On Enterprise Grid, `team_id` may name the organisation or any of a member's workspaces, or be absent.
+        teams = (user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ()))
+        return self._team in teams and not user.get("is_stranger")
 
     async def _look_up(self, mention: str) -> Json:
         try:

@@ -8,6 +8,7 @@ from bot.platforms.slack.lookup import SlackLookup
 from bot.platforms.slack.markup import as_typed
 
 _SPOKEN = (None, "file_share", "me_message", "thread_broadcast")  # other subtypes are edits, joins and the like
+_SLACK_ITSELF = ("USLACKBOT", "USLACK")
 
 
 class MessageFilter:
@@ -18,7 +19,7 @@ class MessageFilter:
     def is_from_a_person(self, message: Json) -> bool:
         if message.get("subtype") not in _SPOKEN or message.get("bot_id"):
             return False
-        return message.get("user") not in (None, "USLACKBOT", self._identity.user)
+        return message.get("user") not in (None, *_SLACK_ITSELF, self._identity.user)
 
     def is_addressed(self, message: Json) -> bool:
         return bool(self._bray.match(message.get("text", "").lstrip()))
@@ -36,12 +37,14 @@ class MessageFilter:
         if not self.is_from_a_person(message) or self.is_addressed(message) or not await self._is_ours(message):
             return None
         text, _ = as_typed(message.get("text", ""))
-        return ChannelMessage(message["ts"], message["user"], text, float(message["ts"]), message.get("thread_ts"))
+        ts = message["ts"]
+        return ChannelMessage(ts, message["user"], text, float(ts), message.get("thread_ts"), "edited" in message)
 
     async def _is_ours(self, message: Json) -> bool:
         """Whether the author is in this workspace.
 
         The learning announcement does not cover other workspaces' members.
         """
-        team = message.get("user_team") or message.get("team")  # an upload's message has neither
-        return team == self._identity.team if team else await self._lookup.is_member(message["user"])
+        # An upload's message names no workspace. On Enterprise Grid, a message may name another of its author's.
+        team = message.get("user_team") or message.get("team")
+        return team == self._identity.team or await self._lookup.is_member(message["user"])

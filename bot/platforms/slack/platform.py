@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 from typing import NoReturn
 
+from aiohttp import WSMessage, WSMsgType
 from redis import RedisError
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
 from bot.platforms.slack import scopes
-from bot.platforms.slack.client import Identity, Json, Removed, SlackClient
+from bot.platforms.slack.client import Identity, Removed, SlackClient
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.inbox import Inbox
 from bot.platforms.slack.listeners import Work, bolt_app
@@ -21,6 +23,7 @@ log = logging.getLogger(__name__)
 
 PING_SECONDS = 5.0  # also the pause between attempts to connect
 _REDIS_TRIES = 12
+_HANDOVER_SECONDS = 10  # how long Slack keeps a connection after it has asked for a new one
 
 
 class SlackPlatform:
@@ -46,17 +49,24 @@ class SlackPlatform:
 
     async def _serve(self, client: SlackClient, identity: Identity, url: str) -> None:
         inbox, work = Inbox(self._router, client, identity), Work()
+        handover_ends = 0.0
 
-        async def on_hello(_: object, message: Json, __: object) -> None:
-            if message.get("type") == "hello":
-                work.start(inbox.follower.catch_up(), "hello")
+        async def on_frame(frame: WSMessage) -> None:
+            """Tell Slack's routine change of connection, every few hours, from a gap in which events are lost."""
+            nonlocal handover_ends
+            match frame.json().get("type") if frame.type is WSMsgType.TEXT and frame.data else None:
+                case "disconnect":
+                    handover_ends = time.monotonic() + _HANDOVER_SECONDS
+                case "hello":
+                    work.start(inbox.follower.on_connection(after_gap=time.monotonic() > handover_ends), "hello")
+                    handover_ends = 0
 
         app = bolt_app(inbox, work)
         async with self._router.listener.attached("slack", inbox.channel_source):
             handler = AsyncSocketModeHandler(app, client.app_token, web_client=client, ping_interval=PING_SECONDS)
             self._socket = socket = handler.client
             socket.wss_uri = url
-            socket.message_listeners.append(on_hello)
+            socket.on_message_listeners.append(on_frame)
             work.start(socket.connect(), "connect")
             work.start(inbox.follower.review_periodically(), "patrol")
             try:

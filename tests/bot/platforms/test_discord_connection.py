@@ -4,7 +4,7 @@ import logging
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from discord import AutoShardedClient
+from discord import Client
 from discord.backoff import ExponentialBackoff
 from pydantic import SecretStr
 
@@ -38,7 +38,7 @@ def pauses(monkeypatch):
         pass
 
     monkeypatch.setattr(ExponentialBackoff, "delay", lambda self: taken.append(self) or 0)
-    monkeypatch.setattr(AutoShardedClient, "before_identify_hook", no_wait)
+    monkeypatch.setattr(Client, "before_identify_hook", no_wait)
     return taken
 
 
@@ -104,10 +104,10 @@ async def test_an_intent_that_the_gateway_refuses_is_given_up(bray, discord, pau
 
 async def test_an_outage_at_the_start_is_waited_out(bray, discord, pauses):
     discord.wire.fail("GET /users/@me", 503, times=2)
-    discord.wire.fail("GET /gateway/bot", 503)
+    discord.gateway.outages = 1
     async with bray:
         assert await speaks(bray)
-    assert (discord.gateway.identifies, len(pauses)) == (1, 3)
+    assert (discord.gateway.identifies, len(pauses)) == (1, 4)
 
 
 async def test_a_dropped_connection_resumes_and_answers_what_it_missed_once(bray, discord):
@@ -116,6 +116,14 @@ async def test_a_dropped_connection_resumes_and_answers_what_it_missed_once(bray
         assert await speaks(bray)
         await until(lambda: bray.platform.connected)
     assert [post.voice for post in bray.posts].count("Donkey") == 1
+    assert (discord.gateway.identifies, discord.gateway.resumes) == (1, 1)
+
+
+async def test_a_session_is_resumed_even_after_failed_tries(bray, discord, pauses):
+    async with bray:
+        discord.gateway.outages = 2
+        await discord.gateway.close(4000)
+        assert await speaks(bray)
     assert (discord.gateway.identifies, discord.gateway.resumes) == (1, 1)
 
 

@@ -215,7 +215,7 @@ async def test_the_listener_is_told_in_order_and_no_answer_waits_for_it(bray, ro
     written = pytest.approx(((int(id) >> 22) + 1420070400000) / 1000, abs=1e-3)
     assert told == [
         ChannelMessage(id, ann.id, "!speak Donkey", written),
-        ChannelMessage(id, ann.id, "Changed.", written),
+        ChannelMessage(id, ann.id, "Changed.", written, edited=True),
     ]
 
 
@@ -227,12 +227,13 @@ async def test_history_resumes_from_every_bookmark_while_threads_come_and_go(bra
     written = [f"{name} {number}" for name, size in sizes.items() for number in range(size)]
     for text in written:
         bray.remember(text, channel=text.split()[0])
-    whole = [page async for page in pages(bray)]
+    before = time.time() + 1
+    whole = [page async for page in pages(bray, before=before)]
     assert texts(whole) == sorted(written)
     assert len({page.bookmark for page in whole}) == len(whole)
     threads[2].archived, bray.world.channels["thread"].archived = None, "2026-01-01T00:00:00+00:00"
     for read, page in enumerate(whole[:-1], 1):
-        assert [later async for later in pages(bray, bookmark=page.bookmark)] == whole[read:]
+        assert [later async for later in pages(bray, bookmark=page.bookmark, before=before)] == whole[read:]
 
 
 async def test_history_takes_every_archived_thread_and_obeys_the_rate_limit(bray):

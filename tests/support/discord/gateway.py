@@ -38,6 +38,7 @@ class Gateway:
         self._discord = discord
         self.sessions = {}  # by shard
         self.shards = 1
+        self.outages = 0  # so many connections are refused
         self.connections = self.identifies = self.resumes = 0
 
     @property
@@ -55,6 +56,9 @@ class Gateway:
             await session.socket.close(code=code)
 
     async def serve(self, request):
+        if self.outages:
+            self.outages -= 1
+            raise web.HTTPServiceUnavailable
         self.connections += 1
         socket = web.WebSocketResponse()
         await socket.prepare(request)

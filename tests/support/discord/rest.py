@@ -73,9 +73,9 @@ class Rest:
 
     async def _overwrite_commands(self, body, application):
         rules.check_commands(body)
-        extras = {"application_id": application, "nsfw": False, "integration_types": [0]}
+        extras = {"application_id": application, "nsfw": False, "integration_types": [0, 1]}  # User Install is on
         self._discord.commands = {
-            command["name"]: _without_defaults(command) | extras | {"id": snowflake(), "version": snowflake()}
+            command["name"]: extras | _without_defaults(command) | {"id": snowflake(), "version": snowflake()}
             for command in body
         }
         return list(self._discord.commands.values())
