@@ -35,6 +35,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
     synonyms: bool = False  # each line lists synonyms, and is not text to imitate
     added_by: str | None = None  # a user's id
     personas: tuple[tuple[str, str], ...] = ()  # the name and description from each character card
+    other_names: tuple[tuple[str, str], ...] = ()  # a speaker in a novel, and another name that they go by
 
     @property
     def fingerprint(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 from core.text.names import JOINING_WORDS, is_title, name_key, unaccented_key
@@ -24,6 +25,9 @@ class Named(Protocol):
     def aliases(self) -> list[str]: ...
 
     @property
+    def other_names(self) -> list[str]: ...
+
+    @property
     def speaker(self) -> int | None: ...
 
 
@@ -41,8 +45,9 @@ class NameLookup[V: Named]:
         for voice in voices:
             for key in dict.fromkeys([name_key(voice.name), *voice.aliases]):
                 self._whole[key].append(voice)
-            for part in {voice.name, *(parts_of(voice.name) if voice.speaker is not None else ())}:
-                self._parts[unaccented_key(part)].append(voice)
+            names = [] if voice.speaker is None else [voice.name, *voice.other_names]
+            for key in set(map(unaccented_key, chain([voice.name], names, *map(parts_of, names)))):
+                self._parts[key].append(voice)
 
     def match(self, words: list[str], allowed: Callable[[V], bool], *, literally: bool = False) -> Match[V]:
         """Match the longest name that `words` begin with. Unless `literally`, a much larger namesake may win."""

@@ -47,6 +47,11 @@ class Voice:
         return [] if self.speaker is None else [key for key, name in self.corpus.aliases.items() if name == self.name]
 
     @property
+    def other_names(self) -> list[str]:
+        """What else a novel calls this speaker."""
+        return [other for source in self.corpus.sources for name, other in source.other_names if name == self.name]
+
+    @property
     def persona(self) -> str:
         """The description on this character's latest card, or "". A corpus of one character shares theirs."""
         if self.speaker is None:

@@ -14,7 +14,8 @@ _ALIASES = {
     "jsonl ndjson markov-discord": ("json",),
     "table": ("json", "csv"),
     "script": _SCRIPTS,
-    "text txt plain book markdown md": ("prose",),
+    "text txt plain markdown md": ("prose",),
+    "book story": ("novel", "prose"),
     "discordchatexporter": ("discord",),
     "chat": tuple(form.NAME for form in CHATS),
     "auto zip gzip gz pdf docx epub html": (),  # containers are always detected from their content

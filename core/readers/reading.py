@@ -26,3 +26,4 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)  # counts by plural noun, such as "stage directions"
     problems: list[str] = field(default_factory=list)  # a sentence for each archive member left out
     cards: list[Card] = field(default_factory=list)
+    other_names: list[tuple[str, str]] = field(default_factory=list)  # a speaker, and another name that they go by

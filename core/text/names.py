@@ -20,7 +20,8 @@ FEMALE_TITLES = frozenset(
 _TITLES = (MALE_TITLES | FEMALE_TITLES).union(
     """
     the dr doctor prof professor rev reverend capt captain col colonel general major lt lieutenant sgt sergeant
-    commander admiral inspector detective officer sheriff agent judge mayor president principal coach nurse maester
+    comrade commander admiral inspector detective officer sheriff agent judge mayor president principal coach
+    nurse maester
     """.split()  # noqa: SIM905
 )
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})

@@ -99,7 +99,8 @@ class _CorpusUpdate:
         formats = ", ".join(label for label, _ in reading.formats.most_common(3))
         people, user = chat and self.job.people, self.job.origin.user
         personas = tuple((card.name, card.persona) for card in reading.cards if card.persona)
-        template = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user, personas)
+        template = Source(name, formats, file_digest, "", "", 0, 0, chat, people, self.job.synonyms, user)
+        template = replace(template, personas=personas, other_names=tuple(reading.other_names))
         source = self.publisher.source(template, reading.lines, keep_in_memory=True)
         self.publisher.check_quota(source.size)
         return source

@@ -27,6 +27,12 @@ _LETTER = re.compile(r"[^\W\d_]|[\u2600-\u27bf\U0001f000-\U0001faff]")
 
 def sentences_of(body: str, reading: Reading) -> Iterator[Line]:
     """Read a document's body, or a long stretch of a script in which nobody is named."""
+    for paragraph in paragraphs_of(body, reading):
+        yield from sentences_in(paragraph, reading)
+
+
+def paragraphs_of(body: str, reading: Reading) -> Iterator[str]:
+    """Yield each paragraph, unwrapped and without notes. A heading is yielded as an empty one."""
     body = _without_listings(body, reading)
     wrapping = Wrapping.of(body)
     excerpt = sample(body)
@@ -36,13 +42,17 @@ def sentences_of(body: str, reading: Reading) -> Iterator[Line]:
         is_short = len(paragraph) <= _LONGEST_HEADING
         if is_short and (_HEADING.fullmatch(paragraph) or (has_sentences and _is_title(paragraph))):
             reading.skipped["headings"] += 1
-            continue
-        sentences = map(_unmarked, split_sentences(without_notes(paragraph, reading)))
-        for sentence in with_paired_quotes(filter(None, sentences)):
-            if _LETTER.search(sentence):
-                yield Line(sentence)
-            else:
-                reading.skipped["lines without words"] += 1
+            yield ""
+        else:
+            yield without_notes(paragraph, reading)
+
+
+def sentences_in(paragraph: str, reading: Reading) -> Iterator[Line]:
+    for sentence in with_paired_quotes(filter(None, map(_unmarked, split_sentences(paragraph)))):
+        if _LETTER.search(sentence):
+            yield Line(sentence)
+        else:
+            reading.skipped["lines without words"] += 1
 
 
 def _without_listings(body: str, reading: Reading) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from core.lines import Line
-from core.readers.formats import card, fountain, play, prose, screenplay, subtitles, transcript
+from core.readers.formats import card, fountain, novel, play, prose, screenplay, subtitles, transcript
 from core.readers.formats.chats import (
     discord_csv,
     discord_json,
@@ -34,7 +34,7 @@ class Format(Protocol):
 APPS: tuple[Format, ...] = (discord_json, slack, telegram, discord_package, discord_csv, irc, discord_text, whatsapp)
 CHATS: tuple[Format, ...] = (*APPS, table, log)
 TABLES: tuple[Format, ...] = (json, delimited)
-FORMATS: tuple[Format, ...] = (*CHATS, card, *TABLES, subtitles, fountain, screenplay, play, transcript, prose)
+FORMATS: tuple[Format, ...] = (*CHATS, card, *TABLES, subtitles, fountain, screenplay, play, transcript, novel, prose)
 
 
 def app_format(text: str) -> Format | None:

@@ -1,0 +1,1 @@
+"""Gives the quoted speech of a novel to its characters."""
