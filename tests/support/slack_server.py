@@ -14,6 +14,7 @@ from tests.support.slack_workspace import Workspace
 ACK_SECONDS = 3
 RETRIES = 3
 RESPONSE_URL_USES = 5
+EDITS_IN_A_MINUTE = 50
 
 
 class SlackServer:
@@ -26,13 +27,14 @@ class SlackServer:
         self.calls = []  # the name of each Web API method called
         self.peers = set()  # the connections that those calls came on
         self.late = []  # envelopes that were not acknowledged in time
-        self.too_soon = []  # calls that ignored a Retry-After
+        self.too_soon = []  # calls that ignored a Retry-After or a documented limit
         self.revoked = {}  # by token: the error that it gets
         self.connections = 0
         self.acks_to_lose = 0
         self.handshakes_to_fail = 0
         self.outages = 0  # so many calls get a 503
         self._limited = {}  # by method: the time until which it answers 429, or None before the first
+        self._edit_times = []
         self._tickets = set()
         self._responders = {}
         self._acks = {}
@@ -118,6 +120,11 @@ class SlackServer:
         return web.json_response(answer, headers={"X-OAuth-Scopes": ",".join(scopes)})
 
     def _is_limited(self, method):
+        if method == "chat.update":
+            self._edit_times = [*(one for one in self._edit_times if one > time.monotonic() - 60), time.monotonic()]
+            if len(self._edit_times) > EDITS_IN_A_MINUTE:
+                self.too_soon.append(method)
+                return True
         until = self._limited.get(method, 0)
         if until is None:
             self._limited[method] = time.monotonic() + 1

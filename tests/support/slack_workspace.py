@@ -125,7 +125,9 @@ class Workspace(Channels):
         return {"message_ts": self.post(args["channel"], args, only_for=args["user"]).ts}
 
     def chat_update(self, args):
-        self.edit(self._own_message(args), args)
+        """Slack's method takes no name, and users report that a message loses the one that it had."""
+        self.edit(message := self._own_message(args), args)
+        message.name = None
         return {"ts": args["ts"]}
 
     def chat_delete(self, args):

@@ -8,7 +8,7 @@ from bot.platforms.slack.chat import ReplyTarget, SlackChat
 from bot.platforms.slack.client import Json, SlackClient
 from bot.platforms.slack.errors import SlackError
 from bot.platforms.slack.lookup import SlackLookup
-from bot.platforms.slack.markup import REMOVE, button_value, content, label
+from bot.platforms.slack.markup import REMOVE, button_value, content
 
 
 class PressedChat(SlackChat):
@@ -26,6 +26,9 @@ class PressedChat(SlackChat):
         post = replace(post, owner=self.owner)  # or anybody could take over a post by pressing "Again"
         if not post.ok:
             await self._send_privately(post)
+        elif await self._post_anew(post):
+            await self._attach(self._target.channel, self._target.thread)
+            await self.remove()
         elif await self._edit(post) or await self._respond(post, replace_original=True):
             await self._attach(self._target.channel, self._target.thread)
             await self._delete_files()
@@ -47,11 +50,18 @@ class PressedChat(SlackChat):
             if error.code != "message_not_found":
                 await self.tell(await self._explain(error))
 
+    async def _post_anew(self, post: Post) -> bool:
+        """Post a new message if the old one has a character's name, which an edit may drop along with the avatar."""
+        if self._pressed.get("username"):
+            with suppress(SlackError):
+                await self._show(post)
+                return True
+        return False
+
     async def _edit(self, post: Post) -> bool:
         if self._pressed:
-            in_character = bool(post.voice and self._pressed.get("username") == label(post.voice))
-            shown = self._content(post, in_character=in_character)
             with suppress(SlackError):
+                shown = self._content(post)
                 await self._client.chat_update(channel=self._target.channel, ts=self._pressed["ts"], **shown)
                 return True
         return False

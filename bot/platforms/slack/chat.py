@@ -1,6 +1,7 @@
 """Replies to a Slack request, with fallbacks for when Slack refuses a post."""
 
 import logging
+import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +16,9 @@ from bot.platforms.slack.scopes import CUSTOMIZE
 from core.errors import Refusal
 
 log = logging.getLogger(__name__)
+
+_QUICK_EDITS = 12  # enough for a scene's turns; a longer job then slows down, and leaves the budget to others
+_SLOW_EDIT_SECONDS = 10
 
 _NO_DIRECT_MESSAGE = (
     "That is for you alone, and Slack would not let me send you a direct message ({}). "
@@ -40,6 +44,7 @@ class SlackChat:
         self._target = target
         self._progress: str | None = None  # the progress message's timestamp, which is Slack's id for it
         self._progress_sent_privately = False
+        self._shown, self._shown_at, self._times_shown = "", 0.0, 0  # of progress
         self._files: list[dict[str, Any]] = []  # the answer's files, once they are uploaded
 
     async def is_admin(self) -> bool:
@@ -49,12 +54,15 @@ class SlackChat:
             raise Refusal(await self._explain(error)) from None
 
     async def typing(self) -> None:
-        """Slack gives apps no typing indicator."""
+        """Slack has no typing indicator for channels, and the status that it offers in threads is for assistants."""
 
     async def progress(self, post: Post) -> None:
         if self._progress_sent_privately:  # a private message cannot be edited, so it is shown once
             return
+        if self._progress and not self._is_worth_an_edit(post):
+            return
         if not self._is_secret(post):
+            self._shown, self._shown_at, self._times_shown = post.labelled, time.monotonic(), self._times_shown + 1
             with suppress(SlackError):
                 self._progress = await self._show(post)
                 return
@@ -90,6 +98,11 @@ class SlackChat:
             await self._fall_back(post, error)
         else:
             await self._attach(self._target.channel, self._target.thread)
+
+    def _is_worth_an_edit(self, progress: Post) -> bool:
+        """Whether to show new progress. Past Slack's rate limit, the final answers would have to wait too."""
+        is_due = self._times_shown <= _QUICK_EDITS or time.monotonic() - self._shown_at >= _SLOW_EDIT_SECONDS
+        return is_due and progress.labelled != self._shown and self._client.edits.left >= 1
 
     def _is_secret(self, post: Post) -> bool:
         alone = self._target.channel.startswith("D") and not self._target.response_url

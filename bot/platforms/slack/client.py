@@ -18,6 +18,7 @@ from slack_sdk.http_retry.builtin_async_handlers import (
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from bot.budget import Budget
 from bot.messages import File
 from bot.platforms.slack.errors import UNREACHABLE, SlackError, translated
 from bot.platforms.slack.markup import label
@@ -91,6 +92,7 @@ class SlackClient(AsyncWebClient):
         )
         self.app_token = _reveal(settings.slack_app_token)
         self.granted: frozenset[str] = frozenset()  # as of the last call: a reinstall needs no restart
+        self.edits = Budget(per_minute=30, burst=15)  # of the 50 that Slack allows in a workspace
         self.rejected: asyncio.Future[Refusal] = asyncio.get_running_loop().create_future()
 
     async def __aenter__(self) -> Self:
@@ -105,6 +107,8 @@ class SlackClient(AsyncWebClient):
         await self.session.close()
 
     async def api_call(self, api_method: str, **request: Any) -> AsyncSlackResponse:
+        if api_method == "chat.update":
+            self.edits.spend()
         try:
             with translated():
                 response = await super().api_call(api_method, **request)

@@ -1,4 +1,4 @@
-"""Downloads members' files. A download sends the bot token, so the URL's host is checked first."""
+"""Downloads members' files. A download sends the bot token, so each URL's host is checked first."""
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -12,7 +12,8 @@ from bot.platforms.slack.errors import SlackError, translated
 from bot.platforms.slack.scopes import how_to_grant
 from core.errors import Refusal
 
-_FILE_HOST = "https://files.slack.com"
+_FILE_HOSTS = ("https://files.slack.com", "https://files-origin.slack.com")  # Enterprise Grid redirects to the second
+_MOST_REDIRECTS = 3
 _CHUNK_BYTES = 1 << 20
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=30, sock_read=60)  # no total limit, for large files
 
@@ -26,7 +27,7 @@ async def attachment(client: SlackClient, file: Json) -> Attachment:
 
 
 def may_see_token(url: str, api_url: str) -> bool:
-    trusted = [_FILE_HOST] if api_url == SlackClient.BASE_URL else [_FILE_HOST, api_url]
+    trusted = _FILE_HOSTS if api_url == SlackClient.BASE_URL else (*_FILE_HOSTS, api_url)
     try:
         return _origin(url) in map(_origin, trusted)
     except ValueError:
@@ -44,13 +45,7 @@ async def _download(client: SlackClient, name: str, file: Json) -> AsyncIterator
         raise Refusal(f"Slack does not hold a copy of {name} that I can read. Upload the file itself.")
     try:
         with translated():
-            async with client.session.get(
-                url,
-                headers={"Authorization": f"Bearer {client.token}"},
-                allow_redirects=False,
-                proxy=client.proxy,
-                timeout=_TIMEOUT,
-            ) as response:
+            async with await _get(client, url) as response:
                 if _is_login_page(response):
                     raise Refusal(
                         f"Slack sent its login page in place of {name}, so I probably lack a scope. "
@@ -61,6 +56,20 @@ async def _download(client: SlackClient, name: str, file: Json) -> AsyncIterator
                     yield chunk
     except SlackError:
         raise Refusal(f"I could not download {name} from Slack. Upload it again.") from None
+
+
+async def _get(client: SlackClient, url: str, redirects: int = _MOST_REDIRECTS) -> aiohttp.ClientResponse:
+    """Request a file, following redirects among Slack's file hosts. aiohttp's own would drop the token."""
+    headers = {"Authorization": f"Bearer {client.token}"}
+    response = await client.session.get(
+        url, headers=headers, allow_redirects=False, proxy=client.proxy, timeout=_TIMEOUT
+    )
+    if redirects and 300 <= response.status < 400:
+        with suppress(KeyError, ValueError):
+            if may_see_token(moved := str(response.url.join(URL(response.headers["Location"]))), client.base_url):
+                response.release()
+                return await _get(client, moved, redirects - 1)
+    return response
 
 
 def _is_login_page(response: aiohttp.ClientResponse) -> bool:

@@ -78,13 +78,13 @@ async def test_an_answer_that_outlives_its_response_url_still_arrives(slack, mon
     assert (here.channel, here.only_for, elsewhere.channel) == ("CGENERAL", "UANN", "DANN")
 
 
-async def test_again_replaces_the_line_in_place_and_can_be_pressed_again(slack):
+async def test_again_replaces_the_line_under_the_characters_name_and_can_be_pressed_again(slack):
     (line,) = await slack.send("!speak Donkey", thread_ts="1.1")
     texts = {line.text}
     for _ in range(4):
-        assert await slack.press(line, user="UBOB") == [line]
+        (line,) = await slack.press(line, user="UBOB")
         texts.add(line.text)
-    assert (line.name, line.edits, slack.workspace.sent) == ("Donkey", 4, [line])
+    assert (line.name, line.thread, slack.workspace.sent) == ("Donkey", "1.1", [line])
     assert len(texts) > 1
     assert not line.text.startswith("Donkey: ")
 
@@ -106,7 +106,7 @@ async def test_an_expired_button_is_explained_to_the_presser_alone(slack, thread
 
 async def test_remove_stays_the_askers_whoever_presses_again(slack):
     (line,) = await slack.send("!speak Donkey")
-    await slack.press(line, user="UBOB")
+    (line,) = await slack.press(line, user="UBOB")
     await slack.restart()
     (notice,) = await slack.press(line, "Remove", user="UBOB")
     assert (notice.only_for, len(slack.posts)) == ("UBOB", 1)
@@ -117,7 +117,7 @@ async def test_remove_stays_the_askers_whoever_presses_again(slack):
 async def test_files_go_with_the_post_that_is_replaced_or_removed(slack):
     await slack.say("!train long", files={"a.txt": samples.script(Hen="x" * 40 + " " + "y" * 40, Fox="a")})
     line, old = await slack.send("!speak Hen --count 20")
-    _, new = await slack.press(line)
+    line, new = await slack.press(line)
     assert (slack.workspace.sent[-2:], old.files) == ([line, new], {})
     await slack.press(line, "Remove")
     assert [post.files for post in slack.posts] == [{}]  # the report of the training

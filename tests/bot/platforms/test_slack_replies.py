@@ -129,6 +129,18 @@ async def test_progress_makes_way_for_an_answer_that_it_cannot_become(slack, slo
     assert [(one.text, one.name, one.only_for) for one in slack.workspace.sent] == [("Done.", name, only_for)]
 
 
+async def test_progress_shows_a_scenes_turns_and_stays_within_the_workspaces_rate_limit(slack, slow, monkeypatch):
+    async def run(call):
+        for step in range(200):
+            await call.show(f"Step {step // 2}")
+        return Reply("Done.")
+
+    script(monkeypatch, "speak", run)
+    answers = [answer for _ in range(6) for answer in await slack.send("!speak")]
+    assert answers[0].edits == 12 + 1
+    assert ([answer.text for answer in answers], slack.server.too_soon) == (["Done."] * 6, [])
+
+
 async def test_the_answer_comes_though_somebody_deleted_the_progress(slack, slow):
     slow(Reply("Done."), meanwhile=slack.workspace.sent.clear)
     await slack.say("!speak")

@@ -95,7 +95,18 @@ async def test_a_file_on_another_host_is_not_fetched(slack, elsewhere):
     assert elsewhere.requests == []
 
 
-async def test_a_redirect_is_not_followed(slack, elsewhere):
+@pytest.mark.parametrize(("redirects", "learned"), [(3, True), (4, False)])
+async def test_a_few_redirects_among_slacks_file_hosts_are_followed_with_the_token(slack, redirects, learned):
+    slack.workspace.members["UANN"]["is_admin"] = True
+    file = slack.workspace.add_file("swamp.txt", PLAY)
+    for _ in range(redirects):
+        moved_to, file = file["url_private_download"], slack.workspace.add_file("swamp.txt", b"")
+        slack.workspace.files[file["id"]]["moved_to"] = moved_to
+    await slack.send("!train swamp", files=[file | {"size": len(PLAY)}])
+    assert ("swamp" in (await slack.say("!voices")).text) is learned
+
+
+async def test_a_redirect_to_another_host_is_not_followed(slack, elsewhere):
     file = slack.workspace.add_file("swamp.txt", PLAY)
     slack.workspace.files[file["id"]]["moved_to"] = str(elsewhere.make_url("/f"))
     (answer,) = await slack.send("!train", files=[file])
@@ -107,6 +118,7 @@ async def test_a_redirect_is_not_followed(slack, elsewhere):
     ("url", "trusted"),
     [
         ("https://files.slack.com/files-pri/T1-F1/download/a.txt", True),
+        ("https://files-origin.slack.com/a", True),
         ("https://FILES.slack.com:443/a", True),
         ("http://files.slack.com/a", False),
         ("https://files.slack.com:8443/a", False),
