@@ -5,8 +5,8 @@ import contextlib
 import logging
 import os
 import sys
-import time
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from pathlib import Path
 
 from redis import RedisError
@@ -23,7 +23,6 @@ from core.store.async_store import AsyncStore
 
 log = logging.getLogger(__name__)
 BOT = "bot"  # the name of the bot's heartbeat, which is sent only while every platform is connected
-_STARTING_SECONDS = 60
 _FREE_STARTS = 5
 _LONGEST_PAUSE = 300  # seconds: at most 288 connections a day, where Discord resets a token at 1,000
 
@@ -82,30 +81,37 @@ async def _serve(settings: Settings, wanted: list[Configured], supervisor: Super
         if supervisor:
             supervisor.start(*QUEUES)
         platforms = {one.name: one.make(router, settings) for one in wanted}
+        heartbeat = asyncio.create_task(_heartbeat(store, list(platforms.values())))
+        extras.callback(heartbeat.cancel)
+        await run_platforms(store, platforms)
+
+
+async def run_platforms(store: AsyncStore, platforms: Mapping[str, Platform]) -> None:
+    """Serve until every platform has refused Bray, so that one revoked token does not take the other platform down."""
+    left = set(platforms)
+
+    async def run(name: str) -> None:
         try:
-            async with asyncio.TaskGroup() as group:
-                group.create_task(_heartbeat(store, list(platforms.values())))
-                for name in platforms:
-                    group.create_task(_run(store, name, platforms))
-        except* Refusal as refusals:
-            raise refusals.exceptions[0] from None
+            await _run(store, name, platforms[name])
+        except Refusal as refusal:
+            left.remove(name)
+            if not left:
+                raise
+            log.error("Bray has left %s, and is unhealthy until it is started again. %s", name, refusal)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for name in platforms:
+                group.create_task(run(name))
+    except* Refusal as refusals:
+        raise refusals.exceptions[0] from None
 
 
-async def _run(store: AsyncStore, name: str, platforms: dict[str, Platform]) -> None:
+async def _run(store: AsyncStore, name: str, platform: Platform) -> None:
     if pause := pause_before(await store.platforms.count_start(name.lower())):
         log.warning("Bray has started many times lately, so it waits %d s before connecting to %s.", pause, name)
         await asyncio.sleep(pause)
-    began = time.monotonic()
-    try:
-        await platforms[name].run()
-    except Refusal as refusal:
-        # A refusal during start-up means a wrong setting, so exit. Later, one platform's refusal must not disconnect
-        # Bray from the other.
-        if time.monotonic() - began < _STARTING_SECONDS or not any(
-            one.connected for key, one in platforms.items() if key != name
-        ):
-            raise
-        log.error("Bray has left %s, and is unhealthy until it is started again. %s", name, refusal)
+    await platform.run()
 
 
 async def _heartbeat(store: AsyncStore, platforms: list[Platform]) -> None:
