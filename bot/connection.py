@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from importlib.resources import files
 
 from redis import RedisError
-from redis.exceptions import AuthenticationError, BusyLoadingError, OutOfMemoryError
+from redis.exceptions import AuthenticationError, BusyLoadingError, NoPermissionError, OutOfMemoryError, ResponseError
 
 from bot.dispatch.workers import Workers
 from bot.services import Services
@@ -47,16 +47,32 @@ async def open_async_store(url: str, key: bytes | None) -> AsyncStore:
             except BusyLoadingError:
                 await asyncio.sleep(0.02)
     except RedisError as error:
-        if isinstance(error, AuthenticationError):
-            raise Refusal("Redis refused the password. Correct it in BRAY_REDIS_URL.") from None
-        if isinstance(error, OutOfMemoryError) or NO_DISK in str(error):
-            raise Refusal("Redis has run out of memory or disk. Give it more, and start Bray again.") from None
-        raise Refusal(
-            "I cannot reach Redis. Start it, correct BRAY_REDIS_URL, or unset that to let Bray run its own. "
-            'If its log says that a file is damaged, see "Damaged Redis files" in docs/faults.md.'
-        ) from None
+        raise Refusal(_explain(error)) from None
     finally:
         sync_store.redis.close()
+
+
+def _explain(error: RedisError) -> str:
+    if isinstance(error, AuthenticationError):
+        return "Redis refused the password. Correct it in BRAY_REDIS_URL."
+    if isinstance(error, OutOfMemoryError) or NO_DISK in str(error):
+        return "Redis has run out of memory or disk. Give it more, and start Bray again."
+    if isinstance(error, NoPermissionError):
+        return (
+            f"Redis's access rules refuse the user in BRAY_REDIS_URL ({error}). "
+            "Give it every key and channel, and besides the ordinary commands +info +bgrewriteaof."
+        )
+    if isinstance(error, ResponseError):
+        return f"Redis answers, but refuses Bray ({error}). Check the server and the database in BRAY_REDIS_URL."
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        return (
+            "Redis's TLS certificate is not trusted, has expired or names another host. "
+            "If a private authority signed it, end BRAY_REDIS_URL with ?ssl_ca_certs=/path/to/ca.pem"
+        )
+    return (
+        "I cannot reach Redis. Start it, correct BRAY_REDIS_URL, or unset that to let Bray run its own. "
+        'If its log says that a file is damaged, see "Damaged Redis files" in docs/faults.md.'
+    )
 
 
 @contextlib.asynccontextmanager

@@ -1,13 +1,15 @@
 """The Celery settings that the bot and the workers must agree on."""
 
+from typing import Any
+from urllib.parse import quote
+
 from celery import Celery
+from redis.connection import parse_url
 
 
 def celery_app(redis_url: str) -> Celery:
-    url = redis_url.replace("unix://", "redis+socket://", 1)
-    if url.startswith("redis+socket://"):
-        url = url.replace("?db=", "?virtual_host=")
-    app = Celery("bray", broker=url, set_as_current=False)
+    parts = parse_url(redis_url)
+    app = Celery("bray", broker=_broker_url(parts), set_as_current=False)
     app.conf.update(
         # Results come back through the store, which is quicker and can be awaited.
         task_ignore_result=True,
@@ -24,6 +26,17 @@ def celery_app(redis_url: str) -> Celery:
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
     )
-    if url.startswith("rediss://"):  # by default, Celery does not check the certificate
-        app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"}
+    if redis_url.startswith("rediss://"):
+        tls = {name: value for name, value in parts.items() if name.startswith("ssl_")}
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": "required"} | tls  # by default, Celery checks no certificate
     return app
+
+
+def _broker_url(parts: dict[str, Any]) -> str:
+    """Write the address that redis-py has parsed in Celery's form, which takes none of redis-py's options."""
+    user, password = (quote(parts.get(name, ""), safe="") for name in ("username", "password"))
+    login, database = f"{user}:{password}@" if user or password else "", parts.get("db", 0)
+    if "path" in parts:
+        return f"redis+socket://{login}{quote(parts['path'])}?virtual_host={database}"
+    host = parts.get("host", "localhost")
+    return f"redis://{login}{f'[{host}]' if ':' in host else host}:{parts.get('port', 6379)}/{database}"

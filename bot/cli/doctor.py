@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from argparse import ArgumentParser
+from collections.abc import Iterator
 
 from bot.cli import stack
 from bot.cli.platforms import configured
@@ -19,6 +20,7 @@ from core.errors import Refusal
 from core.jobs import QUEUES, Origin
 from core.jobs.health import FindDevice
 from core.settings import Settings, load_settings
+from core.store.async_store import Durability
 from core.text.plain import without_controls
 
 _START_SECONDS = 60
@@ -61,25 +63,34 @@ async def _examine(settings: Settings, supervisor: Supervisor) -> list[Finding]:
     own = None if settings.redis_url else supervisor
     try:
         async with stack.services(settings, own) as services:
-            return [*findings, *await _redis(services), *await _workers(services, own)]
+            return [*findings, *redis_findings(await services.store.durability()), *await _workers(services, own)]
     except Refusal as refusal:
         return [*findings, Finding("Redis", "cannot be used", str(refusal))]
 
 
-async def _redis(services: Services) -> list[Finding]:
-    logged, eviction = await services.store.durability()
-    return [
-        Finding("Redis persistence", "the append-only file is on")
-        if logged
-        else Finding("Redis persistence", "a restart loses what was learned", "Start Redis with --appendonly yes."),
-        Finding("Redis eviction", "off")
-        if eviction == "noeviction"
-        else Finding(
-            "Redis eviction",
-            f"{eviction} may drop corpora",
-            "Start Redis with --maxmemory-policy noeviction.",
-        ),
-    ]
+def redis_findings(found: Durability) -> Iterator[Finding]:
+    subject = "Redis persistence"
+    if found.logged is None:
+        yield Finding(subject, "not reported, so see that its host keeps an append-only file")
+    elif not found.logged:
+        yield Finding(subject, "a restart loses what was learned", "Start Redis with --appendonly yes.")
+    elif not found.synced:
+        fix = "Start Redis with --appendfsync everysec. If it has that, give it a faster disk."
+        yield Finding(subject, "changes do not reach the disk in time, and each waits for that in vain", fix)
+    else:
+        yield Finding(subject, "the append-only file is on")
+    if not found.rewrites:
+        fix = "Allow BGREWRITEAOF for the user in BRAY_REDIS_URL, or use a Redis whose host offers that command."
+        yield Finding(
+            "Redis erasure", "erased text may linger in the append-only file, which Bray may not rewrite", fix
+        )
+    if found.eviction is None:
+        yield Finding("Redis eviction", "not reported, so see that its host has it off")
+    elif found.eviction == "noeviction":
+        yield Finding("Redis eviction", "off")
+    else:
+        fix = "Start Redis with --maxmemory-policy noeviction."
+        yield Finding("Redis eviction", f"{found.eviction} may drop corpora", fix)
 
 
 async def _workers(services: Services, own: Supervisor | None) -> list[Finding]:

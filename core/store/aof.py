@@ -1,6 +1,7 @@
 """Makes Redis rewrite its append-only file (AOF), the last place where removed text remains.
 
 A rewrite is also needed after a full disk: Redis 7.0 then leaves a gap in the file, and cannot restart from it.
+A hosted Redis may leave any field out of `INFO`.
 """
 
 import secrets
@@ -22,7 +23,7 @@ def request_aof_rewrite(redis: Any, within: float = SOON) -> Any:
 
 def is_damaged(info: dict[str, Any], repaired: bytes | None) -> bool:
     """Whether a write to the file has failed since the last rewrite, given `INFO` and `keys.AOF_REPAIRED`'s value."""
-    return bool(info["aof_enabled"]) and _failure_marker(info) not in (b"", repaired)
+    return bool(info.get("aof_enabled")) and _failure_marker(info) not in (b"", repaired)
 
 
 def needs_repair(redis: Any) -> bool:
@@ -37,12 +38,12 @@ def rewrite_aof_if_due(redis: Any, ahead: float = 0) -> bool:
     if not (redis.zcount(keys.AOF_REWRITES, "-inf", time.time() + ahead) or needs_repair(redis)):
         return False
     requests, before = redis.zrange(keys.AOF_REWRITES, 0, -1), _info_when_idle(redis)
-    if before["aof_last_write_status"] != "ok":  # buffered writes would end up in both the old file and the new
+    if before.get("aof_last_write_status", "ok") != "ok":  # buffered writes would end up in both files
         return False
-    if before["aof_enabled"]:
+    if before.get("aof_enabled"):
         redis.bgrewriteaof()
         after = _info_when_idle(redis)
-        if after["run_id"] != before["run_id"] or after["aof_last_bgrewrite_status"] != "ok":
+        if after.get("run_id") != before.get("run_id") or after.get("aof_last_bgrewrite_status", "ok") != "ok":
             raise ResponseError("it failed or was cut short")
         redis.set(keys.AOF_REPAIRED, _failure_marker(before))
     if requests:
@@ -53,10 +54,10 @@ def rewrite_aof_if_due(redis: Any, ahead: float = 0) -> bool:
 
 def _failure_marker(info: dict[str, Any]) -> bytes:
     refused = info.get("errorstat_MISCONF")
-    return f"{info['run_id']} {refused['count']}".encode() if refused else b""
+    return f"{info.get('run_id')} {refused['count']}".encode() if refused else b""
 
 
 def _info_when_idle(redis: Any) -> dict[str, Any]:
-    while (info := redis.info())["aof_rewrite_in_progress"] or info["aof_rewrite_scheduled"]:
+    while (info := redis.info()).get("aof_rewrite_in_progress") or info.get("aof_rewrite_scheduled"):
         time.sleep(_POLL_SECONDS)
     return dict(info)

@@ -28,9 +28,9 @@ def append(redis: Any, blob: str, encoded: bytes) -> Any:
     return redis.pipeline().rpush(key, encoded).expire(key, STAGED_SECONDS).execute()
 
 
-def has_memory(memory: Mapping[str, Any], size: int) -> bool:
-    """Whether `size` more bytes fit, given Redis's `INFO memory`."""
-    return bool(not memory["maxmemory"] or memory["used_memory"] + size <= _FULL * memory["maxmemory"])
+def has_memory(memory: Mapping[str, Any], size: float, share: float = _FULL) -> bool:
+    """Whether `size` more bytes fit in that share of the limit, given `INFO memory`. A hosted Redis may name none."""
+    return bool(not memory.get("maxmemory") or memory["used_memory"] + size <= share * memory["maxmemory"])
 
 
 def check_memory(memory: Mapping[str, Any], size: int) -> None:

@@ -21,8 +21,8 @@ def free_memory(redis: Any, codec: Codec, size: int = 0) -> None:
 
     def fits() -> bool:
         memory = redis.info("memory")
-        used = memory["used_memory"] - memory.get("mem_not_counted_for_evict", 0)
-        return bool(not memory["maxmemory"] or used + blobs.OVERHEAD * size <= _NEARLY_FULL * memory["maxmemory"])
+        uncounted = memory.get("mem_not_counted_for_evict", 0)
+        return blobs.has_memory(memory, blobs.OVERHEAD * size - uncounted, _NEARLY_FULL)
 
     if fits():
         return

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from core.errors import Refusal
 from core.store import keys
 from core.store.aof import request_aof_rewrite
 from core.store.codec import FORMAT, Codec, Damaged, check_format, is_encrypted
@@ -10,9 +11,14 @@ from core.store.key_check import BEGUN, DONE, check_key
 from core.store.memory import free_memory
 from core.store.recoding import recode_all
 
+_OLDEST_REDIS = 7  # for EXPIRE's options
+
 
 def check_store(redis: Any, codec: Codec) -> None:
-    """Raise if the store has a newer format or another key. Write nothing."""
+    """Raise if Redis is too old, or the store has a newer format or another key. Write nothing."""
+    version = str(redis.info("server").get("redis_version", _OLDEST_REDIS))
+    if int(version.partition(".")[0]) < _OLDEST_REDIS:
+        raise Refusal(f"This is Redis {version}, and Bray needs {_OLDEST_REDIS}.0 or later. Upgrade it.")
     found, key_check = redis.mget(keys.FORMAT, keys.KEY_CHECK)
     check_format(int(found or 0))
     check_key(key_check, codec)
