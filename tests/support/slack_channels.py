@@ -50,6 +50,10 @@ class Channels:
         }
         return {"channel": {"id": channel, "name": self.names.get(channel), **found}}
 
+    def users_conversations(self, args):
+        joined = [{"id": id_} for id_ in sorted(self.joined) if self.kind_of(id_) in ("channel", "group")]
+        return self._cut("channels", joined, args)
+
     def conversations_members(self, args):
         is_member = self.conversations_info(args)["channel"]["is_member"]
         return self._cut("members", sorted(self.people[args["channel"]]) + ["UBRAY"] * is_member, args)

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 import discord
 
-from bot.platforms.discord.permissions import needed
+from bot.platforms.discord.permissions import NEEDED
 from core.errors import Refusal
 from core.settings import Settings
 
@@ -59,9 +59,8 @@ def may_read_messages(app: discord.AppInfo) -> bool:
     return app.flags.gateway_message_content or app.flags.gateway_message_content_limited
 
 
-def invite_link(app: discord.AppInfo, settings: Settings) -> str:
-    permissions = needed(learning=settings.learn_from_chat)
-    return discord.utils.oauth_url(app.id, permissions=permissions, scopes=("bot", "applications.commands"))
+def invite_link(app: discord.AppInfo) -> str:
+    return discord.utils.oauth_url(app.id, permissions=NEEDED, scopes=("bot", "applications.commands"))
 
 
 def _quiet_library_logs() -> None:

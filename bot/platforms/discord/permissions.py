@@ -15,18 +15,15 @@ _NAMES = {
     "Read Message History": Permissions(read_message_history=True),
     "Connect": Permissions(connect=True),
 }
-
-
-def needed(*, learning: bool) -> Permissions:
-    """Return the permissions that the invite link asks for."""
-    return Permissions(
-        view_channel=True,
-        send_messages=True,
-        send_messages_in_threads=True,
-        attach_files=True,
-        manage_webhooks=True,
-        read_message_history=learning,
-    )
+# What the invite link asks for. Buttons, message menus and slash commands need no permission.
+NEEDED = Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    manage_webhooks=True,
+    read_message_history=True,
+)
 
 
 def to_read(channel: Host) -> Permissions:

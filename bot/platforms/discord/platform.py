@@ -52,7 +52,7 @@ class DiscordPlatform:
     async def _serve(self) -> None:
         async with account.application(self._settings) as (_, app):
             reads_messages = account.may_read_messages(app) and not self._intent_refused
-        log.info("Invite Bray to a Discord server: %s", account.invite_link(app, self._settings))
+        log.info("Invite Bray to a Discord server: %s", account.invite_link(app))
         if not reads_messages:
             log.warning(
                 "Discord's Message Content intent is off, so Bray sees slash commands, mentions and direct "

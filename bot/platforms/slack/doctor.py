@@ -4,18 +4,18 @@ from bot.platforms.platform import Finding
 from bot.platforms.slack import scopes
 from bot.platforms.slack.client import SlackClient
 from bot.platforms.slack.errors import SlackError
-from bot.platforms.slack.follower import CHANGED, DELETED
 from core.errors import Refusal
 from core.settings import Settings
+
+_PAGE = 999
 
 
 async def check(settings: Settings) -> list[Finding]:
     async with SlackClient(settings) as client:
         findings = [*await _bot_token(client), await _app_token(client)]
-    if settings.learn_from_chat:  # Slack does not show a bot what it is subscribed to
-        events = ", ".join(sorted(CHANGED + DELETED))
-        findings.append(Finding("Slack events", f"cannot be checked; learning needs the manifest's {events}"))
-    return findings
+    # Slack does not show a bot what it is subscribed to.
+    advice = "cannot be checked; after an upgrade, paste slack-manifest.yml into the app's App Manifest page"
+    return [*findings, Finding("Slack events and menus", advice)]
 
 
 async def _bot_token(client: SlackClient) -> list[Finding]:
@@ -29,7 +29,18 @@ async def _bot_token(client: SlackClient) -> list[Finding]:
         for scope in scopes.missing(client.granted)
     ]
     installed = Finding(subject, f"installed in {identity.team_name}")
-    return [installed, *(lacking or [Finding("Slack scopes", "all granted")])]
+    return [installed, *(lacking or [Finding("Slack scopes", "all granted"), await _channels(client)])]
+
+
+async def _channels(client: SlackClient) -> Finding:
+    subject = "Slack channels"
+    try:
+        answer = await client.users_conversations(types="public_channel,private_channel", limit=_PAGE)
+    except SlackError as error:
+        return _fault(subject, error)
+    if not (count := len(answer["channels"])):
+        return Finding(subject, "none joined", "Type /invite @Bray in a channel.")
+    return Finding(subject, f"{count}{' or more' if count == _PAGE else ''} joined")
 
 
 async def _app_token(client: SlackClient) -> Finding:

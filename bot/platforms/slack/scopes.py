@@ -18,7 +18,7 @@ SCOPES = {
     "im:history": "read commands in direct messages",
     "mpim:history": "read commands in group direct messages",
     "mpim:read": "tell a group direct message from a channel",
-    "users:read": "check who is an admin or an outsider",
+    "users:read": "check who is an admin, a guest or an outsider",
 }
 
 
@@ -27,4 +27,6 @@ def missing(granted: Collection[str]) -> list[str]:
 
 
 def how_to_grant(scope: str) -> str:
-    return f"Add {scope} under OAuth & Permissions in the Slack app's settings, then reinstall the app."
+    return (
+        f"Add {scope} under OAuth & Permissions > Bot Token Scopes in the Slack app's settings, then reinstall the app."
+    )

@@ -50,17 +50,15 @@ async def faults(settings):
     return {finding.subject: f"{finding.state}. {finding.fix}" for finding in await check(settings) if finding.fix}
 
 
-@pytest.mark.parametrize("learning", [False, True])
-async def test_the_invite_link_asks_for_the_least_that_works(router, settings, discord, caplog, learning):
+async def test_the_invite_link_asks_for_the_least_that_works(router, settings, discord, caplog):
     caplog.set_level(logging.INFO)
-    settings.learn_from_chat = learning
     async with DiscordDriver(router, settings, discord) as bray:
         [link] = [message.split()[-1] for message in caplog.messages if message.startswith("Invite")]
     least = bits("view_channel", "send_messages", "send_messages_in_threads", "attach_files", "manage_webhooks")
     assert parse_qs(urlsplit(link).query) == {
         "client_id": [bray.world.bray.id],
         "scope": ["bot applications.commands"],
-        "permissions": [str(least | learning * bits("read_message_history"))],
+        "permissions": [str(least | bits("read_message_history"))],
     }
     assert not bray.platform.connected
 
@@ -193,6 +191,7 @@ async def test_doctor_finds_a_good_set_up_without_touching_the_gateway(settings,
     assert [(finding.subject, finding.state, finding.fix) for finding in await check(settings)] == [
         ("Discord token", "accepted, for Bray", None),
         ("Discord Message Content intent", "on", None),
+        ("Discord commands", "none yet; Bray registers them when it starts", None),
         ("Discord servers", "1 joined", None),
     ]
     assert discord.gateway.connections == 0
@@ -215,11 +214,10 @@ async def test_doctor_names_missing_permissions(settings, discord):
     assert await faults(settings) == {}
 
 
-async def test_doctor_asks_for_the_history_only_where_learning_is_on(settings, discord):
-    discord.world.roles["@everyone"].permissions = 0
-    assert "lacks Read Message History." in (await faults(settings))["Discord server Bremen"]
-    settings.learn_from_chat = False
-    assert await faults(settings) == {}
+async def test_commands_are_only_for_servers_that_bray_is_in_whatever_the_portal_allows(bray, discord):
+    async with bray:
+        await until(lambda: discord.commands)
+    assert {tuple(command["integration_types"]) for command in discord.commands.values()} == {(0,)}
 
 
 async def test_doctor_tells_a_bad_token_from_an_outage(settings, discord):

@@ -154,13 +154,20 @@ async def test_even_debug_logs_hold_no_text_and_no_token(router, settings, caplo
 async def test_doctor_passes_a_sound_app_without_taking_its_connection(settings, server):
     with pointed_at(server, settings) as sound:
         *findings, events = await check(sound)
-        assert ("channel_deleted" in events.state, events.fix) == (True, None)
+        assert ("slack-manifest.yml" in events.state, events.fix) == (True, None)
         assert findings == [
             Finding("Slack bot token", "installed in The Swamp"),
             Finding("Slack scopes", "all granted"),
+            Finding("Slack channels", "2 joined"),
             Finding("Slack app token", "opens Socket Mode"),
         ]
     assert server.connections == 0
+
+
+async def test_doctor_says_how_to_add_bray_to_its_first_channel(settings, server):
+    server.workspace.joined.clear()
+    with pointed_at(server, settings) as lonely:
+        assert [finding.fix for finding in await check(lonely) if finding.fix] == ["Type /invite @Bray in a channel."]
 
 
 async def test_doctor_names_each_missing_scope(settings, server):
