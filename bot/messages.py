@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from core.corpora.channels import OUTSIDERS, readers_of
+from core.corpora.channels import OUTSIDERS, access_mark
 
 MENTION = re.compile(r"<(@[&!]?|#)(\w+)>")
 
@@ -44,7 +44,8 @@ class Message:
     thread: str | None = None  # on Slack, the timestamp of the thread that it is in
     direct: bool = False
     outsiders: bool = False  # guests or people from outside the space can read the channel
-    also_read: tuple[str, ...] = ()  # learned channels that everybody who can read this one can read too
+    # By learned channel, where the platform can tell: whether everybody who can read this one can read that too.
+    also_read: Mapping[str, bool] = field(default_factory=dict)
     addressed: bool = False  # it began with "@Bray" or "/bray", which `text` no longer has
     called: bool = False  # it mentions Bray later on, or replies to one of its lines; `text` has no such mention
     handle: str = ""  # the sender's unique user name, where exports go by that
@@ -59,7 +60,8 @@ class Message:
     @property
     def audience(self) -> tuple[str, ...]:
         """Who would see an answer: its channels, then marks that describe their readers. See `Corpus.allowed_in`."""
-        return (*self.channels, *([OUTSIDERS] if self.outsiders else ()), *map(readers_of, self.also_read))
+        marks = (access_mark(channel, readable) for channel, readable in self.also_read.items())
+        return (*self.channels, *([OUTSIDERS] if self.outsiders else ()), *marks)
 
     def readable(self, text: str) -> str:
         return MENTION.sub(lambda match: match[1][0] + self.names.get(match[2], "someone"), text)

@@ -5,9 +5,9 @@ from msgspec import Struct, field
 OUTSIDERS = "<outsiders>"  # added to a request's channels if guests or people from another space can read them
 
 
-def readers_of(channel: str) -> str:
-    """Return the mark that is added to a request's channels if all who can read them can also read `channel`."""
-    return f"<readers of {channel}>"
+def access_mark(channel: str, readable: bool) -> str:
+    """Return a mark for a request's channels, which says whether all their readers can also read `channel`."""
+    return f"<{'all' if readable else 'not all'} read {channel}>"
 
 
 class ChannelInfo(Struct, frozen=True):
@@ -20,9 +20,12 @@ class ChannelInfo(Struct, frozen=True):
     def heard_in(self, channels: tuple[str, ...]) -> bool:
         """Whether what was learned here may be said in a place, given as in `Origin.channels`.
 
-        It may if everybody who can read that place can also read this channel.
+        It may if everybody who can read that place can also read this channel. A mark counts before `private`,
+        which is out of date until a worker has stored a change.
         """
-        return self.id in channels or readers_of(self.id) in channels or not (self.private or OUTSIDERS in channels)
+        if self.id in channels or access_mark(self.id, True) in channels:
+            return True
+        return not (self.private or OUTSIDERS in channels or access_mark(self.id, False) in channels)
 
 
 class Span(Struct, frozen=True, array_like=True):

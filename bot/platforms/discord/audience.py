@@ -3,10 +3,7 @@
 So any member may hold any set of roles. Bots do not count as readers.
 """
 
-from collections.abc import Iterable
-from functools import reduce
 from itertools import combinations_with_replacement
-from operator import or_
 from typing import NamedTuple
 
 import discord
@@ -37,44 +34,50 @@ def is_private(channel: Host | discord.Thread) -> bool:
     )
 
 
-def readers_within(place: Host, source: Host) -> bool:
-    """Whether everybody who can see a message in `place` can also read all of `source`."""
-    if source.nsfw and not place.nsfw:
-        return False
-    guild, reading = source.guild, to_read(source).value
-    here, there = _rules(place, _VIEW), _rules(source, reading)
-    ignored = {guild.id, guild.me.id, guild.owner_id}
-    for role in guild.roles:
-        if role.tags and role.tags.bot_id:
-            ignored |= {role.id, role.tags.bot_id}
-        elif role.permissions.administrator:  # its holders read everything
-            ignored.add(role.id)
-    roles, members = {(_Rule(), _Rule())}, {(_Rule(), _Rule())}  # equal rules are tried once
-    for id in (here.keys() | there.keys()) - ignored:
-        (roles if guild.get_role(id) else members).add((here.get(id, _Rule()), there.get(id, _Rule())))
-    # If any set of roles is let into one channel and kept out of the other, then so is a pair of them: one role that
-    # lets in, and one that keeps out.
-    return all(
-        _granted(there[guild.id], (first[1], second[1]), own_there) == reading
-        for first, second in combinations_with_replacement(roles, 2)
-        for own_here, own_there in members
-        if _granted(here[guild.id], (first[0], second[0]), own_here)
-    )
+class Readers:
+    """Everybody who can see a message in one channel."""
+
+    def __init__(self, place: Host) -> None:
+        guild, roles = place.guild, place.guild.roles
+        self._place, self._everyone = place, guild.id
+        self._bases = {role.id: role.permissions.value for role in roles}
+        self._ignored = {guild.id, guild.me.id, guild.owner_id}
+        for role in roles:
+            if role.tags and role.tags.bot_id:
+                self._ignored |= {role.id, role.tags.bot_id}
+            elif role.permissions.administrator:  # its holders read everything
+                self._ignored.add(role.id)
+        self._here = self._rules(place, _VIEW)
+
+    def all_read(self, source: Host) -> bool:
+        """Whether they can all read the whole of another channel in the server."""
+        if source.nsfw and not self._place.nsfw:
+            return False
+        reading = to_read(source).value
+        here, there, none = self._here, self._rules(source, reading), _Rule()
+        roles, members = {(none, none)}, {(none, none)}  # equal rules are tried once
+        for id in (here.keys() | there.keys()) - self._ignored:
+            (roles if id in self._bases else members).add((here.get(id, none), there.get(id, none)))
+        # If any set of roles is let into one channel and kept out of the other, then so is a pair of them: one role
+        # that lets in, and one that keeps out.
+        return all(
+            _granted(there[self._everyone], first[1], second[1], own_there) == reading
+            for first, second in combinations_with_replacement(roles, 2)
+            for own_here, own_there in members
+            if _granted(here[self._everyone], first[0], second[0], own_here)
+        )
+
+    def _rules(self, channel: Host, mask: int) -> dict[int, _Rule]:
+        """Return the rule of every role, and of each member with an overwrite, by id. Only `mask`'s bits are kept."""
+        rules = {id: _Rule(base & mask) for id, base in self._bases.items()}
+        for who, overwrite in channel.overwrites.items():
+            allow, deny = overwrite.pair()
+            rules[who.id] = _Rule(self._bases.get(who.id, 0) & mask, allow.value & mask, deny.value & mask)
+        return rules
 
 
-def _rules(channel: Host, mask: int) -> dict[int, _Rule]:
-    """Return the rule of every role, and of each member who has an overwrite, by id. Only `mask`'s bits are kept."""
-    rules = {role.id: _Rule(role.permissions.value & mask) for role in channel.guild.roles}
-    for who, overwrite in channel.overwrites.items():
-        allow, deny = overwrite.pair()
-        rules[who.id] = _Rule(rules.get(who.id, _Rule()).base, allow.value & mask, deny.value & mask)
-    return rules
-
-
-def _granted(everyone: _Rule, roles: Iterable[_Rule], member: _Rule) -> int:
-    """Return a member's permissions, applying overwrites in Discord's order."""
-    together = _Rule(*(reduce(or_, bits) for bits in zip(*roles, strict=True)))
-    granted = everyone.base | together.base
-    for rule in (everyone, together, member):
-        granted = granted & ~rule.deny | rule.allow
-    return granted
+def _granted(everyone: _Rule, first: _Rule, second: _Rule, member: _Rule) -> int:
+    """Return the permissions of a member with two roles, applying overwrites in Discord's order."""
+    granted = (everyone.base | first.base | second.base) & ~everyone.deny | everyone.allow
+    granted = granted & ~(first.deny | second.deny) | first.allow | second.allow
+    return granted & ~member.deny | member.allow

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Iterable
+from functools import cache
 
 import discord
 
@@ -9,7 +10,7 @@ from bot.budget import Budget
 from bot.channel_source import Page
 from bot.messages import Post
 from bot.platforms.discord import account, history, incoming, outgoing, trouble
-from bot.platforms.discord.audience import is_private, readers_within
+from bot.platforms.discord.audience import Readers, is_private
 from bot.platforms.discord.dialect import DIALECT
 from bot.platforms.discord.permissions import Host, lacking, obstacle, to_read
 from core.corpora.channels import ChannelInfo
@@ -58,17 +59,18 @@ class DiscordChannels:
         cached = self._cached(space, channel)  # it may have changed meanwhile
         return ChannelInfo(channel, answer.name, answer.private or not cached or _info_of(cached).private)
 
-    def also_read(self, space: str, channel: str, learned: Iterable[str]) -> tuple[str, ...]:
-        """Return those of the `learned` channels that all readers of `channel` can read, as permissions are now."""
-        if not (place := self._visible(space, channel)):
-            return ()
-        return tuple(
-            id
-            for id in learned
-            if id != channel
-            and (source := self._visible(space, id))
-            and all(readers_within(place, one) for one in (source, self._fetched.get(id)) if one)
-        )
+    def also_read(self, space: str, channel: str, learned: Iterable[str]) -> dict[str, bool]:
+        """Return, for each learned channel, whether all readers of `channel` can read it as permissions are now."""
+        place = self._visible(space, channel)
+        readers = cache(Readers)  # made only if a learned channel is private
+
+        def all_read(id: str) -> bool:
+            if not (source := self._visible(space, id)):
+                return False
+            closed = [one for one in (source, self._fetched.get(id)) if one and is_private(one)]
+            return all(place and readers(place).all_read(one) for one in closed)
+
+        return {id: all_read(id) for id in learned if id != channel}
 
     def can_view(self, space: str, channel: str) -> bool:
         return self._visible(space, channel) is not None

@@ -68,6 +68,8 @@ class Follower:
                 await self._listener.add_message(
                     incoming.space(guild), learned, _with_thread(converted, channel, learned)
                 )
+        except discord.NotFound, discord.Forbidden:
+            return  # its thread is gone or out of reach
         except account.UNREACHABLE:
             self._listener.note_gap(incoming.space(guild))
 

@@ -1,9 +1,11 @@
 """Who can read a Slack channel: its members and, if it is public, every member of the workspace who is no guest."""
 
+import asyncio
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from math import inf
 from typing import NamedTuple
 
 from bot.platforms.slack.channel_info import ChannelInfoCache
@@ -12,15 +14,16 @@ from bot.platforms.slack.errors import SlackError
 
 log = logging.getLogger(__name__)
 
-_PAGE_SIZE = 1000  # the most that Slack gives
+_MEMBERS_PAGE, _USERS_PAGE = 1000, 200  # a user's record is large, and Slack advises no more
 _USERS_SECONDS = 3600  # between two listings of the workspace, in case an event was lost
+_RETRY_SECONDS = 30
 
 
 class Audience(NamedTuple):
     """See the fields of the same names in `Message`. By default nothing is known of the readers."""
 
     outsiders: bool = True
-    also_read: tuple[str, ...] = ()
+    also_read: Mapping[str, bool] = {}
 
 
 class Audiences:
@@ -29,34 +32,37 @@ class Audiences:
         self._guests: set[str] = set()
         self._bots: set[str] = set()
         self._listed = False  # the workspace's users have been listed once
-        self._listing_due = 0.0
+        self._listing_due = inf  # each connection begins with a listing
         self._members: dict[str, frozenset[str]] = {}  # by channel
         self._changes = 0  # so that a list which was fetched during a change is not kept
-
-    @property
-    def needs_listing(self) -> bool:
-        return time.monotonic() >= self._listing_due
 
     async def of(self, channel: str, learned: Iterable[str]) -> Audience:
         """Describe a channel's readers. `learned` has the channels that they may also be able to read."""
         with suppress(SlackError):
             if self._listed and not (await self._info_cache.access(channel)).shared:
                 guests = self._guests and self._guests & await self._members_of(channel)
-                also_read = [id for id in learned if id != channel and await self._all_read(channel, guests, id)]
-                return Audience(bool(guests), tuple(also_read))
+                also_read = {id: await self._all_read(channel, guests, id) for id in learned if id != channel}
+                return Audience(bool(guests), also_read)
         return Audience()
 
     async def list_users(self) -> None:
         """Find the workspace's guests and bots. Until this succeeds, any channel may hold guests."""
+        self._listing_due = time.monotonic() + _USERS_SECONDS
         try:
-            async for page in paged(self._client.users_list, limit=_PAGE_SIZE):
+            async for page in paged(self._client.users_list, limit=_USERS_PAGE):
                 for user in page["members"]:
                     self.note_user(user)
         except SlackError as error:
             log.warning("Slack did not list the workspace's guests (%s). Trying again soon.", error)
             self._listing_due = 0
         else:
-            self._listed, self._listing_due = True, time.monotonic() + _USERS_SECONDS
+            self._listed = True
+
+    async def list_periodically(self) -> None:
+        while True:
+            await asyncio.sleep(_RETRY_SECONDS)
+            if time.monotonic() >= self._listing_due:
+                await self.list_users()
 
     def note_user(self, user: Json) -> None:
         is_guest = (user.get("is_restricted") or user.get("is_ultra_restricted")) and not user.get("deleted")
@@ -94,7 +100,7 @@ class Audiences:
         if channel in self._members:
             return self._members[channel]
         changes = self._changes
-        pages = paged(self._client.conversations_members, channel=channel, limit=_PAGE_SIZE)
+        pages = paged(self._client.conversations_members, channel=channel, limit=_MEMBERS_PAGE)
         members = frozenset([member async for page in pages for member in page["members"]])
         # Slack reports joining and leaving only in channels that Bray is in, which are the current ones.
         if (await self._info_cache.access(channel)).current and changes == self._changes:

@@ -91,8 +91,6 @@ class Follower:
                 with suppress(SlackError):
                     await self._client.auth_test()  # in an outage every channel would look private
                     await self._review_afresh()
-            if self._audiences.needs_listing:
-                await self._audiences.list_users()
 
     async def _review(self, *, arriving: bool = False) -> None:
         try:

@@ -39,7 +39,7 @@ class Inbox:
         self._threads = Threads(client, identity, self._lookup)
         self.channel_source = SlackChannels(client, self._lookup, self._message_filter)
         info_cache = self.channel_source.info_cache
-        self._audiences = audiences = Audiences(client, info_cache)
+        self.audiences = audiences = Audiences(client, info_cache)
         self.follower = follower = Follower(router, client, identity.space, info_cache, audiences, self._message_filter)
         # Each handler has a task of its own, so learning never holds up an answer.
         self.events: dict[str, Sequence[Callable[[Json], Coroutine[None, None, None]]]] = {
@@ -146,7 +146,7 @@ class Inbox:
         names = await self._lookup.names(mentions, message.channel, message.user)
         if not (message.direct or message.outsiders):
             learned = await self._router.listener.learned_channels(message.space)
-            outsiders, also_read = await self._audiences.of(message.channel, learned)
+            outsiders, also_read = await self.audiences.of(message.channel, learned)
             message = replace(message, outsiders=outsiders, also_read=also_read)
         return replace(message, user_name=name, names=names)
 

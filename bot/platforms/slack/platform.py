@@ -69,6 +69,7 @@ class SlackPlatform:
             socket.on_message_listeners.append(on_frame)
             work.start(socket.connect(), "connect")
             work.start(inbox.follower.review_periodically(), "patrol")
+            work.start(inbox.audiences.list_periodically(), "guests")
             try:
                 await _watch(client, socket)
             finally:

@@ -5,7 +5,7 @@ from itertools import chain, combinations
 
 import pytest
 
-from bot.platforms.discord.audience import readers_within
+from bot.platforms.discord.audience import Readers
 from tests.support import samples
 from tests.support.discord.world import THREAD, Channel, Role, User, bits
 from tests.support.discord_driver import DiscordDriver
@@ -88,5 +88,17 @@ async def test_the_rule_agrees_with_trying_every_possible_member(bray):
         guild._from_data(world.guild_json())
         seeing = [person for person in people if world.permissions(person, place) & VIEW]
         verdicts.append(all(~world.permissions(person, source) & (VIEW | HISTORY) == 0 for person in seeing))
-        assert readers_within(*(guild.get_channel(int(one.id)) for one in (place, source))) == verdicts[-1]
+        assert Readers(guild.get_channel(int(place.id))).all_read(guild.get_channel(int(source.id))) == verdicts[-1]
     assert 50 < sum(verdicts) < 250
+
+
+async def test_a_channel_that_closes_is_silent_elsewhere_before_any_worker_has_stored_that(
+    bray, router, word, monkeypatch
+):
+    async def no_review(space):
+        pass
+
+    await learn(bray, "rules", word)
+    monkeypatch.setattr(router.listener, "review", no_review)
+    await bray.set_private("rules")
+    assert await heard_in(bray, "rules", word) == {"rules"}

@@ -72,6 +72,7 @@ async def test_a_thread_is_answered_in_the_thread_and_counts_as_its_channel(slac
         {"subtype": "bot_message"},
         {"user": "UBRAY"},
         {"user": "USLACKBOT"},
+        {"user": "USLACK"},
         {"subtype": "message_changed", "message": {"user": "UANN", "text": "!speak"}},
         {"subtype": "message_deleted", "deleted_ts": "1.1"},
         {"subtype": "channel_topic"},
