@@ -4,7 +4,7 @@ import logging
 import time
 
 from core.corpora.catalog import GRACE_SECONDS, Catalog
-from core.corpora.events import Erased, Event, Expired, MessagesAdded, Removal
+from core.corpora.events import Erased, Event, Expired, MessagesAdded, Purged, Removal
 from core.jobs import Done
 from core.jobs.events import ApplyEvents
 from core.limits import MB
@@ -62,7 +62,8 @@ def _apply(runtime: Runtime, event_queue: EventQueue, space: str) -> None:
         applier.apply(events)
         retired = catalog.end_grace(now)
         for event in awaited:
-            if applier.changed[event.id] and (not isinstance(event, Removal) or event.urgent):
+            is_urgent = applier.changed[event.id] and (not isinstance(event, Removal) or event.urgent)
+            if is_urgent or isinstance(event, Purged):  # a purge may match only words given to commands
                 store.erase_requests(space)
             elif isinstance(event, Erased):
                 store.erase_requests(space, event.member)

@@ -102,3 +102,10 @@ async def test_an_export_is_purged_by_phone_number_or_by_time(terminal, purge, c
     export = "".join(f"01/03/2026, 09:{n + 10} - {names[n % 2]}: The pond is open.\n" for n in range(20))
     await terminal.post("!train family", files={"chat.txt": export})
     assert f"unlearned {count} lines" in (await terminal.post(f"!purge {purge}")).body
+
+
+async def test_a_purge_that_matches_no_line_still_drops_the_words_given_to_commands(learning, word):
+    await learning.post(f"!speak Donkey {word}")
+    assert word in (await learning.post("!audit")).body
+    await learning.post("!purge @nobody")
+    assert word not in (await learning.post("!audit")).body
