@@ -18,6 +18,8 @@ RUN pip install -c constraints.txt . && useradd --create-home --uid 1000 bray
 
 USER 1000
 WORKDIR /home/bray
+# Compose mounts a volume here, which takes this folder's owner.
+RUN mkdir -p .cache/bray/models
 # Compile the Markov engine and list the fonts now, so that no container does while somebody waits.
 RUN python -c "from worker.registry import warm_up; warm_up('speak'); warm_up('build'); import matplotlib.font_manager"
 
