@@ -11,7 +11,7 @@ STORED = {
     "space catalog config choices events ledger records greeted met leaving starters configured audit",
     "corpora lessons rnns applied purges version",
     "name sources trained history aliases home open channels maker model lines words speakers",
-    "name format file_digest lines_digest blob lines size chat people synonyms added_by personas",
+    "name format file_digest lines_digest blob lines size chat people synonyms added_by personas other_names",
     "sources trained",
     "room began following bookmark reading full segments deleted",
     "id name private",
