@@ -63,4 +63,4 @@ def _summary(name: str, reading: Reading) -> str:
     for title, counts in (("Speakers", speakers), ("Skipped", reading.skipped)):
         if counts:
             rows.append(f"{title}: {', '.join(f'{what} ({count:,})' for what, count in counts.most_common(10))}.")
-    return "\n".join([*rows, *reading.problems])
+    return "\n".join([*rows, *reading.problems, *reading.doubts])

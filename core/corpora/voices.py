@@ -372,9 +372,7 @@ def _not_allowed_here(corpus: Corpus) -> Refusal:
             f"That corpus holds real people's messages, so it is silent until an admin sends !share {corpus.name}."
         )
     if not corpus.confined:
-        return Refusal(
-            "That corpus holds this workspace's messages, and guests or people from outside can read this channel."
-        )
+        return Refusal("That corpus holds messages that some here cannot read, such as guests or people from outside.")
     return Refusal(
         f"That corpus speaks only in the channel it was uploaded to, until an admin sends !share {corpus.name}."
     )

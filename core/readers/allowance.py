@@ -25,7 +25,7 @@ class Allowance:
     unpacked: int = 0
     files: int = 0
     sent: int = 0  # the upload's size in bytes
-    seconds: float = 3  # CPU time left for PDFs; each PDF adds to it in proportion to its size and its text
+    seconds: float = 3  # CPU time left for PDFs and wikitext; each adds to it in proportion to its size and its text
 
     def check_upload(self, size: int) -> None:
         self.sent = size

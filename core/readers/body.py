@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
+from core.readers.aozora import without_notation
 from core.readers.dialogue.names import is_scene_heading
 from core.readers.gutenberg import without_boilerplate
 from core.readers.layout import sample
 from core.readers.options import ReadOptions
+from core.readers.page_marks import without_page_marks
 from core.readers.reading import Reading
 from core.text.sentences import is_finished
 
@@ -21,7 +24,7 @@ _EMPHASES = {
 
 
 def body_of(text: str, reading: Reading) -> str:
-    text = without_boilerplate(text, reading)
+    text = without_page_marks(without_notation(without_boilerplate(text, reading), reading), reading)
     if "\f" in text:
         text = _joined_pages(text, reading)
     for mark, emphasis in _EMPHASES.items():
@@ -32,7 +35,12 @@ def body_of(text: str, reading: Reading) -> str:
 
 def preview(text: str) -> str:
     """Return a bounded sample of the body, for format detection."""
-    return body_of(sample(text), Reading(ReadOptions()))
+    return _body_of_sample(sample(text))
+
+
+@lru_cache(1)  # each format asks in turn
+def _body_of_sample(excerpt: str) -> str:
+    return body_of(excerpt, Reading(ReadOptions()))
 
 
 def _joined_pages(text: str, reading: Reading) -> str:

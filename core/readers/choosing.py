@@ -1,24 +1,26 @@
 """Chooses the reader for a text: the one that the admin names, or the first that recognises it."""
 
 from core.errors import Refusal
-from core.readers.formats import CHATS, FORMATS, TABLES, Format, chat_format
+from core.readers.formats import CHATS, FORMATS, SCRIPTS, TABLES, Format, chat_format
 from core.readers.formats.chats import table
 from core.readers.options import ReadOptions
 from core.readers.unreadable import Unreadable
 
-_SCRIPTS = ("fountain", "screenplay", "play", "transcript")
 _NAMES = sorted({form.NAME for form in FORMATS})
 _ALIASES = {
     "srt vtt webvtt ass ssa subtitle subs captions": ("subtitles",),
     "tsv": ("csv",),
     "jsonl ndjson markov-discord": ("json",),
     "table": ("json", "csv"),
-    "script": _SCRIPTS,
+    "script": tuple(form.NAME for form in SCRIPTS),
+    "fdx tei": ("xml",),
+    "rpy": ("renpy",),
+    "lrc": ("lyrics",),
     "text txt plain markdown md": ("prose",),
     "book story": ("novel", "prose"),
     "discordchatexporter": ("discord",),
     "chat": tuple(form.NAME for form in CHATS),
-    "auto zip gzip gz pdf docx epub html": (),  # containers are always detected from their content
+    "auto zip gzip gz pdf docx epub html xlsx parquet wikitext": (),  # containers are always detected
 }
 _MEANINGS = {name: (name,) for name in _NAMES} | {
     alias: names for aliases, names in _ALIASES.items() for alias in aliases.split()

@@ -1,6 +1,5 @@
 """Parses a subtitle file into cues, with their markup removed."""
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import pysubs2
 
 from core.errors import Refusal
 from core.text.cleaning import single_spaced
+from core.text.markup import unescaped
 
 _TIME = r"(?:\d{1,2}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
 # Matches anywhere in a row, which subtitle libraries do not, because pasted files lose their line breaks.
@@ -30,12 +30,14 @@ _EVENT = re.compile(
 _COMMENT = re.compile(r"\n\n(?:NOTE|STYLE|REGION)\b.*+(?:\n.++)*+")
 _IDENTIFIER = re.compile(r"\n\n.++\n\Z|\s[\da-f]{8}-[\da-f-]{27}[/\d-]*+\s*+\Z")
 _NUMBER = re.compile(r"\n[^\S\n]*+\ufeff?\d++\s*+\Z|(?<!\d)\d++[^\S\n]*+\n?\Z")
-_ENTITY = re.compile(r"&#?\w{1,32};")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
-_TAG = re.compile(r"<rt>[^<]*+</rt>|</?[a-zA-Z][^<>]*+>|<\d[\d:.]*+>|</>|\{(?:\\|[a-zA-Z]:)[^{}]*+\}")
+_TAG = re.compile(
+    r"<rt>[^<]*+</rt>|</?[a-zA-Z][^<>]*+>|< ?/? ?(?:[ibu]|font\b[^<>]*+) ?>"
+    r"|<\d[\d:.]*+>|</>|\{(?:\\|[a-zA-Z]:)[^{}]*+\}"
+)
 _ROW_BREAK = re.compile(r"\\[Nn]|<[Bb][Rr] ?/?>")
 _OVERRIDE = re.compile(r"\{[^{}]*+\}")
-_DRAWING = re.compile(r"\\p[1-9]")
+_DRAWING = re.compile(r"\\p[1-9]|(?:^|\})m(?: -?[\d.]++){2} [lb] -?\d")
 _KARAOKE = re.compile(r"\\[kK][fo]?\d")
 
 
@@ -77,12 +79,9 @@ def styled_cues(text: str) -> Iterator[Cue]:
             events = pysubs2.SSAFile.from_string(_events_only(text), format_="ass")
     except (pysubs2.Pysubs2Error, ValueError, LookupError, ArithmeticError) as error:
         raise Refusal("These subtitles are damaged, so save them again as SRT or ASS and upload that.") from error
-    seen = set()
     for event in events:
         words = _plain(_OVERRIDE.sub("", event.text))
-        # Typesetters stack copies of a cue to draw its outline and shadow.
-        if words and not event.is_comment and not _DRAWING.search(event.text) and (event.start, words) not in seen:
-            seen.add((event.start, words))
+        if words and not event.is_comment and not _DRAWING.search(event.text):
             is_sung = _KARAOKE.search(event.text) is not None
             yield Cue(event.start / 1000, event.end / 1000, words, event.name.strip() or None, event.style, is_sung)
 
@@ -102,7 +101,7 @@ def _without_identifier(body: str, is_numbered: bool, is_vtt: bool) -> str:
 def _plain(text: str) -> str:
     text = _TAG.sub("", _ROW_BREAK.sub("\n", text)).replace("\\h", " ")
     if "&" in text:
-        text = _TAG.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
+        text = _TAG.sub("", unescaped(text))
     return "\n".join(filter(None, map(single_spaced, text.split("\n"))))
 
 

@@ -29,6 +29,12 @@ def sample(text: str) -> str:
     return "\n".join(window.partition("\n")[2].rpartition("\n")[0] or window for window in windows)
 
 
+def size_without_indents(text: str) -> int:
+    """Estimate the text's length in characters if it had only single spaces."""
+    excerpt = sample(text)
+    return len(text) * len(" ".join(excerpt.split())) // max(1, len(excerpt))
+
+
 def rows(text: str) -> Iterator[str]:
     """Yield the text's rows lazily, since a list of them would take several times the text's memory."""
     return (match[0] for match in _ROW.finditer(text))

@@ -1,6 +1,7 @@
 """The readers' entry point: turns an upload's bytes into lines."""
 
 import logging
+from heapq import nlargest
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -15,12 +16,15 @@ from core.readers.containers.documents import text_of
 from core.readers.containers.entry import UploadEntry
 from core.readers.containers.unpacking import unpack
 from core.readers.dialogue.cast import unify_speakers
+from core.readers.dialogue.false_speakers import without_false_speakers
+from core.readers.doubts import doubt_about
 from core.readers.exports.export_file import ExportFile
 from core.readers.exports.privacy import Chats
 from core.readers.exports.survey import ATTACHMENTS, survey
-from core.readers.formats import CHATS, card
+from core.readers.formats import CHATS, SCRIPTS, TABLES, Format, card
 from core.readers.formats.chats import page
 from core.readers.formats.chats.chat import DIRECT, PRIVATE, UNLISTED
+from core.readers.layout import size_without_indents
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 from core.readers.unreadable import Media, Unreadable
@@ -28,6 +32,7 @@ from core.text.cleaning import clean_lines
 
 log = logging.getLogger(__name__)
 
+_FILES_DOUBTED = 50  # the largest of an archive, which are checked for signs of a misreading
 _FAULT = "could not be read, through a fault in Bray; try it in another format."
 _ONE_CHAT = "send a chat by itself to have it read"
 _NEXT_STEP = "check that it is the right file"
@@ -48,7 +53,7 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
     asked_formats(options)  # refuse an unknown format before doing any work
     allowance = Allowance(name, limits)
     allowance.check_upload(len(data))
-    files = list(unpack(UploadEntry(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
+    files = list(unpack(UploadEntry.of(PurePosixPath(name), data), allowance))
     reading = Reading(options)
     media = []
     parts = survey(files, reading)
@@ -65,10 +70,11 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
         except Unreadable as cause:
             reading.problems.append(f"{file.path} {cause}")
     allowed = {None, *chats.readable_ids(reading)}
-    for chat, label, lines in results:
-        if lines and chat in allowed:
-            reading.lines += lines
-            reading.formats[label] += 1
+    for result in results:
+        if result.lines and result.chat in allowed:
+            reading.lines += result.lines
+            reading.formats[result.form.LABEL] += 1
+    reading.doubts += filter(None, map(_doubt, nlargest(_FILES_DOUBTED, results, key=lambda result: result.size)))
     if media and any(line.author for line in reading.lines):
         reading.skipped[ATTACHMENTS] += len(media)
     else:
@@ -80,9 +86,16 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
 
 
 class _FileLines(NamedTuple):
+    path: PurePosixPath
+    size: int  # of its text, in characters, without indents
     chat: str | None  # the chat's id, if the file is a chat in an archive
-    label: str
+    form: Format
     lines: list[Line]
+
+
+def _doubt(file: _FileLines) -> str | None:
+    doubt = doubt_about(file.lines, is_table=file.form in TABLES, script_size=file.size if file.form in SCRIPTS else 0)
+    return doubt and f"{file.path} {doubt}"
 
 
 def _read_one(
@@ -98,6 +111,8 @@ def _read_one(
             text = rows
         form = part.format if part else choose_format(text, reading.options)
         lines = clean_lines((part or form).read(text, reading), reading.skipped)
+        if form in (*SCRIPTS, *TABLES):
+            lines = without_false_speakers(lines, reading)
         if form is card and lines and file.head().startswith(png.MAGIC):
             reading.cards[-1].picture = file.read()
         chat = part.chat.id if part else None
@@ -112,7 +127,7 @@ def _read_one(
         raise Unreadable(_FAULT) from error
     if not lines and not part:  # an export's file for a day without messages is not an error
         raise Unreadable(f"has no lines to learn from when read as {form.LABEL}; {_NEXT_STEP}.")
-    return _FileLines(chat, form.LABEL, lines)
+    return _FileLines(file.path, size_without_indents(text), chat, form, lines)
 
 
 def _nothing_read(name: str, files: int, reading: Reading) -> Refusal:

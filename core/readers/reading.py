@@ -25,5 +25,6 @@ class Reading:
     formats: Counter[str] = field(default_factory=Counter)  # files read, by format label such as "screenplay"
     skipped: Counter[str] = field(default_factory=Counter)  # counts by plural noun, such as "stage directions"
     problems: list[str] = field(default_factory=list)  # a sentence for each archive member left out
+    doubts: list[str] = field(default_factory=list)  # a sentence for each file that seems to have been misread
     cards: list[Card] = field(default_factory=list)
     other_names: list[tuple[str, str]] = field(default_factory=list)  # a speaker, and another name that they go by

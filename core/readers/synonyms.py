@@ -39,7 +39,7 @@ def read_synonyms(name: str, data: bytes, limits: Limits) -> Reading:
     """Read one line for each group of synonyms, with SEPARATOR between its words. Raises only `Refusal`."""
     allowance, reading = Allowance(name, limits), Reading(ReadOptions())
     allowance.check_upload(len(data))
-    files = list(unpack(UploadEntry(PurePosixPath(name), len(data), lambda size: data[:size]), allowance))
+    files = list(unpack(UploadEntry.of(PurePosixPath(name), data), allowance))
     if sum(file.size for file in files) > _MOST_MB * MB:
         raise Refusal(f"{name} is over the limit of {_MOST_MB} MB for synonyms; send the part that you need.")
     for file in files:

@@ -17,7 +17,6 @@ class Media(Unreadable):
 PASSWORD = "is protected by a password; save a copy without one and send that."
 DAMAGED = "is damaged or cut short; download or export it again."
 NOT_TEXT = "is not text, or mixes encodings; send it as UTF-8 text, PDF, DOCX or EPUB."
-SPREADSHEET = "is a spreadsheet; save it as CSV and send that."
 OTHER_DOCUMENT = "is a kind of document that Bray does not read; save it as DOCX, PDF or plain text."
 
 

@@ -9,7 +9,7 @@ import regex
 from msgspec.structs import replace
 
 from core.lines import Line
-from core.text.markup import without_contacts, without_links, without_mentions
+from core.text.markup import without_contacts, without_links, without_mentions, without_spans
 from core.text.sentences import split_sentences
 
 MAX_LINE_CHARS = 2000
@@ -61,7 +61,8 @@ def single_spaced(text: str) -> str:
 
 def _clean_text(text: str, is_personal: bool, skipped: Counter[str]) -> str:
     text = _clean_characters(text)
-    plain = without_links(without_mentions(text), skipped)
+    plain = without_spans(text) if "*" in text or "~" in text or "|" in text else text
+    plain = without_links(without_mentions(plain), skipped)
     if is_personal:
         plain = without_contacts(plain, skipped)
     if plain != text:

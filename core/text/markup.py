@@ -1,5 +1,6 @@
 """Removes what a model must not learn from a line: raw mentions, links, and real people's contact details."""
 
+import html
 import re
 from collections import Counter
 
@@ -10,6 +11,12 @@ _MENTION = re.compile(
     r"(?P<id>[\w^:{} -]{1,80}+)(?:\|@?(?P<label>[^<>]{0,80}+))?>"
 )
 _UNNAMED = {"@": "someone", "@!": "someone", "@&": "team", "!subteam^": "team", "!": "everyone"}
+SPECIAL_TOKEN = re.compile(r"<\|\w{1,30}+\|>")  # a language model's, such as <|endoftext|>
+_SPANS = {
+    mark * 2: re.compile(rf"(?<![\w{mark}])([{mark}]{{2,3}}+)(?!\s)([^{mark}]{{1,500}}+)(?<!\s)\1(?![\w{mark}])")
+    for mark in "*~|"
+}
+_ENTITY = re.compile(r"&(?:amp;(?=#?\w{1,32};))?(#?\w{1,32};)")
 _COMMAND = re.compile(r"<(/[\w -]{1,100}+):\d+>")
 
 _ADDRESS = r"(?:(?:https?|ftps?|file|ssh|git|steam)://|www\.(?=\w)|discord\.gg/|mailto:)"
@@ -36,11 +43,24 @@ _OTHER_NUMBER = re.compile(
 )
 
 
+def unescaped(text: str) -> str:
+    """Decode HTML entities, even those escaped twice. One without its semicolon, as in "&copy=1", is left."""
+    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text) if "&" in text else text
+
+
+def without_spans(text: str) -> str:
+    """Remove the marks of bold, struck-out and hidden text. A generated line would take one mark and not its pair."""
+    for mark, span in _SPANS.items():
+        if mark in text:
+            text = span.sub(r"\2", text)
+    return text
+
+
 def without_mentions(text: str) -> str:
-    """Turn Discord's and Slack's mention markup into words. Custom emoji stay."""
+    """Turn Discord's and Slack's mention markup into words, and drop special tokens. Custom emoji stay."""
     if "<" not in text:
         return text
-    return _COMMAND.sub(r"\1", _MENTION.sub(_mention_words, text))
+    return _COMMAND.sub(r"\1", _MENTION.sub(_mention_words, SPECIAL_TOKEN.sub(" ", text)))
 
 
 def without_links(text: str, skipped: Counter[str], *, keep_names: bool = False) -> str:

@@ -72,7 +72,7 @@ class _CorpusUpdate:
             return
         source = self._store(upload.name, hashlib.sha256(data).hexdigest(), reading)
         self.sources.append((source, dict(reading.skipped.most_common())))
-        self.problems += reading.problems
+        self.problems += [*reading.problems, *reading.doubts]
         if source.chat:
             named = zip(reading.lines, voices_of(reading.lines, source), strict=True)
             self.anonymous |= any(line.author and not voice for line, voice in named)

@@ -6,7 +6,7 @@ import unicodedata
 import filetype  # type: ignore[import-untyped]
 
 from core.readers.containers.entry import UploadEntry
-from core.readers.unreadable import NOT_TEXT, OTHER_DOCUMENT, PASSWORD, SPREADSHEET, Media, Unreadable
+from core.readers.unreadable import NOT_TEXT, OTHER_DOCUMENT, PASSWORD, Media, Unreadable
 
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -18,7 +18,7 @@ _SAMPLE = 8192
 def refuse_binary(file: UploadEntry) -> None:
     head = file.head()
     if head.startswith(_OLD_OFFICE):
-        raise Unreadable(_old_office_cause(file.read()))
+        raise Unreadable(PASSWORD if _has_stream(file, "EncryptedPackage") else OTHER_DOCUMENT)
     # Some signatures are plain letters, and "BMW" or "GIFT" may open a text.
     kind = filetype.guess(head) if _CONTROL_BYTE.search(head) else None
     if kind is None:
@@ -43,8 +43,10 @@ def refuse_noise(text: str) -> None:
         raise Unreadable(NOT_TEXT)
 
 
-def _old_office_cause(data: bytes) -> str:
-    """Return why an OLE file is refused. Office uses OLE for its old formats and for any file with a password."""
-    if "EncryptedPackage".encode("utf-16-le") in data:
-        return PASSWORD
-    return SPREADSHEET if "Workbook".encode("utf-16-le") in data else OTHER_DOCUMENT
+def is_old_spreadsheet(file: UploadEntry) -> bool:
+    return file.first(len(_OLD_OFFICE)) == _OLD_OFFICE and _has_stream(file, "Workbook")
+
+
+def _has_stream(file: UploadEntry, name: str) -> bool:
+    """Whether an OLE file has this part. Office uses OLE for its old formats and for any file with a password."""
+    return name.encode("utf-16-le") in file.read()

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 
 from core.limits import MB
 from core.readers.allowance import Allowance
-from core.readers.containers import png, zip
+from core.readers.containers import png, wikitext, xml, zip
 from core.readers.containers.binaries import refuse_binary, refuse_noise
 from core.readers.containers.entry import UploadEntry
 from core.readers.decoding import decode, with_plain_line_ends
-from core.readers.unreadable import OTHER_DOCUMENT, SPREADSHEET, Unreadable
+from core.readers.unreadable import OTHER_DOCUMENT, Unreadable
 from core.readers.unsupported_chats import refuse_unsupported_chat
+from core.text.markup import SPECIAL_TOKEN
 
 _DOCUMENT_MARKS = ("[Content_Types].xml", "mimetype", "META-INF/container.xml", "Index/Document.iwa")
 _HTML = re.compile(
@@ -18,6 +19,7 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}[mK]")
+_TOKEN_ENDS_ROW = re.compile(r"<\|\w++\|>(?:\n|\Z)")
 _OTHER_MARKUP = re.compile(r"\s*+(?:\{\\rtf|<\?xml|<svg\b|<tt\b|<SAMI>|%!PS)")
 
 
@@ -51,9 +53,7 @@ def _zipped_text(members: Mapping[str, UploadEntry], allowance: Allowance) -> st
         return docx.text_of(document, members)
     if epub.CONTAINER in members:
         return epub.text_of(members, allowance)
-    kind = members["mimetype"].head() if "mimetype" in members else b""
-    is_sheet = b"spreadsheet" in kind or any(name.startswith("xl/") for name in members)
-    raise Unreadable(SPREADSHEET if is_sheet else OTHER_DOCUMENT)
+    raise Unreadable(OTHER_DOCUMENT)
 
 
 def _plain_text(file: UploadEntry, allowance: Allowance) -> str:
@@ -62,10 +62,15 @@ def _plain_text(file: UploadEntry, allowance: Allowance) -> str:
     text = decode(file.read())
     refuse_noise(text)
     refuse_unsupported_chat(text)
+    if xml.is_script(text):
+        return text
+    if wikitext.is_wikitext(text):
+        return wikitext.text_of(text, allowance)
     if _HTML.match(text):
         from core.readers.containers import html
 
         return html.text_of(text)
     if _OTHER_MARKUP.match(text):
         raise Unreadable(OTHER_DOCUMENT)
-    return text
+    # Texts that were prepared for a language model are parted by its special tokens.
+    return SPECIAL_TOKEN.sub("\n\n", text) if _TOKEN_ENDS_ROW.search(text, 0, 100_000) else text

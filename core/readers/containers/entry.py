@@ -17,6 +17,10 @@ class UploadEntry:
     first: Callable[[int], bytes]  # returns the first n bytes; raises Unreadable
     stream: Callable[[], Iterator[bytes]] | None = None  # yields the file in chunks, if its archive allows that
 
+    @classmethod
+    def of(cls, path: PurePosixPath, data: bytes) -> "UploadEntry":
+        return cls(path, len(data), lambda size: data[:size])
+
     def read(self) -> bytes:
         return self.first(self.size)
 

@@ -1,6 +1,7 @@
 """HTML to text: a paragraph for each block. `<pre>` is kept verbatim, since most online screenplays use it."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from lxml import etree
@@ -21,6 +22,9 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 # XHTML closes <title/>, but an HTML parser would take the rest of the page as its content.
 _SELF_CLOSED = re.compile(r"<(?:title|script|style|textarea)\b[^<>]*+(?<=/)>", re.IGNORECASE)
 _BLANK_ROWS = re.compile(r"\n(?: *+\n){2,}")
+_DIRECTION = re.compile(r"stage-?_?dir", re.IGNORECASE)
+_NAME = re.compile(r"(?![a-z])[^\W\d][\w.,'’& -]{0,50}")
+_MOST_NAME_PIECES = 12
 _CHUNK_CHARS = 1 << 16
 
 
@@ -44,18 +48,38 @@ class _Page:
         self._unseen = 0
         self._pieces: list[str] = ["\n"]
         self._preformatted: list[str] = []
+        self._closers: list[str] = []  # for each open element, the text that ends it
+        self._cells = 0  # so far in this row of a table
+        self._row_start = 0  # in `_pieces`
+        self._in_speech = False  # in the cell after a name
 
-    def start(self, tag: str, attributes: object) -> None:
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        is_direction = bool(
+            attributes and _DIRECTION.search(f"{attributes.get('epub:type')} {attributes.get('class')}")
+        )
+        self._closers.append("]" if is_direction else "")
+        if tag == "tr":
+            self._cells, self._in_speech = 0, False
         self._open_pres += tag == "pre"
         self._unseen += tag in _UNSEEN
         if tag == "br":
             self._add("\n")
         elif tag in _BLOCKS:
-            self._add("\n\n")
+            self._break()
+        if tag == "tr":
+            self._row_start = len(self._pieces)
+        elif tag in ("td", "th"):
+            self._cells += 1
+            if self._cells == 2:
+                self._label_row()
+        if is_direction:
+            self._add("[")
 
     def end(self, tag: str) -> None:
+        self._add(self._closers.pop() if self._closers else "")
+        self._in_speech &= tag not in ("tr", "table")
         if tag in _BLOCKS:
-            self._add("\n\n")
+            self._break()
         elif tag in ("td", "th"):
             self.data(" ")
         self._open_pres -= tag == "pre"
@@ -76,6 +100,19 @@ class _Page:
         is_script = sum(map(len, self._preformatted)) > 0.8 * sum(map(len, self._pieces))
         text = "".join(self._preformatted if is_script else self._pieces).replace("\xa0", " ")
         return _BLANK_ROWS.sub("\n\n", text).strip("\n")
+
+    def _break(self) -> None:
+        if self._in_speech:
+            self.data(" ")
+        else:
+            self._add("\n\n")
+
+    def _label_row(self) -> None:
+        """If a row's first cell is a name, write it as a transcript would. Plays are often set as tables."""
+        name = "".join(self._pieces[self._row_start : self._row_start + _MOST_NAME_PIECES]).strip().rstrip(":.")
+        if len(self._pieces) <= self._row_start + _MOST_NAME_PIECES and _NAME.fullmatch(name) and not self._open_pres:
+            self._pieces[self._row_start :] = [f"{name}: "]
+            self._in_speech = True
 
     def _add(self, text: str) -> None:
         is_surplus = text.isspace() and self._pieces[-1] == "\n\n" and not self._open_pres

@@ -2,9 +2,11 @@
 
 import io
 import logging
+import re
 import textwrap
 
 import pypdf
+from pypdf.generic import ContentStream, NameObject, NumberObject
 
 from core.limits import MB
 from core.readers.allowance import Allowance
@@ -19,6 +21,8 @@ _SECONDS_PER_MB = 20  # of the file
 _SECONDS_PER_CHARACTER = 0.0005  # of its text
 _FULL_PAGE = 5000  # characters; any more on one page add no time
 _SECONDS_PER_PAGE = 8  # the cap for one page, however much time is left
+_RUN_TOGETHER = re.compile(r"[a-zà-ÿа-я]{16,}")
+_WORD_GAP, _WIDEST_SPACE = 120, 600  # in thousandths of the font's size; kerning is narrower
 
 logging.getLogger("pypdf").setLevel(logging.ERROR)  # pypdf warns about every flaw that it repairs
 
@@ -37,6 +41,8 @@ def text_of(data: bytes, allowance: Allowance) -> str:
             size = _drawing_size(page)
             allowance.spend(size=size)
             margin, text = _lay_out(page) if 0 < size <= _LARGEST_PAGE else (0, "")
+            if len(_RUN_TOGETHER.findall(text)) > len(text.split()) / 20:
+                margin, text = _lay_out(_with_wider_gaps(page))
         if size > _LARGEST_PAGE:
             reader.resolved_objects.clear()  # or pypdf would keep every such page unpacked
         if characters := len("".join(text.split())):
@@ -51,6 +57,17 @@ def text_of(data: bytes, allowance: Allowance) -> str:
 def _drawing_size(page: pypdf.PageObject) -> int:
     contents = page.get_contents()
     return 0 if contents is None else len(contents.get_data())
+
+
+def _with_wider_gaps(page: pypdf.PageObject) -> pypdf.PageObject:
+    """Widen the gaps of a page that has no space characters. pypdf takes one under half a space for kerning."""
+    drawing = ContentStream(page["/Contents"].get_object(), page.pdf, "bytes")
+    for operands, operator in drawing.operations:
+        for place, part in enumerate(operands[0]) if operator == b"TJ" else ():
+            if isinstance(part, int | float) and _WORD_GAP <= -part < _WIDEST_SPACE / 2 + 1:
+                operands[0][place] = NumberObject(-_WIDEST_SPACE // 2 - 1)
+    page[NameObject("/Contents")] = drawing
+    return page
 
 
 def _lay_out(page: pypdf.PageObject) -> tuple[int, str]:

@@ -1,4 +1,4 @@
-"""A CPU time limit for reading PDFs, which stops pypdf when it takes far longer than a file's size justifies."""
+"""A CPU time limit for PDFs and wikitext, which stops a library that takes far longer than a file's size justifies."""
 
 import math
 import signal
@@ -36,7 +36,7 @@ def spending_time(allowance: Allowance, most: float = math.inf) -> Iterator[None
             signal.setitimer(signal.ITIMER_PROF, 0)
     except _OutOfTime:
         raise TooSlow(
-            f"{allowance.name} has PDF pages that take too long to read for the text on them; "
+            f"{allowance.name} has pages that take too long to read for the text on them; "
             "save them as plain text and send that."
         ) from None
     finally:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from core.readers.allowance import Allowance
-from core.readers.containers import gzip, zip
+from core.readers.containers import grids, gzip, zip
+from core.readers.containers.binaries import is_old_spreadsheet
 from core.readers.containers.documents import is_document
 from core.readers.containers.entry import UploadEntry
 from core.readers.unreadable import Unreadable
@@ -31,6 +32,8 @@ def _inside(file: UploadEntry, allowance: Allowance) -> list[UploadEntry] | None
     magic = file.first(4)
     if magic.startswith(gzip.MAGIC):
         return [gzip.member(file.path, file.read(), allowance)]
+    if (magic == grids.PARQUET_MAGIC and file.read().endswith(magic)) or is_old_spreadsheet(file):
+        return grids.tables(file, allowance)
     if not magic.startswith(zip.MAGIC):
         return None
     data = file.read()
@@ -38,7 +41,7 @@ def _inside(file: UploadEntry, allowance: Allowance) -> list[UploadEntry] | None
     members = zip.members(file.path, data)
     allowance.spend(size=sum(member.size for member in members.values()), files=len(members))
     if is_document(members):
-        return None
+        return grids.tables(file, allowance) if grids.is_spreadsheet(members) else None
     return [members[name] for name in sorted(members) if not _is_junk(name)]
 
 

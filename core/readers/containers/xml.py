@@ -1,10 +1,9 @@
 """XML inside a zip, parsed as it is unpacked, because a tree would take ten times the XML's size in memory."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
-
-from lxml import etree
 
 from core.limits import MB
 from core.readers.containers.entry import UploadEntry
@@ -13,6 +12,8 @@ from core.readers.unreadable import Unreadable
 _DEEPEST = 256
 _LONGEST_ELEMENT = 10 * MB  # libxml2 also refuses a longer one, but only after buffering all of it
 _MOST_KEPT = 100_000  # styles or chapters
+
+_SCRIPT = re.compile(r"<FinalDraft\b|<(?i:speech|sp)\b[^<>]*+>\s*+<(?i:speaker)\b")
 
 Attributes = Mapping[str, str]
 
@@ -25,6 +26,8 @@ class Handler:
         self._buffered = 0  # bytes fed since the last tag, which the parser may be buffering
 
     def parse(self, file: UploadEntry) -> None:
+        from lxml import etree
+
         target: Any = self  # lxml's stubs ask for events in bytes too, which it never sends
         parser = etree.XMLParser(target=target, resolve_entities=False)
         for chunk in file.chunks():
@@ -54,6 +57,11 @@ class Handler:
 
     def close(self) -> None:
         pass
+
+
+def is_script(text: str) -> bool:
+    """Whether a text is XML that marks speakers and speeches."""
+    return text[:1000].lstrip().startswith("<") and _SCRIPT.search(text, 0, 200_000) is not None
 
 
 def values_of(file: UploadEntry, element: str, *names: str) -> list[tuple[str, ...]]:

@@ -2,8 +2,10 @@
 
 import re
 
+from core.text.cleaning import MAX_NAME_CHARS
 from core.text.names import JOINING_WORDS
 
+_IN_AN_OFFICE = JOINING_WORDS | {"from", "for", "a", "by"}  # "Second Porter from the Village"
 _HEADING = re.compile(
     r"(?:(?:first|second|third|fourth|fifth|last) )?(?:act|acte|acto|akt|scene|scène|szene|escena|chapter)"
     r"|(?:act|acte|acto|akt|scene|scène|szene|escena|chapter|episode|season|part|section|book|page|step|verse"
@@ -47,15 +49,24 @@ _PERSONAL = re.compile(
 
 def may_be_name(label: str) -> bool:
     """Whether a label could be a speaker's name, in upper or lower case."""
-    return not (
-        len(label) > 40 or label.lower() in _FIELDS or _HEADING.fullmatch(label) or _INTRODUCES_WORDS.search(label)
+    is_short = len(label) <= 40 and label.count(" ") < 6
+    is_office = len(label) <= MAX_NAME_CHARS and all(
+        word[0].isupper() or word in _IN_AN_OFFICE for word in label.split()
     )
+    return (is_short or is_office) and not (
+        label.lower() in _FIELDS or is_heading(label) or _INTRODUCES_WORDS.search(label)
+    )
+
+
+def is_heading(label: str) -> bool:
+    """Whether a label numbers a part of a text, as "Act II" and "Step 3" do."""
+    return _HEADING.fullmatch(label) is not None
 
 
 def is_capitalised(label: str) -> bool:
     """Whether a label is written as names are: "Lady Bracknell", "DUKE OF YORK", "太郎"."""
     words = label.split()
-    return not words[0][0].islower() and not any(word[0].islower() for word in set(words) - JOINING_WORDS)
+    return not words[0][0].islower() and not any(word[0].islower() for word in set(words) - _IN_AN_OFFICE)
 
 
 def is_in_capitals(label: str) -> bool:

@@ -1,7 +1,7 @@
 """Sorts an archive's files into those to read and those to skip."""
 
 from core.readers.containers.entry import UploadEntry
-from core.readers.exports import discord_package, logs, slack
+from core.readers.exports import discord_package, logs, posts, slack
 from core.readers.exports.export_file import ExportFile
 from core.readers.reading import Reading
 
@@ -14,7 +14,7 @@ def survey(files: list[UploadEntry], reading: Reading) -> dict[UploadEntry, Expo
         return {files[0]: None}
     parts: dict[UploadEntry, ExportFile] = {}
     loose = files
-    for find in (slack.find, discord_package.find, logs.find):
+    for find in (slack.find, discord_package.find, posts.find, logs.find):
         export = find(loose, reading)
         parts |= export.parts
         loose = [file for file in loose if file not in export.parts and file not in export.others]

@@ -4,7 +4,19 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from core.lines import Line
-from core.readers.formats import card, fountain, novel, play, prose, screenplay, subtitles, transcript
+from core.readers.formats import (
+    card,
+    fountain,
+    lyrics,
+    novel,
+    play,
+    prose,
+    renpy,
+    screenplay,
+    subtitles,
+    transcript,
+    xml_script,
+)
 from core.readers.formats.chats import (
     discord_csv,
     discord_json,
@@ -12,6 +24,7 @@ from core.readers.formats.chats import (
     discord_text,
     irc,
     log,
+    meeting,
     slack,
     table,
     telegram,
@@ -32,9 +45,10 @@ class Format(Protocol):
 
 
 APPS: tuple[Format, ...] = (discord_json, slack, telegram, discord_package, discord_csv, irc, discord_text, whatsapp)
-CHATS: tuple[Format, ...] = (*APPS, table, log)
+CHATS: tuple[Format, ...] = (*APPS, table, log, meeting)
 TABLES: tuple[Format, ...] = (json, delimited)
-FORMATS: tuple[Format, ...] = (*CHATS, card, *TABLES, subtitles, fountain, screenplay, play, transcript, novel, prose)
+SCRIPTS: tuple[Format, ...] = (fountain, screenplay, play, transcript)
+FORMATS: tuple[Format, ...] = (*CHATS, card, xml_script, renpy, *TABLES, subtitles, lyrics, *SCRIPTS, novel, prose)
 
 
 def app_format(text: str) -> Format | None:
@@ -45,8 +59,10 @@ def app_format(text: str) -> Format | None:
 def chat_format(text: str, options: ReadOptions) -> Format | None:
     if app := app_format(text):
         return app
-    if card.recognises(text):  # its lorebook may have names and dates
+    if card.recognises(text) or xml_script.recognises(text):  # a lorebook or a revision may have names and dates
         return None
     if table.recognises(text, options):
         return table
-    return log if not json.recognises(text) and log.recognises(text) else None
+    if not json.recognises(text) and log.recognises(text):
+        return log
+    return meeting if meeting.recognises(text) else None

@@ -32,7 +32,7 @@ _OPENS_WITH_A_MARK = re.compile(r"""^[ \t]*+["“„'‘«»—–―-]""", re.M
 def recognises(text: str) -> bool:
     """Whether named people answer each other. An article quotes people too, but one at a time."""
     excerpt = preview(text)
-    if len(_OPENS_WITH_A_MARK.findall(excerpt)) <= _FEWEST_EXCHANGES:
+    if len(_OPENS_WITH_A_MARK.findall(excerpt)) <= _FEWEST_EXCHANGES or excerpt.count(" ") < len(excerpt) / 20:
         return False
     passages = _passages(excerpt, Reading(ReadOptions()))
     tags = Counter(passage.tags[0].text for passage in passages if passage.tags and passage.tags[0].kind != "pronoun")

@@ -37,7 +37,7 @@ _LABEL = label_pattern(
 _NOT_NAMES = re.compile(
     r"(?i:yes|no|oh?|ah|ay|aye|nay|well|ok(?:ay)?|right|all right|alright|so|now|good|great|sure|yeah|thanks"
     r"|hello|hi|sorry|please|maybe|exactly|indeed|nothing|never|really|fine|true|wait|what|why|ja|nein|oui"
-    rf"|non|sí|curtain|finis|flourish|(?:exit|exeunt|enter|re-enter)\b.*)|{_TITLES}|[B-PR-Z]|VI"
+    rf"|non|sí|curtain|finis|flourish|(?:exit|exeunt|enter|re-enter)\b.*)|{_TITLES}|.+ (?:Mrs?|Dr)|[B-PR-Z]|VI"
 )
 _HEADING = re.compile(
     r"\n[ \t]*+(?:(?:ACT|SCENE|Act|Scene|ACTE|SCÈNE|ACTO|ESCENA)"
@@ -53,6 +53,7 @@ _DIRECTION = re.compile(
     r"| (?<=\S ) {3,}+(?=[A-Z<])[^\[\]\n]*+(?![\[\]])"  # at the right margin
     r"| (?<=[.!?'-] ) {0,2}+<?Ex(?:it|eunt)\b.*"
 )
+_LONGEST_SPEECH = 10_000  # characters; more text without a label is a story that is bound with the play
 _STAGE_WORD = re.compile(rf"{_MOVEMENT}|[A-Z]{{4}}")
 
 
@@ -88,7 +89,9 @@ def _speeches(text: str, reading: Reading) -> Iterator[Line]:
         speaker = cast.full_name(label.name)
         cast.note_entrances(body)
         between_scenes = ""
-        if heading := _HEADING.search(body):
+        if heading := _HEADING.search(body, 0, _LONGEST_SPEECH) or (
+            len(body) > _LONGEST_SPEECH and BLANK_ROW.search(body)
+        ):
             body, between_scenes = body[: heading.start()], body[heading.start() :]
         if speech := _spoken(label, body, reading):
             yield Line(speech, speaker)

@@ -6,42 +6,40 @@ notes, subtitlers' credits, and the repeats in YouTube's rolling captions.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from core.errors import Refusal
 from core.lines import Line
+from core.readers.cue_noise import without_noise
 from core.readers.cues import FRAMED, STYLED, TIMING, Cue, styled_cues, timed_cues
 from core.readers.dialogue.directions import is_aside, without_asides
 from core.readers.dialogue.names import is_capitalised, may_be_name
 from core.readers.layout import join_rows
 from core.readers.reading import Reading
-from core.text.sentences import is_finished, split_sentences
+from core.text.sentences import ABBREVIATIONS, is_finished, split_sentences
 
 NAME = "subtitles"
 LABEL = "subtitles"
 
 _HEAD = 20_000
-_CREDIT = re.compile(
-    r"www\.|https?://|opensubtitles|addic7ed|amara\.org|downloaded from|advertise your product"
-    r"|\b(?:subtitle[sd]|subs|subbed|captions|caption(?:ed|ing)|(?:re)?sync(?:ed|hronized)?|transcript)"
-    r"(?: (?:and|&) \w+| provided| sponsored)? by\b"
-    r"|sous-titr\w+ ?(?:par|:)|untertitel (?:von|im auftrag)|subt[ií]tulos (?:por|de)",
-    re.IGNORECASE,
-)
-_CREDITS_AT_EACH_END = 5
 _LABELLED = re.compile(
     r"([^\W\d_][\w.'’#-]{0,20}+(?: [\w.'’#-]{1,20}+){0,3}+)"
     r"(?: ?[(\[][^()\[\]]{1,40}+[)\]])?(?::(?!\S)|：)\s*+"
 )
 _TURN = re.compile(
     r"(?:^|(?<=[.!?…\])] ))(?:[-–—‐](?![-\d]) ?)|>>>? ?"
-    r"|(?<=\n)(?=[A-Z][A-Z\d.' #-]{1,30}+(?:\([^()]{1,40}+\))?:)",
+    r"|(?<=\n)(?=[A-Z][A-Z\d.' #-]{1,30}+(?:\([^()]{1,40}+\))?:|[\[（][^\[\]（）\n]{1,30}+[\]）] ?\w)",
     re.MULTILINE,
 )
-_NOTES = re.compile(r"[♪♫♬♩]+|^# | #$")
+_NOTES = re.compile(r"[♪♫♬♩]+[～〜]*|^# | #$")
+_BRACKETED = re.compile(r"[\[(（【] ?([^\W\d_][^()\[\]（）【】\n,]{0,30}+)(?:,[^()\[\]\n]*+)?[\])）】]:?\s*+")
+_SOUND = re.compile(r"(?i)(?:[^aeious\W]s|[^r]les|ing|ly|ter|ause|music)\b|^in |笑|音$|息|声$")
+_ARROWS = "➡→⇒"  # Japanese subtitles end a cue with one if its sentence goes on
+_DASHES = ("--", "—")
 _ELLIPSES = ("...", "…")
-_LONGEST_REPEAT = 400
+_TITLES = tuple(f"{title}." for title in ABBREVIATIONS if title not in ("Jr", "Sr", "St"))
 _LONGEST_RUN = 200  # characters at which unpunctuated captions are split into a new line
 _ENOUGH_CUES = 1000  # the sample size for `_is_punctuated`
 _PAUSE = 2.0  # seconds
@@ -63,10 +61,10 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
         cues = list(timed_cues(text))
     else:
         raise Refusal("I found no subtitle timings in this file, so leave out --format or use --format prose.")
-    cues = _without_credits(_without_repeats(cues, reading), reading)
+    cues = without_noise(cues, reading)
     cues = list(_turns(cues, reading))
     for passage in without_asides(_passages(cues), reading, noun="sound cues"):
-        for sentence in split_sentences(passage.text):
+        for sentence in split_sentences(passage.text.rstrip(_ARROWS)):
             yield Line(sentence, passage.speaker)
 
 
@@ -75,45 +73,18 @@ def _is_styled(head: str) -> bool:
     return (styled is not None and styled.start() < 1000) or FRAMED.match(head) is not None
 
 
-def _without_repeats(cues: list[Cue], reading: Reading) -> list[Cue]:
-    """Remove the overlap in rolling captions, which repeat the end of each cue at the start of the next."""
-    overlaps = [_overlap(before.text, cue.text) for before, cue in pairwise(cues)]
-    repeats = sum(map(bool, overlaps))
-    if repeats < max(2, 0.3 * len(overlaps)):
-        return cues
-    reading.skipped["repeated captions"] += repeats
-    for cue, overlap in zip(cues[1:], overlaps, strict=True):
-        cue.text = cue.text[overlap:].lstrip()
-    return [cue for cue in cues if cue.text]
-
-
-def _overlap(before: str, text: str) -> int:
-    """Return the length of the longest run of whole words that ends `before` and starts `text`."""
-    ending = before[-_LONGEST_REPEAT:].replace("\n", " ") + " "
-    opening = text[: _LONGEST_REPEAT + 1].replace("\n", " ") + " "
-    while not opening.startswith(ending):
-        ending = ending.partition(" ")[2]
-    return len(ending)
-
-
-def _without_credits(cues: list[Cue], reading: Reading) -> list[Cue]:
-    """Drop subtitlers' credits from the first and last cues. In between, the same words are someone's speech."""
-    middle = range(_CREDITS_AT_EACH_END, len(cues) - _CREDITS_AT_EACH_END)
-    kept = [cue for number, cue in enumerate(cues) if number in middle or not _CREDIT.search(cue.text)]
-    if len(kept) < len(cues):
-        reading.skipped["subtitlers' credits"] += len(cues) - len(kept)
-    return kept
-
-
 def _turns(cues: list[Cue], reading: Reading) -> Iterator[Cue]:
     """Split cues where the speaker changes, and yield each part as a cue."""
     labels = filter(None, (_LABELLED.match(cue.text) for cue in cues))
     all_labelled = sum(not label[1].isupper() for label in labels) >= max(2, 0.3 * len(cues))
+    bracketed = _bracketed_names(cues)
     for cue in cues:
         for number, part in enumerate(_TURN.split(cue.text)):
             speaker, text = cue.speaker, part.strip()
             label = _LABELLED.match(text)
-            if label and _is_speaker(label[1], text[label.end() :], all_labelled):
+            if (label and _is_speaker(label[1], text[label.end() :], all_labelled)) or (
+                bracketed and (label := _BRACKETED.match(text)) and label[1] in bracketed
+            ):
                 speaker, text = label[1], text[label.end() :]
             text, notes = _NOTES.subn("", text)
             text = join_rows([row for raw in text.split("\n") if (row := raw.strip())])
@@ -121,6 +92,23 @@ def _turns(cues: list[Cue], reading: Reading) -> Iterator[Cue]:
                 reading.skipped["sound cues"] += 1
             elif text:
                 yield Cue(cue.start, cue.end, text, speaker, cue.track, cue.is_sung or notes > 0, number > 0)
+
+
+def _bracketed_names(cues: list[Cue]) -> set[str]:
+    """Return the words in brackets that name speakers. Unlike a sound, a name always has speech after it."""
+    before_speech: Counter[str] = Counter()
+    alone = set()
+    for cue in cues:
+        if cue.text[0] in "[(（【-" and (label := _BRACKETED.match(text := cue.text.lstrip("- "))):
+            if is_aside(text) or text[label.end() :].startswith("-"):
+                alone.add(label[1])
+            else:
+                before_speech[label[1]] += 1
+    names = {name for name in before_speech if name not in alone and may_be_name(name) and is_capitalised(name)}
+    # Some files give sounds capitals too. A word that ends as "Laughs" does is a name only if someone says it.
+    spoken = " ".join(cue.text.rpartition("]")[2].rpartition(")")[2] for cue in cues) if names else ""
+    names = {name for name in names if not _SOUND.search(name) or f" {name.title()}" in spoken}
+    return names if any(before_speech[name] > 1 for name in names) else set()
 
 
 def _is_speaker(label: str, speech: str, all_labelled: bool) -> bool:
@@ -144,7 +132,9 @@ def _passages(cues: list[Cue]) -> Iterator[Line]:
             yield Line(join_rows(parts), speaker)
             parts, length = [], 0
         if parts:
-            parts.append(cue.text.lstrip(".… ") or cue.text)
+            cut = parts[-1].rstrip(_ARROWS)
+            parts[-1] = (cut.rstrip("-— ") if cue.text.startswith(_DASHES) else cut) or parts[-1]
+            parts.append(cue.text.lstrip(".…-— ") or cue.text)
         else:
             parts, speaker = [cue.text], cue.speaker
         length += len(cue.text)
@@ -164,10 +154,14 @@ def _is_punctuated(cues: list[Cue]) -> bool:
 def _runs_on(before: Cue, cue: Cue, is_punctuated: bool) -> bool:
     if before.is_sung or cue.is_sung or before.track != cue.track:
         return False
-    opens_midway = cue.text.lstrip(".… ")[:1].islower()
+    if before.text.isupper() and not cue.text.isupper() and len(before.text) > 8:  # a sign on the screen
+        return False
+    if before.text[-1] in _ARROWS or before.text.endswith(_TITLES):
+        return True
+    opens_midway = cue.text.lstrip(".…-— ")[:1].islower()
     if is_finished(before.text) or before.text[-1] in ")]":
         return before.text.endswith(_ELLIPSES) and (opens_midway or cue.text.startswith(_ELLIPSES))
     if before.text[-1] in ",，、" or (opens_midway and is_punctuated):
         return True
-    is_prompt = cue.start - before.end < _PAUSE
+    is_prompt = cue.start - before.end < _PAUSE and (opens_midway or cue.start != before.start or cue.end == cue.start)
     return is_prompt and (opens_midway or (is_punctuated and before.text[-1] not in "-—"))

@@ -22,7 +22,7 @@ NAME = "transcript"
 LABEL = "transcript"
 
 _WORD = r"""[^\s:：()（）\[\]【】{}*"“”<>=|!?;，。、「]{1,25}+"""
-_NAME = rf"(?=[^\W_])({_WORD}(?: {_WORD}){{0,4}}?)"
+_NAME = rf"(?=[^\W_])({_WORD}(?: {_WORD}){{0,9}}?)"
 _LEAD = rf"(?:(?:[-•*]|>>?|\d{{1,4}}\.) )?(?:{TIMESTAMP}(?: ?[-–] ?{TIMESTAMP})?[ \t\-–|]{{0,4}}+)?"
 _MANNER = r"(?: ?[(\[（][^()\[\]\n]{1,80}+[)\]）]){0,2}+"
 _COLON = label_pattern(
@@ -35,6 +35,7 @@ _OTHER_LABELS = (
     label_pattern(rf"{_LEAD}[\[【]{_NAME}[\]】](?! *+\n)"),
     label_pattern(rf"{_LEAD}{_NAME}{_MANNER} [-–—] "),
     label_pattern(rf"{_NAME}{_MANNER}(?=「)"),
+    label_pattern(rf"[-–—=~*<\[【]{{1,3}}+ ?{_NAME}{_MANNER} ?[-–—=~*>\]】]{{1,3}}+(?= *+\n *+\S)"),  # above the speech
 )
 _LOST_BREAK = re.compile(
     r" (?<=[.!?)\]] )(?<!\b[A-Z]\. )(?<!\b(?:MR|MS|DR)\. )(?<!\bMRS\. )"
@@ -69,12 +70,14 @@ def _pattern_of(excerpt: str) -> re.Pattern[str] | None:
 def _speeches(text: str, reading: Reading) -> Iterator[Line]:
     excerpt = sample(text)
     pattern, wrapping = _pattern_of(excerpt) or _COLON, Wrapping.of(excerpt)
-    runs_on = _speeches_run_on(split_turns(excerpt, pattern, any_case=True), wrapping)
+    turns = list(split_turns(excerpt, pattern, any_case=True))
+    hangs = not _indents_mark_action(turns)
+    runs_on = _speeches_run_on(turns, wrapping, hangs)
     for label, body in split_turns(text, pattern, any_case=True):
         if label is None:
             yield from unspoken(body, reading)
             continue
-        speech, *rest = _passages(label, body, wrapping)
+        speech, *rest = _passages(label, body, wrapping, hangs)
         if speech.startswith("「") and speech.find("」") == len(speech) - 1:
             speech = speech[1:-1]
         spoken = [speech]
@@ -89,19 +92,32 @@ def _speeches(text: str, reading: Reading) -> Iterator[Line]:
             yield Line(" ".join(spoken), label.name)
 
 
-def _speeches_run_on(turns: Iterator[Turn], wrapping: Wrapping) -> bool:
+def _indents_mark_action(turns: list[Turn]) -> bool:
+    """Whether an indented row under a speech is action. Otherwise it is more speech, with a hanging indent."""
+    under = [
+        (first.rstrip(), second.strip())
+        for label, body in turns
+        if label and not label.alone and "\n" in body
+        for first, second in [body.split("\n", 2)[:2]]
+        if second.strip() and indent(second) > label.indent
+    ]
+    is_action = (is_finished(first) and second[0].isupper() and not is_personal(second) for first, second in under)
+    return sum(is_action) >= max(2, 0.7 * len(under))
+
+
+def _speeches_run_on(turns: list[Turn], wrapping: Wrapping, hangs: bool) -> bool:
     """Whether unlabelled passages go on with the speech, as in an interview, or narrate, as in a film."""
     loose = [
         passage
         for label, body in turns
         if label
-        for passage in _passages(label, body, wrapping)[1:]
+        for passage in _passages(label, body, wrapping, hangs)[1:]
         if not is_aside(passage) and not _is_heading(passage)
     ]
     return sum(map(is_personal, loose)) >= 0.35 * len(loose)
 
 
-def _passages(label: Label, body: str, wrapping: Wrapping) -> list[str]:
+def _passages(label: Label, body: str, wrapping: Wrapping, hangs: bool) -> list[str]:
     """Return the speech that follows a label, then each further paragraph."""
     body = body.strip()
     if "\n" not in body:
@@ -112,8 +128,10 @@ def _passages(label: Label, body: str, wrapping: Wrapping) -> list[str]:
         for raw in block.split("\n"):
             if not (row := raw.strip()):
                 continue
-            hangs = label.alone or indent(raw) > label.indent or row[0].islower()
-            if above and not _is_heading(row) and (hangs or wrapping.continues(above, row)):
+            is_indented = indent(raw) > label.indent
+            goes_on = above and (label.alone or is_indented or row[0].islower() or wrapping.continues(above, row))
+            is_action = is_indented and not hangs and len(passages) == 1 and is_finished(above)
+            if goes_on and not is_action and not _is_heading(row):
                 passages[-1].append(row)
             else:
                 passages.append([row])

@@ -129,7 +129,10 @@ def as_sentence(narration: str) -> str:
     """Make narration stand without its speech: "said Ann, rising," gives "Ann said, rising". A bare tag is dropped."""
     text = narration.strip(" ,;:—–-")
     if (tag := _INVERTED.match(text)) and tag["verb"] in _VERBS and text[tag.end("verb")] == " ":
-        text = f"{text[tag.end('verb') + 1 : tag.end()]} {tag['verb']}{text[tag.end() :]}"
+        subject, rest = text[tag.end("verb") + 1 : tag.end()], text[tag.end() :]
+        if rest.startswith(", who "):
+            return as_sentence(f"{subject[0].upper()}{subject[1:]} {rest.removeprefix(', who ')}")
+        text = f"{subject} {tag['verb']}{rest}"
     if (tag := _DIRECT.match(text)) and (tag["verb"] in _VERBS or not narration[0].isupper()):
         first = next(split_sentences(text))
         if len(first[tag.end() :].split()) < _FEWEST_OWN_WORDS:

@@ -146,5 +146,5 @@ def test_irc_from_any_client(log):
 
 
 def test_bots_are_told_by_name_or_by_answering_commands():
-    log = "<Talbot> !weather\n<oracle> It rains.\n" * 10 + "<FloodBot1> Slow down.\n"
-    assert {speaker for speaker, _ in said(log)} == {"Talbot"}
+    log = "<Talbot> !weather\n<oracle> It rains.\n" * 10 + "<FloodBot1> Slow down.\n<Talbot> Sorry.\n"
+    assert said(log) == [("Talbot", "Sorry.")]

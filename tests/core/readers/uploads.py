@@ -43,12 +43,16 @@ def zipped(files, compression=zipfile.ZIP_DEFLATED):
     return packed.getvalue()
 
 
-def pdf(pages):
-    """Build a PDF in Courier. Each page is a list of (column, text) rows."""
+def pdf(pages, word_gap=None):
+    """Build a PDF in Courier. Each page is a list of (column, text) rows. A `word_gap` replaces each space."""
+
+    def shown(text):
+        return f"[({text.replace(' ', f') -{word_gap} (')})] TJ" if word_gap else f"({text}) Tj"
+
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier>>"]
     for rows in pages:
         drawn = "".join(
-            f"BT /F 12 Tf 1 0 0 1 {108 + 7.2 * column:.1f} {720 - 12 * row} Tm ({text}) Tj ET\n"
+            f"BT /F 12 Tf 1 0 0 1 {108 + 7.2 * column:.1f} {720 - 12 * row} Tm {shown(text)} ET\n"
             for row, (column, text) in enumerate(rows)
             if text
         )
@@ -66,6 +70,37 @@ def pdf(pages):
         size += len(pieces[-1])
     end = f"xref\n0 {len(table)}\n{''.join(table)}trailer<</Size {len(table)}/Root 1 0 R>>\n"
     return f"{''.join(pieces)}{end}startxref\n{size}\n%%EOF".encode("latin-1", "replace")
+
+
+def xlsx(**sheets):
+    """Build a workbook. Each sheet is a list of rows, or its XML."""
+
+    def sheet_xml(rows):
+        cells = ("".join(f'<c t="inlineStr"><is><t>{cell}</t></is></c>' for cell in row) for row in rows)
+        body = rows if isinstance(rows, str) else "".join(f"<row>{row}</row>" for row in cells)
+        return f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+    links = "".join(f'<Relationship Id="{n}" Type="{kind}/worksheet" Target="worksheets/{n}.xml"/>' for n in sheets)
+    book = f'<Relationship Id="book" Type="{kind}/officeDocument" Target="xl/workbook.xml"/>'
+    return zipped(
+        {
+            "[Content_Types].xml": "<Types/>",
+            "_rels/.rels": f"<Relationships>{book}</Relationships>",
+            "xl/workbook.xml": f'<workbook xmlns:r="{kind}"><sheets>{listed}</sheets></workbook>',
+            "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
+            **{f"xl/worksheets/{name}.xml": sheet_xml(rows) for name, rows in sheets.items()},
+        }
+    )
+
+
+def parquet(records):
+    import pyarrow.parquet
+
+    packed = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), packed)
+    return packed.getvalue()
 
 
 def docx(paragraphs, styles=""):

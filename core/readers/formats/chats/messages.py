@@ -17,10 +17,15 @@ NOTICES = "system notices"
 MEDIA = "media placeholders"
 
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+# Marks that also open ordinary messages, as in "-ish" or ".bashrc is missing", make a command only of a few words.
+_BOT_COMMAND = re.compile(
+    r"(?:!!?|;;|[a-z]{1,2}!)[a-zA-Z]{2}[\w-]{0,20}+(?:\s|$)|[$.?/+%;,=-][a-z]{1,20}+(?: \S++){0,2}+\s*+$"
+)
 _QUOTE_MARK = re.compile(r"^>(?:>>)? ", re.MULTILINE)
 _PLACEHOLDER = re.compile(
     r"[\[<](?:photo|image|picture|sticker|video|file|voice message|audio|gif|media omitted|attachment|contact|location"
     r"|写真|スタンプ|動画|图片|表情|视频|语音|照片|貼圖)[\]>]|사진|이모티콘|동영상"
+    r"|\[(?:deleted|removed)\]"
     r"|Liked a message|Reacted .{1,12} to .{1,60}|.{1,60} (?:sent (?:an attachment|a photo)|unsent a message)\.?",
     re.IGNORECASE,
 )
@@ -45,10 +50,13 @@ def messages_in[T](text: str, kind: type[T], reading: Reading) -> Iterator[T]:
 
 
 def spoken(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
-    """Strip code blocks and quote marks, and drop messages that have no text, such as a picture or a file."""
+    """Strip code blocks and quote marks, and drop commands to bots and messages that have no text."""
     for line in lines:
         if not line.text.strip():
             reading.skipped[MEDIA] += 1
+            continue
+        if _BOT_COMMAND.match(line.text):
+            reading.skipped["commands to bots"] += 1
             continue
         if "```" in line.text:
             line.text, count = _CODE_BLOCK.subn(" ", line.text)

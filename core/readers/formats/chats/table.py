@@ -1,6 +1,5 @@
 """A chat from any app, as a table, JSON or rows of `key="value"`, with a sender and a date or time for each message."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -13,18 +12,20 @@ from core.readers.formats.chats import log
 from core.readers.formats.chats.bots import without_bots
 from core.readers.formats.chats.chat import ExportedChat, privacy_by_size, readable
 from core.readers.formats.chats.messages import spoken, without_placeholders
-from core.readers.formats.chats.records import lists_in
+from core.readers.formats.chats.records import Records, lists_in
 from core.readers.formats.chats.senders import message_line
 from core.readers.formats.chats.stamps import HINT, Stamp
 from core.readers.formats.chats.table_columns import MessageColumns, message_columns
 from core.readers.formats.chats.times import with_times
 from core.readers.formats.json_text import is_json, values_in
 from core.readers.formats.tables import delimited
-from core.readers.formats.tables.columns import Row
+from core.readers.formats.tables.columns import Row, names_text
+from core.readers.formats.tables.posts import are_posts, own_words
 from core.readers.layout import rows as rows_in
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 from core.readers.unreadable import Unreadable
+from core.text.markup import unescaped
 
 NAME = "chat"
 LABEL = "chat table"
@@ -32,11 +33,10 @@ LABEL = "chat table"
 Rows = Callable[[], Iterator[Row]]
 
 _SAMPLE_ROWS = 400
+_TEXT_WEIGHT = 10
 _NUMBER = re.compile(r"\d{5}")  # a time may be a count of seconds or of days
 _PAIR = re.compile(r"""(?<![^\s<])([\w-]{1,40}+)=(?:"([^"]*+)"|'([^']*+)'|(\S*+))""")
-_ASSIGNMENT = re.compile(r"(?:(?:var|let|const) )?[\w.$]{1,80}+ ?= ?(?=[\[{])")  # JSON saved as JavaScript
 _TAG = re.compile(r"</?(?:p|div|span|br|a|b|i|u|s|em|strong|ss|at|e_m|quote|legacyquote)\b[^<>]*+>")
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{1,7});")
 _MANY_CHATS = re.compile(r"(?:chat|conversation|thread|room|dialog)s/", re.IGNORECASE)
 _CHAT_COLUMN = re.compile(r"(?:chat|conversation)(?:[ _]?(?:id|name|title|session))?", re.IGNORECASE)
 
@@ -65,7 +65,9 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
     with_times(messages())
     chats = {ExportedChat(id, privacy_by_size(lines)): lines for id, lines in by_chat.items()}
     allowed = readable(chats, reading)
-    lines = (line for chat, lines in chats.items() if chat in allowed for line in lines)
+    lines: Iterator[Line] = (line for chat, lines in chats.items() if chat in allowed for line in lines)
+    if are_posts(next(tables[0](), ())):
+        lines = own_words(lines, reading)
     return spoken(without_bots(without_placeholders(lines, reading), reading), reading)
 
 
@@ -87,17 +89,24 @@ def _find(text: str, reading: Reading) -> tuple[MessageColumns, list[Rows]] | No
 
 def _candidates(text: str, reading: Reading) -> Iterator[list[Rows]]:
     options = reading.options
-    document = text[assignment.end() :].rstrip("; \n") if (assignment := _ASSIGNMENT.match(text)) else text
-    if is_json(document):
-        values = list(values_in(document, reading))
+    if is_json(text):
+        values = list(values_in(text, reading))
         found = lists_in(values[0] if len(values) == 1 else values)
-        for path in sorted(found, key=lambda path: -sum(len(records.items) for records in found[path]))[:20]:
+        for path in sorted(found, key=lambda path: _likeness(found[path]), reverse=True)[:20]:
             tables: list[Rows] = [partial(records.rows, options) for records in found[path]]
             yield tables if _MANY_CHATS.search(path) else [partial(_joined, tables)]
     elif _has_pairs(text[:4000]):
         yield [lambda: filter(None, map(_pairs, rows_in(text)))]
     elif (options.text_column or delimited.recognises(text)) and not _is_log_with_tabs(text):
         yield [partial(delimited.rows_of, text, options)]
+
+
+def _likeness(lists: list[Records]) -> int:
+    """Rank lists by their length and by having text, so that messages beat the mentions or reactions inside them."""
+    count = sum(len(records.items) for records in lists)
+    first = lists[0].items[0]
+    has_text = isinstance(first, dict) and any(map(names_text, first))
+    return count * (_TEXT_WEIGHT if has_text else 1)
 
 
 def _is_log_with_tabs(text: str) -> bool:
@@ -123,5 +132,5 @@ def _line(row: Row, columns: MessageColumns) -> Line:
         with suppress(UnicodeError):
             said, sender = said.encode("latin-1").decode(), sender.encode("latin-1").decode()
     if "<" in said or "&" in said:
-        said = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub(" ", said))
+        said = unescaped(_TAG.sub(" ", said))
     return message_line(said, sender)

@@ -15,12 +15,13 @@ _TEXT_NAMES = tuple(
     """
     dialogue dialog spoken line lines text content contents message quote quotes utterance sentence
     sentences speech lyrics lyric transcript body tweet comment msg phrase paragraphs texto texte testo
-    tekst frase diálogo réplique zitat текст реплика 台词 台詞 セリフ 대사
+    utterances tekst frase diálogo réplique zitat текст реплика 台词 台詞 セリフ 대사
     """.split()  # noqa: SIM905
 )
+_TEXT_FIELDS = ("says", "said", "words", "mes", "value")  # only as a whole heading
 _SPEAKER_NAMES = tuple(
     """
-    speaker character char player actor who author username user sender from person name role nick artist
+    speaker character char player actor who speakers author username user sender from person name role nick artist
     personaje personagem personnage personaggio hablante sprecher figur rolle персонаж 角色 話者 화자
     """.split()  # noqa: SIM905
 )
@@ -49,6 +50,8 @@ _MOST_LISTED = 20
 
 @lru_cache(maxsize=1024)
 def names_text(column: str) -> bool:
+    if column.strip().lower() in _TEXT_FIELDS:
+        return True
     return _rank(column, _TEXT_NAMES) is not None and not names_speaker(column, exactly=True)
 
 
@@ -90,6 +93,8 @@ def choose_columns(rows: Sequence[Row], options: ReadOptions) -> tuple[str, str 
         return text, None
     if speaker := _asked_for(options.speaker_column, columns) or _named_speaker_column(worded):
         return text, speaker
+    if numbered := next((name for name in columns if words_of(name) in (("speaker",), ("speaker", "id"))), None):
+        return text, numbered
     # If the headings are not recognised, take a column of recurring names as the speakers.
     casts = [] if names_text(text) else [name for name, cells in worded.items() if _holds_names(cells)]
     if len(casts) > 1:
@@ -121,7 +126,9 @@ def _text_column(columns: Columns) -> str | None:
     # A column called "line" may hold "1a" beside the one that holds the words.
     named = [name for name in columns if names_text(name) and sizes[name] >= largest / 20]
     if named:
-        return min(named, key=lambda name: (sizes[name] < largest / 3, _rank(name, _TEXT_NAMES)))
+        return min(
+            named, key=lambda name: (sizes[name] < largest / 3, _rank(name, _TEXT_NAMES) or (True, len(_TEXT_NAMES)))
+        )
     wordy = [name for name in columns if sizes[name] > largest / 2]
     return wordy[0] if len(wordy) == 1 and (len(columns) == 1 or _holds_sentences(columns[wordy[0]])) else None
 

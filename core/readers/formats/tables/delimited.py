@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 
 from core.lines import Line
 from core.readers.formats.tables.columns import names_text
 from core.readers.formats.tables.quoting import ROW, quoted_records
 from core.readers.formats.tables.rows import Cells, find_header, is_known_header, lines_of, under_headings
+from core.readers.formats.tables.separators import as_csv
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 
@@ -26,7 +28,7 @@ csv.field_size_limit(2**31 - 1)  # one cell may hold a whole book
 
 
 def recognises(text: str) -> bool:
-    return _shape_of(text, ReadOptions()).is_table
+    return _shape_of(as_csv(text[:_SAMPLE_CHARS]), ReadOptions()).is_table
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
@@ -34,6 +36,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
 
 
 def rows_of(text: str, options: ReadOptions) -> Iterator[dict[str, str]]:
+    text = as_csv(text)
     shape = _shape_of(text, options)
     grid = _grid(text, shape.separator, shape.quoted)
     return under_headings((_mended(cells, shape) for cells in grid), options)
@@ -52,7 +55,11 @@ class _Shape:
 
 
 def _shape_of(text: str, options: ReadOptions) -> _Shape:
-    sample = text[:_SAMPLE_CHARS]
+    return _best_shape(text[:_SAMPLE_CHARS], options)
+
+
+@lru_cache(1)  # several formats ask about the same text
+def _best_shape(sample: str, options: ReadOptions) -> _Shape:
     shapes = (_shape(sample, separator, options) for separator in _SEPARATORS)
     return max(shapes, key=lambda shape: (shape.is_table, shape.width > 1, shape.is_named, shape.evenness))
 
@@ -71,7 +78,8 @@ def _shape(sample: str, separator: str, options: ReadOptions) -> _Shape:
         is_table = start == 0 and _is_lone_heading(sample, header[0])
     elif is_named:
         is_table = sum(len(cells) > 1 for cells in body) >= 0.6 * len(body) > 0 or len(top) == 1
-        is_table &= not any(cell.startswith(" ") for cell in header) or evenness >= 0.6
+        # Prose has commas too, and a row of it may pass for a header. But its rows are uneven.
+        is_table &= evenness >= 0.6 or not _is_prose(body)
     else:
         is_table = len(body) >= 3 and evenness >= 0.9 and _looks_machine_made(body, sample, separator)
     return _Shape(separator, quoted, width, is_table, is_named, evenness)
@@ -80,7 +88,16 @@ def _shape(sample: str, separator: str, options: ReadOptions) -> _Shape:
 def _grid(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
     rows = (match[0] for match in ROW.finditer(text))
     grid = quoted_records(text, separator) if quoted else csv.reader(rows, delimiter=separator, quotechar=None)
-    return (cells for cells in grid if not all(map(_RULE.fullmatch, cells)))
+    filled = (cells for cells in grid if not all(map(_RULE.fullmatch, cells)))
+    top = list(islice(filled, 4))
+    # R gives its column of row numbers no heading.
+    if (
+        len(top) > 2
+        and all(len(cells) == len(top[0]) + 1 and cells[0].isdecimal() for cells in top[1:])
+        and is_known_header(top[0])
+    ):
+        top[0].insert(0, "")
+    return chain(top, filled)
 
 
 def _mended(cells: list[str], shape: _Shape) -> Cells:
@@ -106,6 +123,10 @@ def _follows_quoting(sample: str, separator: str) -> bool:
             flaws += len(sample) < _SAMPLE_CHARS or "end of data" not in str(error)
         else:
             return needed >= flaws
+
+
+def _is_prose(body: list[list[str]]) -> bool:
+    return sum(cells[0].count(" ") > 2 for cells in body) > len(body) / 3 and len(set(map(len, body))) > 2
 
 
 def _is_lone_heading(sample: str, heading: str) -> bool:

@@ -44,6 +44,8 @@ class _Flattener:
             yield {**above, key: _cell(value)}
         elif value and all(map(_is_flat_list, value)):
             yield from under_headings(([_cell(cell) for cell in cells] for cells in value), self._options)
+        elif self._are_keyed_by_speaker(value):
+            yield from ({"speaker": name, "text": _cell(said)} for item in value for name, said in item.items())
         else:
             for item in value:
                 yield from self.rows(item, key, above, depth + 1)
@@ -54,7 +56,8 @@ class _Flattener:
         if not nested:
             yield {**above, **cells}
             return
-        if not cells and len(nested) > 1 and (rows := self._side_by_side(nested)):
+        is_parallel = not cells or (any(map(self._is_speaker, nested)) and any(map(names_text, nested)))
+        if is_parallel and len(nested) > 1 and (rows := self._side_by_side(nested)):
             yield from rows
             return
         for key in [key for key in nested if self._is_speaker(key) and isinstance(nested[key], dict)]:
@@ -76,6 +79,13 @@ class _Flattener:
         if len(set(map(len, lists.values()))) > 1:
             return None
         return (dict(zip(lists, map(_cell, cells), strict=True)) for cells in zip(*lists.values(), strict=True))
+
+    def _are_keyed_by_speaker(self, items: list[Any]) -> bool:
+        """Whether a list's items are like {"Ann": "Hello"}."""
+        if not all(isinstance(item, dict) and len(item) == 1 and _is_flat_list([*item.values()]) for item in items):
+            return False
+        keys = {key for item in items for key in item}
+        return len(keys) > 1 and not self._options.text_column and not any(map(names_text, keys))
 
     def _is_speaker(self, key: str) -> bool:
         return names_speaker(key, exactly=True) or same_name(key, self._options.speaker_column)

@@ -6,17 +6,23 @@ from itertools import chain, islice
 
 from core.lines import Line
 from core.readers.dialogue.directions import without_asides
-from core.readers.formats.tables.columns import Row, choose_columns, names_speaker, names_text, same_name
+from core.readers.formats import transcript
+from core.readers.formats.tables.columns import Row, choose_columns, names_speaker, names_text, same_name, words_of
+from core.readers.formats.tables.duplicates import distinct_lines, distinct_rows
+from core.readers.formats.tables.posts import are_posts, own_words
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
+from core.text.markup import unescaped
 
 Cells = Sequence[str]
 
 _MOST_TITLE_ROWS = 10
 _MOST_COLUMNS = 500
 _SAMPLE_ROWS = 2000
+_ASKING = ("prompt", "instruction", "question", "input", "user", "human", "context")
+_ANSWERING = ("response", "completion", "answer", "output", "assistant", "bot", "reply")
 _HEADING = re.compile(r"(?:[^\W\d]|#)[\w #()/.%'’-]{0,40}(?<![.])|Unnamed: \d+|")
-_NOBODY = re.compile(r"\W*+(?:n/?a|nan|null|none|(?:stage|scene)[ _]directions?)?\W*+", re.IGNORECASE)
+_NOBODY = re.compile(r"\W*+(?i:n/?a|nan|null|none|(?-i:system)|(?:stage|scene)[ _]directions?)?\W*+")
 
 
 def lines_of(rows: Iterable[Row], reading: Reading) -> Iterator[Line]:
@@ -24,11 +30,36 @@ def lines_of(rows: Iterable[Row], reading: Reading) -> Iterator[Line]:
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
         return iter(())
+    if not reading.options.text_column and (turns := _turn_columns(sample)):
+        return (Line(row[name], name) for row in chain(sample, rows) for name in turns if row.get(name))
     text, speaker = choose_columns(sample, reading.options)
-    rows = (row for row in chain(sample, rows) if text in row)
-    if speaker is None or not _mostly_has(speaker, [row for row in sample if text in row]):
-        return (Line(row[text], row.get(speaker or "") or None) for row in rows)
-    return without_asides(_speeches(rows, text, speaker, reading), reading)
+    sample = [row for row in sample if text in row]
+    rows = distinct_rows(chain(sample, (row for row in rows if text in row)), sample, text, reading)
+    has_cast = speaker is not None and _mostly_has(speaker, sample)
+    if speaker and has_cast:
+        lines = _speeches(rows, text, speaker, reading)
+    elif not reading.options.speaker_column and _are_labelled([row[text] for row in sample]):
+        return transcript.read("\n".join(row[text] for row in rows), reading)
+    else:
+        lines = (Line(unescaped(row[text]), row.get(speaker or "") or None) for row in rows)
+    lines = distinct_lines(own_words(lines, reading) if sample and are_posts(sample[0]) else lines, reading)
+    return without_asides(lines, reading) if has_cast else lines
+
+
+def _turn_columns(sample: list[Row]) -> list[str]:
+    """Return the columns of a table that has an exchange in each row, such as a prompt and a response."""
+    by_words = {" ".join(words_of(name)): name for name in sample[0]}
+    pair = [next(filter(None, map(by_words.get, side)), "") for side in (_ASKING, _ANSWERING)]
+    has_own_text = any(names_speaker(name) or names_text(name) for name in sample[0] if name not in pair)
+    return pair if all(pair) and not has_own_text else []
+
+
+def _are_labelled(cells: list[str]) -> bool:
+    """Whether the cells hold their own speakers, as in "Ann: Hello"."""
+    cells = cells[:200]
+    return sum(":" in cell[:40] or "：" in cell[:20] for cell in cells) > len(cells) / 2 and transcript.recognises(
+        "\n".join(cells)
+    )
 
 
 def under_headings(grid: Iterable[Cells], options: ReadOptions) -> Iterator[dict[str, str]]:
@@ -78,6 +109,6 @@ def _speeches(rows: Iterable[Row], text: str, speaker: str, reading: Reading) ->
     for row in rows:
         name = row.get(speaker, "")
         if not _NOBODY.fullmatch(name):
-            yield Line(row[text], name.strip())
+            yield Line(unescaped(row[text]), f"Speaker {name}" if name.isdecimal() else name.strip())
         elif row[text].strip():
             reading.skipped["stage directions"] += 1

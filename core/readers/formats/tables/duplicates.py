@@ -1,0 +1,50 @@
+"""Counts a table's duplicated rows once. People do say short things twice, so those need more evidence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from core.lines import Line
+from core.readers.formats.tables.columns import Row
+from core.readers.reading import Reading
+
+_DUPLICATES = "duplicated rows"
+_LONG_LINE = 60  # characters
+_SHORTEST_RUN = 5  # different lines in the same order, which do not recur by chance
+
+
+def distinct_rows(rows: Iterable[Row], sample: Sequence[Row], text: str, reading: Reading) -> Iterator[Row]:
+    """If the first column numbers the rows, drop a row that has the number and the text of an earlier one."""
+    first = next(iter(sample[0])) if sample else text
+    numbers = [row.get(first, "") for row in sample]
+    if not all(map(str.isdecimal, numbers)) or not len(numbers) / 2 <= len(set(numbers)) < len(numbers):
+        yield from rows
+        return
+    seen = set()
+    for row in rows:
+        if (key := tuple(row.values())) in seen:
+            reading.skipped[_DUPLICATES] += 1
+        else:
+            seen.add(key)
+            yield row
+
+
+def distinct_lines(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
+    """Drop a repeated line if it is long, follows itself, or is part of a repeated run."""
+    lines = list(lines)
+    texts = [line.text for line in lines]
+    firsts: dict[str, int] = {}
+    in_run = False
+    for place, line in enumerate(lines):
+        first = firsts.setdefault(line.text, place)
+        if first == place or not line.text:
+            in_run = False
+        elif not in_run and line == lines[first]:
+            run = texts[place : place + _SHORTEST_RUN]
+            in_run = run == texts[first : first + _SHORTEST_RUN] and len(set(run)) == _SHORTEST_RUN
+        if (
+            first < place
+            and line.text
+            and (in_run or line == lines[place - 1] or (len(line.text) >= _LONG_LINE and line == lines[first]))
+        ):
+            reading.skipped[_DUPLICATES] += 1
+        else:
+            yield line
