@@ -28,7 +28,8 @@ class ReplyTopic:
 
     def topic(self, speaker: int | None, recent: bytes, barred: Callable[[str], bool]) -> tuple[str, bytes]:
         """Return the best topic word that the corpus has, or "", and `recent` with that word recorded."""
-        numbers = {token.strip(): self._model.look_up(token) for token in dict.fromkeys(self._tokens)}
+        forms = (known_form(self._model, speaker, token) for token in dict.fromkeys(self._tokens))
+        numbers = {token.strip(): self._model.look_up(token) for token in forms}
         known = {word: np.array([number], np.int32) for word, number in numbers.items() if number > 0}
         for word in sorted(known, key=lambda word: -self._topic_score(word, known[word], speaker, recent)):
             if not barred(word):
@@ -46,6 +47,22 @@ class ReplyTopic:
             + _RECENT_TOPIC * recent_uses
             - math.log(uses)
         )
+
+
+def known_form(model: SuffixIndex, speaker: int | None, token: str) -> str:
+    """Return the token, or if the voice never uses it, an inflection that it does use: "owls" for "owl"."""
+    number = model.look_up(token)
+    if number >= 0 and model.is_used_by(speaker, number):
+        return token
+    others = model.inflections(token)
+    used = [other for other in others if model.is_used_by(speaker, other)] or (others if number < 0 else [])
+    return " " + model.token(used[0]).strip() if used else token
+
+
+def known_topic(model: SuffixIndex, speaker: int | None, text: str) -> str:
+    """Return the words of `--about`, in the voice's own inflection if they are a single word."""
+    tokens = tokenize(text)
+    return known_form(model, speaker, tokens[0]).strip() if len(tokens) == 1 else text
 
 
 def is_echo(line: str, history: Sequence[Line]) -> bool:

@@ -12,9 +12,12 @@ from core.index.jit import Ints
 from core.index.numbering import BOUNDARY, UNKNOWN, number
 from core.index.redaction import redact
 from core.index.rows import DEPTH, Arrays, Index, offsets, regroup, sort_rows
+from core.text.stems import COMMON_WORDS, language_of, stems
 from core.text.tokens import APART, STOP, traits, traits_of, words_of
 
 NOBODY = -1  # the speaker of a line that has none
+_SHORTEST_STEM = 3
+_MOST_RELATIVES = 2000  # tokens to stem for one word
 
 
 class SuffixIndex:
@@ -129,6 +132,35 @@ class SuffixIndex:
             self._found[word] = found
         return found
 
+    def inflections(self, token: str) -> list[int]:
+        """The numbers of the first tokens of the words that have this token's stem, commonest first."""
+        if not self._language:
+            return []
+        word, index = words_of([token])[0], self.index
+        (stem,) = stems([word], self._language)
+        # A stem may end in a letter that some of its words lack, as "poni" does for "pony".
+        prefix, tokens = word[: max(_SHORTEST_STEM, len(stem) - 1)], range(len(index.word_of))
+        start = bisect_left(tokens, prefix, key=self._word)
+        end = (
+            bisect_left(tokens, prefix + "\U0010ffff", start, key=self._word) if len(word) >= _SHORTEST_STEM else start
+        )
+        firsts = {self._word(number): number for number in reversed(range(start, min(end, start + _MOST_RELATIVES)))}
+        found = [
+            number
+            for number, other in zip(firsts.values(), stems(firsts, self._language), strict=True)
+            if other == stem
+        ]
+        return sorted(found, key=lambda number: -self._uses(number))
+
+    @cached_property
+    def _language(self) -> str | None:
+        uses = {word: self._uses(found) for word in COMMON_WORDS if (found := self.find_word(word)) != UNKNOWN}
+        return language_of(uses, self.size)
+
+    def _uses(self, token: int) -> int:
+        word = self.index.word_of[token]
+        return int(self.index.first_row[word + 1] - self.index.first_row[word])
+
     def _word(self, token: int) -> str:
         return words_of([self.token(token)])[0]
 
@@ -142,10 +174,7 @@ class SuffixIndex:
 
     def frequency(self, token: str) -> int:
         found = self.look_up(token)
-        if found in (UNKNOWN, BOUNDARY):
-            return 0
-        word = self.index.word_of[found]
-        return int(self.index.first_row[word + 1] - self.index.first_row[word])
+        return 0 if found in (UNKNOWN, BOUNDARY) else self._uses(found)
 
     def is_used_by(self, speaker: int | None, token: int) -> bool:
         """Whether the speaker ever uses the word of this token number."""

@@ -1,6 +1,7 @@
 """Notices when a file seems to have been misread, so that the admin is told what was seen and what would help."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from core.text.names import quoted
 
 _SAMPLE_LINES = 400
 _FEWEST_LINES = 6
+_ROW_CHARS = 100  # a few long lines are judged in parts of this size
 _LEAST_KEPT = 0.12  # even a screenplay that is mostly action has more speech
 _COLUMN = "If another column holds the words, name it with --text-column"
 _PLAIN = "save it as plain text, CSV or JSON"
@@ -42,11 +44,19 @@ def doubt_about(lines: list[Line], *, is_table: bool, script_size: int) -> str |
     if script_size > 5000 and (kept := sum(len(line.text) for line in lines) / script_size) < _LEAST_KEPT:
         return f"may be misread: only {kept:.0%} of it looked like speech. If it is no script, add --format book."
     sample = lines[:: len(lines) // _SAMPLE_LINES + 1]
-    if len(sample) < _FEWEST_LINES or any(line.author for line in sample):  # a chat's lines are never shown
+    if any(line.author for line in sample):  # a chat's lines are never shown
+        return None
+    if len(sample) < _FEWEST_LINES:
+        sample = [Line(part, line.speaker) for line in sample for part in textwrap.wrap(line.text, _ROW_CHARS)]
+    if len(sample) < _FEWEST_LINES:
         return None
     for seen, remedy in _doubts(sample, is_table):
         return f"may be misread: {seen}. {remedy[0].upper()}{remedy[1:]}."
     return None
+
+
+def _is_plain_word(word: str) -> bool:
+    return word.rstrip(",").replace("'", "").isalpha() and (len(word) < 2 or not word.isupper())
 
 
 def _doubts(sample: list[Line], is_table: bool) -> Iterator[tuple[str, str]]:
@@ -61,7 +71,7 @@ def _doubts(sample: list[Line], is_table: bool) -> Iterator[tuple[str, str]]:
         if len(found) >= share * len(texts):
             yield f"many lines hold {what}, such as {quoted(found[0])}", _COLUMN if is_table and share > 0.1 else remedy
     opening, count = Counter(text.split(" ", 1)[0] for text in texts).most_common(1)[0]
-    if count >= 0.8 * len(texts) and len(set(texts)) > _FEWEST_LINES and opening not in ("I", "The", "A", "You"):
+    if count >= 0.8 * len(texts) and len(set(texts)) > _FEWEST_LINES and not _is_plain_word(opening):
         yield f"most lines begin with {quoted(opening)}", _COLUMN if is_table else "remove it, or name a --format"
     if is_table and len(texts) > 20 and len(set(texts)) < len(texts) / 5 and sum(map(len, texts)) < 20 * len(texts):
         yield f"its lines are a few short values, such as {quoted(texts[0])}", _COLUMN

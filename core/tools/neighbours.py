@@ -28,7 +28,8 @@ class Neighbourhood:
     def family_of(self, token: str) -> int:
         """Return a token's family, or NO_FAMILY. An emoji's token may have a leading space or not, so try both."""
         known = (self._model.look_up(space + token.strip()) for space in (" ", ""))
-        words = (self._model.index.word_of[number] for number in known if number != UNKNOWN)
+        numbers = [number for number in known if number != UNKNOWN] or self._model.inflections(token)[:1]
+        words = (self._model.index.word_of[number] for number in numbers)
         return max((int(self.vocabulary.family_of[word]) for word in words), default=NO_FAMILY)
 
     def nearest(self, families: list[int], vectors: Vectors) -> list[Found]:

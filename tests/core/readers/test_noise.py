@@ -93,7 +93,8 @@ def test_special_tokens_part_texts():
 
 
 def test_aozora_notation_goes():
-    book = "［＃５字下げ］一［＃「一」は中見出し］\n\n猫は毎朝｜暖簾《のれん》の下［＃「下」に傍点］にいた。\n\n底本：「短篇集」\n入力：花子\n"
+    book = "［＃５字下げ］一［＃「一」は中見出し］\n\n"
+    book += "猫は毎朝｜暖簾《のれん》の下［＃「下」に傍点］にいた。\n\n底本：「短篇集」\n入力：花子\n"
     assert texts(book.encode("cp932")) == ["猫は毎朝暖簾の下にいた。"]
 
 
