@@ -16,6 +16,7 @@ from core.text.sentences import is_finished
 _PAGE_NUMBER = re.compile(r"[-–(\[ ]{0,3}(?:(?:page|p\.) )?#[a-z]?(?: ?(?:of|/) ?#)?[-–.)\] ]{0,3}")
 _CONTINUED = re.compile(r"(?:#[a-z]? )?\(?continued\)?:?(?: \(#\))?(?: #[a-z]?)?")
 _NUMBER = re.compile(r"\d+")
+_BLOCK_QUOTE = re.compile(r"^> ", re.MULTILINE)
 _EDGE_ROWS = 3
 _EMPHASES = {
     "_": re.compile(r"_(?<![\w/=:]_)_?(?=[^\s_])([^_]{1,400}+)(?<=\S)__?(?!\w)"),
@@ -27,6 +28,8 @@ def body_of(text: str, reading: Reading) -> str:
     text = without_page_marks(without_notation(without_boilerplate(text, reading), reading), reading)
     if "\f" in text:
         text = _joined_pages(text, reading)
+    if text.count("\n>", 0, 5000) > text.count("\n", 0, 5000) / 2:  # a script pasted as Markdown's block quotes
+        text = _BLOCK_QUOTE.sub("", text)
     for mark, emphasis in _EMPHASES.items():
         if mark in text:
             text = emphasis.sub(r"\1", text)

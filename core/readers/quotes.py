@@ -12,6 +12,7 @@ _MARK = re.compile(
     r"""|(?<![\w.,!?].)(?<=['‘])(?![Tt](?:is|was|were|will)\b|em\b)(?=[^\W\d])(?P<opens>)"""
     r"""|(?<=\S['’])(?!\w)(?P<closes>))"""
 )
+_WHOLE_QUOTATION = re.compile(r'["“„«「]([^"“”„«»「」]++)["”“»」]')
 # Languages disagree about which mark of a pair opens, so a mark closes if one of its family is open.
 _FAMILIES = {mark: family for family in ('"“”„', "«»", "「」", "『』", "‘’'") for mark in family}
 
@@ -44,3 +45,9 @@ def _without(text: str, positions: Iterable[int | None]) -> str:
     for position in sorted((position for position in positions if position is not None), reverse=True):
         text = text[:position] + text[position + 1 :]
     return text
+
+
+def unquoted(text: str) -> str:
+    """Remove the marks from a text that is one quotation and nothing else."""
+    match = _WHOLE_QUOTATION.fullmatch(text)
+    return match[1] if match else text

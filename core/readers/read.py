@@ -28,7 +28,7 @@ from core.readers.layout import size_without_indents
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 from core.readers.unreadable import Media, Unreadable
-from core.text.cleaning import clean_lines
+from core.text.cleaning import clean_lines, clean_name
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +81,9 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
         reading.problems += media
     if not reading.lines:
         raise _nothing_read(name, len(files), reading)
+    for line in reading.lines if reading.full_names else ():
+        if line.speaker in reading.full_names and not line.author:
+            line.speaker = clean_name(reading.full_names[line.speaker])
     unify_speakers(reading.lines, keep={one.name for one in reading.cards})
     return reading
 

@@ -26,5 +26,11 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)  # counts by plural noun, such as "stage directions"
     problems: list[str] = field(default_factory=list)  # a sentence for each archive member left out
     doubts: list[str] = field(default_factory=list)  # a sentence for each file that seems to have been misread
+    full_names: dict[str, str] = field(default_factory=dict)  # by the label that stands for each in a script
     cards: list[Card] = field(default_factory=list)
     other_names: list[tuple[str, str]] = field(default_factory=list)  # a speaker, and another name that they go by
+
+    def doubt(self, sentence: str) -> None:
+        """Record a doubt once, though many files of an archive may raise it."""
+        if sentence not in self.doubts:
+            self.doubts.append(sentence)

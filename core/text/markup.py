@@ -11,7 +11,7 @@ _MENTION = re.compile(
     r"(?P<id>[\w^:{} -]{1,80}+)(?:\|@?(?P<label>[^<>]{0,80}+))?>"
 )
 _UNNAMED = {"@": "someone", "@!": "someone", "@&": "team", "!subteam^": "team", "!": "everyone"}
-SPECIAL_TOKEN = re.compile(r"<\|\w{1,30}+\|>")  # a language model's, such as <|endoftext|>
+SPECIAL_TOKEN = re.compile(r"<\|\w{1,30}+\|>|__eo[ut]__")  # a language model's or a data set's: <|endoftext|>
 _SPANS = {
     mark * 2: re.compile(rf"(?<![\w{mark}])([{mark}]{{2,3}}+)(?!\s)([^{mark}]{{1,500}}+)(?<!\s)\1(?![\w{mark}])")
     for mark in "*~|"

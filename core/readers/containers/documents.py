@@ -19,7 +19,7 @@ _HTML = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}[mK]")
-_TOKEN_ENDS_ROW = re.compile(r"<\|\w++\|>(?:\n|\Z)")
+_TOKEN_ENDS_ROW = re.compile(r"(?:<\|\w++\|>|__eo[ut]__) ?(?:\n|\Z)")
 _OTHER_MARKUP = re.compile(r"\s*+(?:\{\\rtf|<\?xml|<svg\b|<tt\b|<SAMI>|%!PS)")
 
 

@@ -34,7 +34,7 @@ def unify_speakers(lines: list[Line], keep: Container[str] = ()) -> None:
 
 def bare_name(label: str) -> str:
     """Return a speaker's label without extensions such as (V.O.), (CONT'D) and [aside]."""
-    return _EXTENSION.sub("", label.replace("_", " ")).strip(" :*^") or label
+    return _EXTENSION.sub("", label.replace("_", " ")).strip(" :*^").removesuffix("#") or label
 
 
 def _key(label: str) -> str:

@@ -11,6 +11,7 @@ from core.readers.formats import (
     novel,
     play,
     prose,
+    quotations,
     renpy,
     screenplay,
     subtitles,
@@ -48,7 +49,19 @@ APPS: tuple[Format, ...] = (discord_json, slack, telegram, discord_package, disc
 CHATS: tuple[Format, ...] = (*APPS, table, log, meeting)
 TABLES: tuple[Format, ...] = (json, delimited)
 SCRIPTS: tuple[Format, ...] = (fountain, screenplay, play, transcript)
-FORMATS: tuple[Format, ...] = (*CHATS, card, xml_script, renpy, *TABLES, subtitles, lyrics, *SCRIPTS, novel, prose)
+FORMATS: tuple[Format, ...] = (
+    *CHATS,
+    card,
+    xml_script,
+    renpy,
+    *TABLES,
+    subtitles,
+    lyrics,
+    *SCRIPTS,
+    quotations,
+    novel,
+    prose,
+)
 
 
 def app_format(text: str) -> Format | None:

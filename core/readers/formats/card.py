@@ -37,7 +37,7 @@ _USER = r"(?i:\{\{user\}\}|<user>)"
 _USER_ADDRESSED = re.compile(rf", ?{_USER}(?=[,.!?~…]|$)|(?<=\w) {_USER}(?=[,!])")
 _MARKUP = re.compile(r"\{\{[^{}]*+\}\}|<!--[^>]*+>|</?[a-zA-Z][^<>]*+>|!\[[^\[\]]*+\]\([^()]*+\)|```[^`]*+```")
 _BOLD = re.compile(r"\*\*++")
-_ACTION = re.compile(r"\*[^*]++\*?|\[[^\[\]]*+\]")
+_ACTION = re.compile(r"\*[^*]++\*?|\[[^\[\]]*+\]|\([^()]*+\)|（[^（）]*+）")
 _STRESSED = re.compile(r"(?<=[\w,] )\*([\w'’]++)\*(?=[,.!?]| [a-z])")
 _QUOTATION = re.compile(r'["“「«]([^"“”「」«»]++)["”」»]')
 

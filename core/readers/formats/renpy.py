@@ -23,7 +23,9 @@ _SAY = re.compile(
     re.MULTILINE,
 )
 _STATEMENT = re.compile(
-    r"^ *+(?:label [\w.]++(?:\(.*\))?:|define \w++ = \w*Character\(|menu:|(?:scene|show|hide|jump) \w[\w ]*+$)",
+    r"^ *+(?:label [\w.]++(?:\(.*\))?:|define \w++ = \w*Character\(|menu:"
+    r"|translate \w++ \w++:|screen \w++\(.*\):|init (?:-?\d++ )?python:|define (?:gui|config)\.\w++ =)"
+    r"|^ {4,}+(?:scene|show|hide|jump) \w[\w ]*+$",
     re.MULTILINE,
 )
 _NOT_CHARACTERS = frozenset(
@@ -32,22 +34,25 @@ _NOT_CHARACTERS = frozenset(
     action call jump return if elif use key idle hover old new narrator centered window at with tag size import print
     """.split()  # noqa: SIM905
 )
+_NOT_STORY = re.compile(
+    r"^( *+)(?:screen|style|init|python|transform|image|layeredimage|define|default)\b.*+(?:\n(?:\1[ \t].*+| *+$))*+",
+    re.MULTILINE,
+)
 _TAG = re.compile(r"(?<!\{)\{[^{}]*+\}")
 _VARIABLE = re.compile(r",? ?(?<!\[)\[[\w.!]++\]")
 _ESCAPE = re.compile(r"\\(.)")
 
 
 def recognises(text: str) -> bool:
-    excerpt = text[:4000] + sample(text)
-    if '"' not in excerpt or len(_STATEMENT.findall(excerpt)) < 2:
-        return False
-    return any(match["who"] for match in _SAY.finditer(excerpt))
+    excerpt = sample(text)
+    return '"' in excerpt and len(_STATEMENT.findall(excerpt)) >= 2
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
-    names = {variable: _words(name) or None for variable, name in _CHARACTER.findall(text)}
+    names = {variable: _words(name) for variable, name in _CHARACTER.findall(text) if _words(name)}
+    reading.full_names |= names  # a game often defines its characters in a file of their own
     speaker = None
-    for say in _SAY.finditer(text):
+    for say in _SAY.finditer(_NOT_STORY.sub("", text)):
         who = say["who"]
         if who in _NOT_CHARACTERS and who not in names:
             continue

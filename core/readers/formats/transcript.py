@@ -15,6 +15,7 @@ from core.readers.dialogue.names import is_personal
 from core.readers.dialogue.scripts import require_speeches, unspoken
 from core.readers.dialogue.turns import Label, Turn, is_dialogue, label_pattern, split_turns
 from core.readers.layout import BLANK_ROW, TIMESTAMP, Wrapping, indent, join_rows, sample
+from core.readers.quotes import unquoted
 from core.readers.reading import Reading
 from core.text.sentences import is_finished
 
@@ -26,13 +27,16 @@ _NAME = rf"(?=[^\W_])({_WORD}(?: {_WORD}){{0,9}}?)"
 _LEAD = rf"(?:(?:[-•*]|>>?|\d{{1,4}}\.) )?(?:{TIMESTAMP}(?: ?[-–] ?{TIMESTAMP})?[ \t\-–|]{{0,4}}+)?"
 _MANNER = r"(?: ?[(\[（][^()\[\]\n]{1,80}+[)\]）]){0,2}+"
 _COLON = label_pattern(
-    rf"{_LEAD}[*\[【]?{_NAME}[*\]】]?{_MANNER}(?: {TIMESTAMP})? ?(?::(?![\d/\\:=)(]\S)|：)\*?"
+    rf"{_LEAD}[*\[【#]?{_NAME}[*\]】]?{_MANNER}(?: {TIMESTAMP})? ?(?::(?![\d/\\:=)(]\S)|：)\*?"
     rf"(?: *+{TIMESTAMP}(?<=[\])]))?"
 )
 # A file uses only one of these patterns. Text that matches the others is then a direction or speech.
 _OTHER_LABELS = (
     label_pattern(rf"{_NAME}[ \t]{{1,8}}+{TIMESTAMP}(?= *+\n)"),  # as transcription services write it
     label_pattern(rf"{_LEAD}[\[【]{_NAME}[\]】](?! *+\n)"),
+    label_pattern(rf"\({_NAME}\)(?! *+\n)"),
+    label_pattern(rf"{_NAME}>>? "),
+    label_pattern(rf"\d{{1,6}}+\)?[ \t]++{_NAME}{_MANNER}:"),  # numbered turns
     label_pattern(rf"{_LEAD}{_NAME}{_MANNER} [-–—] "),
     label_pattern(rf"{_NAME}{_MANNER}(?=「)"),
     label_pattern(rf"[-–—=~*<\[【]{{1,3}}+ ?{_NAME}{_MANNER} ?[-–—=~*>\]】]{{1,3}}+(?= *+\n *+\S)"),  # above the speech
@@ -71,6 +75,7 @@ def _speeches(text: str, reading: Reading) -> Iterator[Line]:
     excerpt = sample(text)
     pattern, wrapping = _pattern_of(excerpt) or _COLON, Wrapping.of(excerpt)
     turns = list(split_turns(excerpt, pattern, any_case=True))
+    are_quoted = sum(body.lstrip()[:1] in '"“«' for _, body in turns) > len(turns) / 2
     hangs = not _indents_mark_action(turns)
     runs_on = _speeches_run_on(turns, wrapping, hangs)
     for label, body in split_turns(text, pattern, any_case=True):
@@ -78,9 +83,7 @@ def _speeches(text: str, reading: Reading) -> Iterator[Line]:
             yield from unspoken(body, reading)
             continue
         speech, *rest = _passages(label, body, wrapping, hangs)
-        if speech.startswith("「") and speech.find("」") == len(speech) - 1:
-            speech = speech[1:-1]
-        spoken = [speech]
+        spoken = [unquoted(speech) if are_quoted or speech[:1] == "「" else speech]
         for passage in rest:
             if _is_heading(passage):
                 reading.skipped["headings"] += 1

@@ -4,7 +4,7 @@ import pytest
 
 from core.limits import Limits
 from tests.core.readers.scene import SCENE, srt, written
-from tests.core.readers.uploads import epub, parquet, pdf, read, refusal, said, xlsx
+from tests.core.readers.uploads import epub, parquet, pdf, read, refusal, said, xlsx, zipped
 
 SCREENPLAY = " " * 30 + "{NAME}\n" + " " * 20 + "{text}\n\n\n"
 TABLE = "<table>{}</table>".format(
@@ -49,6 +49,12 @@ FORMS = {
             for name, text in [("system", "Be brief."), *SCENE]
         ]
     },
+    "keyed, with ids and actions": [{"ACTION": "Mist lifts."}, *({name: text, "_id": "a1"} for name, text in SCENE)],
+    "names in lists": [{"number": n, "names": [name], "utterances": [text]} for n, (name, text) in enumerate(SCENE)],
+    "quoted speeches": written('{n} {name}: "{text}"\n'),
+    "block quotes": written("> **{NAME}**\n> {text}\n\n"),
+    "signed quotations": written("{n}. “{text}” — {name}, The Pond\n"),
+    "a fortune file": written("{text}\n\t\t-- {name}\n%\n"),
     "parallel lists": [{"id": "a", "speakers": [s for s, _ in SCENE], "utterances": [t for _, t in SCENE]}],
     "Ren'Py": "".join(f'define {name[0]} = Character(_("{name}"))\n' for name in ("Heron", "Toad", "Newt"))
     + 'label start:\n    play music "dawn.ogg"\n    "Mist lifts."\n'
@@ -98,6 +104,22 @@ def test_a_narrator_and_a_quiet_character_are_not_taken_for_directions():
         "Narrator: Toad sat down.\nSnail: So cold.\n",
     ]
     assert {"Narrator", "Snail"} < {name for name, _ in said(written("{name}: {text}\n", extras * 2))}
+
+
+def test_a_column_names_the_speakers_if_its_values_are_said_as_names():
+    table = "beast,text\n" + written('{name},"{text} Ask Toad or Heron."\n')
+    assert [name for name, _ in said(table)] == [name for name, _ in SCENE]
+
+
+def test_a_column_that_may_name_speakers_is_pointed_out():
+    reading = read("beast,text\n" + written('{name},"{text}"\n{name},"Well, {text}"\n'))
+    assert reading.doubts == ["The column “beast” may name speakers. If so, choose it with --speaker-column."]
+
+
+def test_a_game_may_define_its_characters_in_another_file():
+    cast = "".join(f'define {name[0]} = Character("{name}")\n' for name in ("Heron", "Toad", "Newt"))
+    story = 'screen map():\n    variant "small"\nlabel start:\n' + written('    {name[0]} "{text}"\n')
+    assert said(zipped({"act1.rpy": story, "cast.rpy": cast})) == SCENE
 
 
 def test_a_short_line_that_is_said_again_later_is_kept():

@@ -156,7 +156,10 @@ def _sender_columns(columns: dict[str, list[str]], messages: int, options: ReadO
     named = [
         name
         for name, cells in columns.items()
-        if _names_a_sender(name) and median(map(len, cells)) <= 100 and not cells[0].startswith("http")
+        if _names_a_sender(name)
+        and median(map(len, cells)) <= 100
+        and not cells[0].startswith("http")
+        and cells[0].lower() not in ("true", "false")  # "is_user"
     ]
     if named and sum(len(columns[name]) for name in named) >= messages / 4:
         return sorted(named, key=rank)

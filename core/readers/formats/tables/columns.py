@@ -1,11 +1,14 @@
 """Chooses which column of a table holds the text, and which the speaker."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from core.readers.options import ReadOptions
 from core.readers.unreadable import Unreadable
+from core.text.names import JOINING_WORDS
 
 Row = Mapping[str, str]
 Columns = Mapping[str, list[str]]  # a sample of each column's cells, without the empty ones
@@ -21,7 +24,7 @@ _TEXT_NAMES = tuple(
 _TEXT_FIELDS = ("says", "said", "words", "mes", "value")  # only as a whole heading
 _SPEAKER_NAMES = tuple(
     """
-    speaker character char player actor who speakers author username user sender from person name role nick artist
+    speaker character char player actor who speakers names author username user sender from person name role nick artist
     personaje personagem personnage personaggio hablante sprecher figur rolle персонаж 角色 話者 화자
     """.split()  # noqa: SIM905
 )
@@ -45,6 +48,8 @@ _ABOUT_A_COLUMN = frozenset(
     id no num number count type index episode scene file title location url length date time lang
     """.split()  # noqa: SIM905
 )
+_NAME_IN_SPEECH = re.compile(r"(?<=[a-zа-я,] )[A-ZА-Я][^\W\d_]{2,}+")
+_FEWEST_ROWS = 10
 _MOST_LISTED = 20
 
 
@@ -96,10 +101,36 @@ def choose_columns(rows: Sequence[Row], options: ReadOptions) -> tuple[str, str 
     if numbered := next((name for name in columns if words_of(name) in (("speaker",), ("speaker", "id"))), None):
         return text, numbered
     # If the headings are not recognised, take a column of recurring names as the speakers.
-    casts = [] if names_text(text) else [name for name, cells in worded.items() if _holds_names(cells)]
+    casts = [name for name, cells in worded.items() if _holds_names(cells)]
+    spoken = [name for name in casts if _take_turns(worded[name]) and _are_spoken(worded[name], columns[text])]
+    casts = spoken[:1] or ([] if names_text(text) else casts)
     if len(casts) > 1:
         raise _column_error("has several columns that could be the speaker", columns, "--speaker-column")
     return text, next(iter(casts), None)
+
+
+def possible_speaker_column(rows: Sequence[Row], text: str) -> str | None:
+    """Return a column that may name speakers, though it could as well hold moods or topics."""
+    for name in rows[0] if len(rows) >= _FEWEST_ROWS else ():
+        cells = [cell for row in rows if (cell := row.get(name, "").strip())]
+        is_cast = len(cells) > len(rows) / 2 and _holds_words(cells) and _holds_names(cells) and _take_turns(cells)
+        if is_cast and name != text and _ABOUT_A_COLUMN.isdisjoint(words_of(name)):
+            return name
+    return None
+
+
+def _take_turns(cells: list[str]) -> bool:
+    """Whether a column changes from row to row, as speakers do and episodes or places do not."""
+    return sum(one != other for one, other in pairwise(cells)) > len(cells) / 3
+
+
+def _are_spoken(names: list[str], texts: list[str]) -> bool:
+    """Whether the commonest values are said as names are: with a capital, in mid-sentence."""
+    if len(set(names)) > 0.4 * len(names):
+        return False
+    said = {word.casefold() for word in _NAME_IN_SPEECH.findall("\n".join(texts))} - JOINING_WORDS
+    common = [name for name, _ in Counter(names).most_common(5)]
+    return sum(not said.isdisjoint(name.casefold().split()) for name in common) >= max(2, len(common) / 2.5)
 
 
 def _rank(column: str, known: Sequence[str]) -> tuple[bool, int] | None:

@@ -16,6 +16,7 @@ LABEL = "JSON table"
 
 MAX_DEPTH = 64
 _NAME_KEYS = ("name", "display_name", "username", "screen_name")
+_SAMPLE_ITEMS = 200
 _NESTED = (list, dict)
 
 
@@ -44,8 +45,8 @@ class _Flattener:
             yield {**above, key: _cell(value)}
         elif value and all(map(_is_flat_list, value)):
             yield from under_headings(([_cell(cell) for cell in cells] for cells in value), self._options)
-        elif self._are_keyed_by_speaker(value):
-            yield from ({"speaker": name, "text": _cell(said)} for item in value for name, said in item.items())
+        elif self._are_keyed_by_speaker(value, key):
+            yield from self._keyed_rows(value, depth)
         else:
             for item in value:
                 yield from self.rows(item, key, above, depth + 1)
@@ -56,6 +57,9 @@ class _Flattener:
         if not nested:
             yield {**above, **cells}
             return
+        for key in filter(self._is_speaker, list(nested)):
+            if cells and _is_flat_list(nested[key]) and len(nested[key]) <= 1:  # "speakers": ["Ann"]
+                cells[key] = "".join(map(_cell, nested.pop(key)))
         is_parallel = not cells or (any(map(self._is_speaker, nested)) and any(map(names_text, nested)))
         if is_parallel and len(nested) > 1 and (rows := self._side_by_side(nested)):
             yield from rows
@@ -80,15 +84,34 @@ class _Flattener:
             return None
         return (dict(zip(lists, map(_cell, cells), strict=True)) for cells in zip(*lists.values(), strict=True))
 
-    def _are_keyed_by_speaker(self, items: list[Any]) -> bool:
+    def _are_keyed_by_speaker(self, items: list[Any], key: str) -> bool:
         """Whether a list's items are like {"Ann": "Hello"}."""
-        if not all(isinstance(item, dict) and len(item) == 1 and _is_flat_list([*item.values()]) for item in items):
-            return False
-        keys = {key for item in items for key in item}
-        return len(keys) > 1 and not self._options.text_column and not any(map(names_text, keys))
+        keys = [_own_keys(item) for item in items[:_SAMPLE_ITEMS]]
+        names = {own[0] for own in keys if len(own) == 1}
+        are_single = sum(len(own) == 1 for own in keys) >= 0.8 * len(keys)
+        are_names = len(names) > 1 or (key != "text" and names_text(key) and any(name[:1].isupper() for name in names))
+        return are_single and are_names and not self._options.text_column and not any(map(names_text, names))
+
+    def _keyed_rows(self, items: list[Any], depth: int) -> Iterator[Row]:
+        if depth > MAX_DEPTH:
+            raise Unreadable(TOO_DEEP)
+        for item in items:
+            yield from ({"speaker": name, "text": _cell(item[name])} for name in _own_keys(item))
+            for inner in item.values() if isinstance(item, dict) else [item]:
+                if isinstance(inner, list):  # the branches of a choice
+                    yield from self._keyed_rows(inner, depth + 1)
 
     def _is_speaker(self, key: str) -> bool:
         return names_speaker(key, exactly=True) or same_name(key, self._options.speaker_column)
+
+
+def _own_keys(item: object) -> list[str]:
+    """Return an object's keys that hold text, without private ones such as "_id"."""
+    return (
+        [key for key, value in item.items() if isinstance(value, str) and key[:1] != "_"]
+        if isinstance(item, dict)
+        else []
+    )
 
 
 def _is_flat_list(value: object) -> bool:

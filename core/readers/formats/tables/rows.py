@@ -7,12 +7,21 @@ from itertools import chain, islice
 from core.lines import Line
 from core.readers.dialogue.directions import without_asides
 from core.readers.formats import transcript
-from core.readers.formats.tables.columns import Row, choose_columns, names_speaker, names_text, same_name, words_of
+from core.readers.formats.tables.columns import (
+    Row,
+    choose_columns,
+    names_speaker,
+    names_text,
+    possible_speaker_column,
+    same_name,
+    words_of,
+)
 from core.readers.formats.tables.duplicates import distinct_lines, distinct_rows
 from core.readers.formats.tables.posts import are_posts, own_words
 from core.readers.options import ReadOptions
 from core.readers.reading import Reading
 from core.text.markup import unescaped
+from core.text.names import quoted
 
 Cells = Sequence[str]
 
@@ -41,6 +50,8 @@ def lines_of(rows: Iterable[Row], reading: Reading) -> Iterator[Line]:
     elif not reading.options.speaker_column and _are_labelled([row[text] for row in sample]):
         return transcript.read("\n".join(row[text] for row in rows), reading)
     else:
+        if not (speaker or reading.options.speaker_column) and (name := possible_speaker_column(sample, text)):
+            reading.doubt(f"The column {quoted(name)} may name speakers. If so, choose it with --speaker-column.")
         lines = (Line(unescaped(row[text]), row.get(speaker or "") or None) for row in rows)
     lines = distinct_lines(own_words(lines, reading) if sample and are_posts(sample[0]) else lines, reading)
     return without_asides(lines, reading) if has_cast else lines
