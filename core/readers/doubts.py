@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from core.lines import Line
 from core.text.names import quoted
 
-_SAMPLE_LINES = 400
+_SAMPLE_LINES = 120
 _FEWEST_LINES = 6
 _ROW_CHARS = 100  # a few long lines are judged in parts of this size
 _LEAST_KEPT = 0.12  # even a screenplay that is mostly action has more speech
@@ -50,7 +50,7 @@ def doubt_about(lines: list[Line], *, is_table: bool, script_size: int) -> str |
         sample = [Line(part, line.speaker) for line in sample for part in textwrap.wrap(line.text, _ROW_CHARS)]
     if len(sample) < _FEWEST_LINES:
         return None
-    for seen, remedy in _doubts(sample, is_table):
+    for seen, remedy in _doubts(sample, is_table, is_whole=len(lines) <= _SAMPLE_LINES):
         return f"may be misread: {seen}. {remedy[0].upper()}{remedy[1:]}."
     return None
 
@@ -59,7 +59,7 @@ def _is_plain_word(word: str) -> bool:
     return word.rstrip(",").replace("'", "").isalpha() and (len(word) < 2 or not word.isupper())
 
 
-def _doubts(sample: list[Line], is_table: bool) -> Iterator[tuple[str, str]]:
+def _doubts(sample: list[Line], is_table: bool, is_whole: bool) -> Iterator[tuple[str, str]]:
     texts = [line.text for line in sample]
     speakers = Counter(line.speaker for line in sample if line.speaker)
     labels = Counter(match[0] for line in sample if not line.speaker and (match := _LABEL.match(line.text)))
@@ -75,6 +75,6 @@ def _doubts(sample: list[Line], is_table: bool) -> Iterator[tuple[str, str]]:
         yield f"most lines begin with {quoted(opening)}", _COLUMN if is_table else "remove it, or name a --format"
     if is_table and len(texts) > 20 and len(set(texts)) < len(texts) / 5 and sum(map(len, texts)) < 20 * len(texts):
         yield f"its lines are a few short values, such as {quoted(texts[0])}", _COLUMN
-    if len(speakers) > 20 and len(speakers) > 0.9 * speakers.total() and len(sample) < _SAMPLE_LINES / 2:
+    if len(speakers) > 20 and len(speakers) > 0.9 * speakers.total() and is_whole:
         remedy = "choose with --speaker-column, which may be none" if is_table else "if it has none, add --format prose"
         yield f"nearly every line has a speaker of its own, such as {quoted(next(iter(speakers)))}", remedy

@@ -32,7 +32,7 @@ from core.text.cleaning import clean_lines, clean_name
 
 log = logging.getLogger(__name__)
 
-_FILES_DOUBTED = 50  # the largest of an archive, which are checked for signs of a misreading
+_FILES_DOUBTED = 20  # the largest of an archive, which are checked for signs of a misreading
 _FAULT = "could not be read, through a fault in Bray; try it in another format."
 _ONE_CHAT = "send a chat by itself to have it read"
 _NEXT_STEP = "check that it is the right file"

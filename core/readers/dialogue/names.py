@@ -49,13 +49,10 @@ _PERSONAL = re.compile(
 
 def may_be_name(label: str) -> bool:
     """Whether a label could be a speaker's name, in upper or lower case."""
-    is_short = len(label) <= 40 and label.count(" ") < 6
-    is_office = len(label) <= MAX_NAME_CHARS and all(
-        word[0].isupper() or word in _IN_AN_OFFICE for word in label.split()
-    )
-    return (is_short or is_office) and not (
-        label.lower() in _FIELDS or is_heading(label) or _INTRODUCES_WORDS.search(label)
-    )
+    is_long = len(label) > 40 or label.count(" ") > 5
+    if is_long and not (len(label) <= MAX_NAME_CHARS and is_capitalised(label)):
+        return False
+    return not (label.lower() in _FIELDS or is_heading(label) or _INTRODUCES_WORDS.search(label))
 
 
 def is_heading(label: str) -> bool:

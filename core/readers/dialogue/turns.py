@@ -53,6 +53,9 @@ def split_turns(
         return Label(name, len(indent.expandtabs()), blank is not None, row_end is not None)
 
     found = [(label, *span) for groups, span in _matches(text, pattern) if (label := label_of(*groups))]
+    if not found:
+        yield Turn(None, text)
+        return
     sure, possible = _classify_labels(Counter(label for label, _, _ in found), any_case)
     current, position = None, 0
     for label, start, end in found:

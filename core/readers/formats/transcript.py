@@ -27,18 +27,20 @@ _NAME = rf"(?=[^\W_])({_WORD}(?: {_WORD}){{0,9}}?)"
 _LEAD = rf"(?:(?:[-•*]|>>?|\d{{1,4}}\.) )?(?:{TIMESTAMP}(?: ?[-–] ?{TIMESTAMP})?[ \t\-–|]{{0,4}}+)?"
 _MANNER = r"(?: ?[(\[（][^()\[\]\n]{1,80}+[)\]）]){0,2}+"
 _COLON = label_pattern(
+    r"(?=[^\n:：]*+[:：])"  # passes quickly over a row without a colon
     rf"{_LEAD}[*\[【#]?{_NAME}[*\]】]?{_MANNER}(?: {TIMESTAMP})? ?(?::(?![\d/\\:=)(]\S)|：)\*?"
     rf"(?: *+{TIMESTAMP}(?<=[\])]))?"
 )
+_NUMBERED = label_pattern(rf"\d{{1,6}}+\)?[ \t]++{_NAME}{_MANNER}:")
+_ROW_NUMBER = re.compile(r"\n(\d{1,6}+)\)?[ \t]")
 # A file uses only one of these patterns. Text that matches the others is then a direction or speech.
 _OTHER_LABELS = (
-    label_pattern(rf"{_NAME}[ \t]{{1,8}}+{TIMESTAMP}(?= *+\n)"),  # as transcription services write it
+    label_pattern(rf"(?=[^\n:]*+:){_NAME}[ \t]{{1,8}}+{TIMESTAMP}(?= *+\n)"),  # as transcription services write it
     label_pattern(rf"{_LEAD}[\[【]{_NAME}[\]】](?! *+\n)"),
     label_pattern(rf"\({_NAME}\)(?! *+\n)"),
-    label_pattern(rf"{_NAME}>>? "),
-    label_pattern(rf"\d{{1,6}}+\)?[ \t]++{_NAME}{_MANNER}:"),  # numbered turns
-    label_pattern(rf"{_LEAD}{_NAME}{_MANNER} [-–—] "),
-    label_pattern(rf"{_NAME}{_MANNER}(?=「)"),
+    label_pattern(rf"(?=[^\n>]*+>){_NAME}>>? "),
+    label_pattern(rf"(?=.{{1,150}}? [-–—] ){_LEAD}{_NAME}{_MANNER} [-–—] "),
+    label_pattern(rf"(?=[^\n「]*+「){_NAME}{_MANNER}(?=「)"),
     label_pattern(rf"[-–—=~*<\[【]{{1,3}}+ ?{_NAME}{_MANNER} ?[-–—=~*>\]】]{{1,3}}+(?= *+\n *+\S)"),  # above the speech
 )
 _LOST_BREAK = re.compile(
@@ -65,7 +67,8 @@ def _with_breaks(text: str) -> str:
 
 
 def _pattern_of(excerpt: str) -> re.Pattern[str] | None:
-    patterns = (_COLON, *_OTHER_LABELS)
+    are_numbered = len(set(_ROW_NUMBER.findall(excerpt))) > max(3, excerpt.count(":") / 2)  # unlike "3 Little Pigs:"
+    patterns = (_NUMBERED if are_numbered else _COLON, *_OTHER_LABELS)
     return next(
         (p for p in patterns if is_dialogue(list(split_turns(excerpt, p, any_case=True)), is_marked=p is _COLON)), None
     )
@@ -131,9 +134,9 @@ def _passages(label: Label, body: str, wrapping: Wrapping, hangs: bool) -> list[
         for raw in block.split("\n"):
             if not (row := raw.strip()):
                 continue
-            is_indented = indent(raw) > label.indent
+            is_indented = raw[0] in " \t" and indent(raw) > label.indent
             goes_on = above and (label.alone or is_indented or row[0].islower() or wrapping.continues(above, row))
-            is_action = is_indented and not hangs and len(passages) == 1 and is_finished(above)
+            is_action = not hangs and is_indented and len(passages) == 1 and is_finished(above)
             if goes_on and not is_action and not _is_heading(row):
                 passages[-1].append(row)
             else:

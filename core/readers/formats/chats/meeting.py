@@ -46,7 +46,7 @@ _UNREHEARSED = re.compile(
 def recognises(text: str) -> bool:
     head = text[:_EDGE_CHARS]
     is_signed = _is_signed(f"{head[:1000]}\n{text[-300:]}")
-    is_zoom = head.lstrip().startswith("WEBVTT") and "<v" not in head and ": " in head
+    is_zoom = head.lstrip().startswith("WEBVTT") and "<v" not in head and head.count(": ") > head.count("-->") / 2
     is_timed = "-->" not in head and len(_RUNNING_TIME.findall(head)) > 2
     if not (is_signed or is_zoom or is_timed) or not (form := _form_of(text)):
         return False

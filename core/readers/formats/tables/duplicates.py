@@ -16,8 +16,11 @@ def distinct_rows(rows: Iterable[Row], sample: Sequence[Row], text: str, reading
     first = next(iter(sample[0])) if sample else text
     numbers = [row.get(first, "") for row in sample]
     if not all(map(str.isdecimal, numbers)) or not len(numbers) / 2 <= len(set(numbers)) < len(numbers):
-        yield from rows
-        return
+        return iter(rows)
+    return _unseen(rows, reading)
+
+
+def _unseen(rows: Iterable[Row], reading: Reading) -> Iterator[Row]:
     seen = set()
     for row in rows:
         if (key := tuple(row.values())) in seen:
@@ -27,24 +30,21 @@ def distinct_rows(rows: Iterable[Row], sample: Sequence[Row], text: str, reading
             yield row
 
 
-def distinct_lines(lines: Iterable[Line], reading: Reading) -> Iterator[Line]:
+def distinct_lines(lines: Iterable[Line], reading: Reading) -> list[Line]:
     """Drop a repeated line if it is long, follows itself, or is part of a repeated run."""
-    lines = list(lines)
-    texts = [line.text for line in lines]
+    lines, kept = list(lines), []
     firsts: dict[str, int] = {}
     in_run = False
     for place, line in enumerate(lines):
         first = firsts.setdefault(line.text, place)
         if first == place or not line.text:
             in_run = False
-        elif not in_run and line == lines[first]:
-            run = texts[place : place + _SHORTEST_RUN]
-            in_run = run == texts[first : first + _SHORTEST_RUN] and len(set(run)) == _SHORTEST_RUN
-        if (
-            first < place
-            and line.text
-            and (in_run or line == lines[place - 1] or (len(line.text) >= _LONG_LINE and line == lines[first]))
-        ):
+            kept.append(line)
+            continue
+        if not in_run and (run := lines[place : place + _SHORTEST_RUN]) == lines[first : first + _SHORTEST_RUN]:
+            in_run = len({one.text for one in run}) == _SHORTEST_RUN
+        if in_run or line == lines[place - 1] or (len(line.text) >= _LONG_LINE and line == lines[first]):
             reading.skipped[_DUPLICATES] += 1
         else:
-            yield line
+            kept.append(line)
+    return kept

@@ -53,7 +53,7 @@ def lines_of(rows: Iterable[Row], reading: Reading) -> Iterator[Line]:
         if not (speaker or reading.options.speaker_column) and (name := possible_speaker_column(sample, text)):
             reading.doubt(f"The column {quoted(name)} may name speakers. If so, choose it with --speaker-column.")
         lines = (Line(unescaped(row[text]), row.get(speaker or "") or None) for row in rows)
-    lines = distinct_lines(own_words(lines, reading) if sample and are_posts(sample[0]) else lines, reading)
+    lines = iter(distinct_lines(own_words(lines, reading) if sample and are_posts(sample[0]) else lines, reading))
     return without_asides(lines, reading) if has_cast else lines
 
 

@@ -20,6 +20,8 @@ def as_csv(text: str) -> str:
     if header and (header[1] == " " or '\\"' in text):
         return _written(csv.reader(io.StringIO(text), delimiter=header[1], escapechar="\\"))
     top = [row for row in text[:_SAMPLE_CHARS].split("\n", _SAMPLE_ROWS)[:-1] if row.strip()]
+    if not top or not _MARKS.search(top[len(top) // 2]):
+        return text
     counts = Counter(pair for row in top for pair in Counter(_MARKS.findall(row.strip(" +$|:;~^#@%="))).items())
     for (separator, times), alike in counts.most_common(1):
         if alike >= max(3, 0.9 * len(top)) and (times > 1 or "|" in separator) and all(row[0].isalnum() for row in top):
