@@ -1,6 +1,8 @@
 """Finds a word's inflections, with the Snowball stemmer of whichever language a text is in."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 
 import Stemmer
 
@@ -30,20 +32,49 @@ _LANGUAGES = {
     "turkish": "bir ve bu için çok ne",
 }
 COMMON_WORDS = frozenset(" ".join(_LANGUAGES.values()).split())
+_WORD = re.compile(r"[^\W_]++")
+_SHARED_LETTERS = 3  # at the start of a word and of each of its inflections
+_LONGEST_ENDING = 4
 _FEWEST = 0.04  # the least share of a text that a language's common words must make up
 
 
-def scores(uses: Mapping[str, int]) -> dict[str, int]:
+def _scores(uses: Mapping[str, int]) -> dict[str, int]:
     """Return how often a text uses each language's common words, given its count of each word in lower case."""
     return {name: sum(uses.get(word, 0) for word in common.split()) for name, common in _LANGUAGES.items()}
 
 
 def language_of(uses: Mapping[str, int], total: int) -> str | None:
     """Return the language of a text of `total` words, or None if it has no stemmer."""
-    best, score = max(scores(uses).items(), key=lambda pair: pair[1])
+    best, score = max(_scores(uses).items(), key=lambda pair: pair[1])
     return best if score > _FEWEST * total else None
 
 
 def stems(words: Iterable[str], language: str) -> list[str]:
     """Return the stems of words in lower case. A stemmer is made each time, since threads cannot share one."""
     return list(Stemmer.Stemmer(language, maxCacheSize=0).stemWords(words))
+
+
+def inflections_in(text: str, phrases: Iterable[str]) -> Iterator[str]:
+    """Yield the phrases as the text inflects them: "perros" for "perro". The language is told from the text.
+
+    A short text may fit several languages or none. Then each is tried, so it may yield a word too many, not too few.
+    """
+    folded = text.casefold()
+    for phrase in phrases:
+        sought = _WORD.findall(phrase.casefold())
+        if not sought or not all(word[:_SHARED_LETTERS] in folded for word in sought):
+            continue
+        words = _WORD.findall(folded)
+        for start, first in enumerate(words):
+            found = words[start : start + len(sought)]
+            if first.startswith(sought[0][:_SHARED_LETTERS]) and _are_inflections(found, sought, words):
+                yield " ".join(found)
+
+
+def _are_inflections(found: list[str], sought: list[str], context: list[str]) -> bool:
+    if len(found) != len(sought) or abs(len("".join(found)) - len("".join(sought))) > _LONGEST_ENDING * len(found):
+        return False
+    scores = _scores(Counter(context))
+    most = max(scores.values())
+    likeliest = (language for language, score in scores.items() if score >= most - 1 or language == "english")
+    return any(stems(found, language) == stems(sought, language) for language in likeliest)

@@ -1,6 +1,7 @@
 """Converts a file to plain text. Each document library is imported only when a file needs it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from core.limits import MB
@@ -43,7 +44,8 @@ def text_of(file: UploadEntry, allowance: Allowance) -> str:
         refuse_binary(file)
         text = _plain_text(file, allowance)
     # Colour codes and non-breaking spaces are invisible, but would stop a reader from matching the start of a speech.
-    return _COLOUR_CODE.sub("", with_plain_line_ends(text)).replace("\xa0", " ")
+    text = _COLOUR_CODE.sub("", with_plain_line_ends(text)).replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text)  # an accent that is stored apart from its letter would split a name
 
 
 def _zipped_text(members: Mapping[str, UploadEntry], allowance: Allowance) -> str:

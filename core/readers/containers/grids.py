@@ -18,6 +18,7 @@ from core.readers.unreadable import DAMAGED, Unreadable
 PARQUET_MAGIC = b"PAR1"
 
 _CONVERTER = Path(__file__).with_name("grid_converter.py")
+_NOTE_ROWS = 3
 _MEMORY = 2000 * MB
 _SECONDS, _SECONDS_PER_MB = 10, 10  # of processor time, for the file and for each MB of it
 
@@ -42,6 +43,8 @@ def tables(file: UploadEntry, allowance: Allowance) -> list[UploadEntry]:
             else "is a spreadsheet that will not open; save it as CSV and send that."
         )
     sheets = [sheet.partition(b"\n") for sheet in child.stdout.split(b"\0")[1:]]
-    sheets = [sheet for sheet in sheets if sheet[2].strip()] or [(b"", b"", b"")]
+    # A sheet of a few rows beside a larger one is a title or a note.
+    fewest = _NOTE_ROWS if any(rows.count(b"\n") > _NOTE_ROWS for _, _, rows in sheets) else 0
+    sheets = [sheet for sheet in sheets if sheet[2].count(b"\n") > fewest] or [(b"", b"", b"")]
     allowance.spend(files=len(sheets))
     return [UploadEntry.of(file.path / (name.decode() if len(sheets) > 1 else ""), rows) for name, _, rows in sheets]

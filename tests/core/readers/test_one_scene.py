@@ -78,7 +78,7 @@ FORMS = {
     + "</Content><TitlePage><Paragraph><Text>POND</Text></Paragraph></TitlePage></FinalDraft>",
     "TEI": "<TEI>" + written("<sp><speaker>{name}</speaker><stage>softly</stage><l>{text}</l></sp>") + "</TEI>",
     "bracketed names in subtitles": srt("[reeds rustling]", *(f"[{name}]\n{text}" for name, text in SCENE)),
-    "a spreadsheet": xlsx(Pond=[("Speaker", "Line"), *SCENE], Empty=[]),
+    "a spreadsheet": xlsx(Pond=[("Speaker", "Line"), *SCENE], Empty=[], Notes=[("Exported today",)]),
     "Parquet": parquet([{"speaker": name, "text": text, "audio": b"\0"} for name, text in SCENE]),
     "a PDF without spaces": pdf(
         [[row for name, text in SCENE for row in ((22, name.upper()), (10, text), (0, ""))]], word_gap=280

@@ -10,7 +10,7 @@ from core.readers.layout import rows
 
 _SAMPLE_CHARS, _SAMPLE_ROWS = 8000, 20
 _QUOTED_CELL = r'"(?:[^"\\]++|\\.)*+"'
-_QUOTED_HEADER = re.compile(rf"{_QUOTED_CELL}(?:([ \t]){_QUOTED_CELL})++\n{_QUOTED_CELL}\1")
+_QUOTED_HEADER = re.compile(rf"{_QUOTED_CELL}(?:([ \t]){_QUOTED_CELL})++ *+\n{_QUOTED_CELL}\1")
 _MARKS = re.compile(r" ?[+$|:;~^#@%=]{2,9}+ ?|[~^¦§]")
 
 
@@ -18,7 +18,7 @@ def as_csv(text: str) -> str:
     """Return the text as CSV if it is such a table, and otherwise unchanged."""
     header = _QUOTED_HEADER.match(text, 0, _SAMPLE_CHARS)
     if header and (header[1] == " " or '\\"' in text):
-        return _written(csv.reader(io.StringIO(text), delimiter=header[1], escapechar="\\"))
+        return _written(csv.reader((row.rstrip(" ") for row in rows(text)), delimiter=header[1], escapechar="\\"))
     top = [row for row in text[:_SAMPLE_CHARS].split("\n", _SAMPLE_ROWS)[:-1] if row.strip()]
     if not top or not _MARKS.search(top[len(top) // 2]):
         return text
