@@ -45,13 +45,13 @@ REFERENCE_COUNTS = {
 SAMPLES = {
     "prose": "corpora/vlogbrothers.txt",
     "prose, Chinese": "corpora/books/hongloumeng_zh.txt",
+    "novel": "benchmarks/novels/OliverTwist/novel.txt",
     "play": "corpora/t8.shakespeare.txt",
     "transcript": "corpora/shrek/shrek_colon_labels_DERIVED.txt",
     "screenplay": "corpora/shrek/shrek_screenplay_centred_crlf.txt",
     "Fountain": "formats/fountain/brick_and_steel.fountain",
     "SRT": "formats/srt/pysrt_windows-1252.srt",
     "WebVTT": "formats/vtt/youtube_auto_rolling_fr.vtt",
-    "CSV": SOUTH_PARK,
     "WhatsApp": "formats/whatsapp/whatsr_englishandroidampm.txt",
 }
 
@@ -108,6 +108,10 @@ def telegram_export(speeches: Speeches) -> dict:
 
 GENERATORS: dict[str, Callable[[Speeches], object]] = {
     "ASS": ass_subtitles,
+    "CSV": lambda speeches: as_csv("Season,Episode,Character,Line", (("1", "1", *speech) for speech in speeches)),
+    "XLSX": lambda speeches: uploads.xlsx(Lines=[("who", "text"), *(map(html.escape, row) for row in speeches)]),
+    "Parquet": lambda speeches: uploads.parquet([{"speaker": name, "text": text} for name, text in speeches]),
+    "wikitext": rows(":'''[[{name}]]''': {text}\n"),
     "JSON": lambda speeches: [{"speaker": name, "text": text} for name, text in speeches],
     "JSON Lines": lambda speeches: "\n".join(json.dumps({"name": name, "text": text}) for name, text in speeches),
     "Discord JSON": lambda speeches: uploads.discord_export(
@@ -147,7 +151,9 @@ def make_input(reader: str, data: Path, size: int, path: Path) -> None:
             if "(" not in row["Line"] and ")" not in row["Line"]
         ]
     count = size * len(speeches) // sum(len(text) for _, text in speeches)
-    path.write_bytes(uploads.as_bytes(GENERATORS[reader](list(islice(cycle(speeches), count)))))
+    # Each round of the speeches is numbered, since a table's duplicated rows count once.
+    numbered = ((name, f"Take {n // len(speeches)}, {text}") for n, (name, text) in enumerate(cycle(speeches)))
+    path.write_bytes(uploads.as_bytes(GENERATORS[reader](list(islice(numbered, count)))))
 
 
 def measure(path: Path) -> str:

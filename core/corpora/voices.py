@@ -1,6 +1,7 @@
 """Finds the voice that a request means. All voices are resolved here, so no command can skip the channel check."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -226,8 +227,13 @@ class VoiceResolver:
         return voice.name if is_enough else voice.path
 
     def spelled_like(self, word: str) -> str | None:
-        names = {part: voice.name for voice in self for part in (*parts_of(voice.name), voice.name)}
-        return names.get(nearest(word, names, cutoff=0.75) or "")
+        names = defaultdict(list)
+        for voice in self:
+            for part in {*parts_of(voice.name), voice.name}:
+                names[part].append(voice.name)
+        if not (near := nearest(word, names, cutoff=0.75)) or near in names[near]:
+            return near
+        return " or ".join(list(dict.fromkeys(names[near]))[:_MOST_CHOICES])
 
     def _allowed(self, voice: Voice) -> bool:
         return voice.corpus.allowed_in(self.channels)

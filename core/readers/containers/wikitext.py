@@ -1,6 +1,7 @@
 """Wikitext, the source of a fan wiki's page, as plain text. Dialogue in templates or tables becomes `Name: words`."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from core.readers.allowance import Allowance
@@ -16,6 +17,7 @@ _UNSEEN = frozenset(("ref", "references", "gallery", "table", "noinclude", "math
 _ITALIC_ROW = re.compile(r"^[:*; ]*+''(?!')([^\[(](?:(?!'').)*+)''\.? *+$", re.MULTILINE)
 _EMPHASIS = re.compile(r"'{2,5}|__[A-Z]++__")
 _LIST_MARK = re.compile(r"^[:*#;]++ *+", re.MULTILINE)
+_STEP_CHARS, _MOST_STEPS = 50_000, 30
 _LONGEST_NAME = 40
 _SECONDS_PER_CHARACTER = 0.00002  # several times what a real page needs
 
@@ -33,8 +35,23 @@ def text_of(source: str, allowance: Allowance) -> str:
     allowance.seconds += _SECONDS_PER_CHARACTER * len(source)
     with spending_time(allowance):
         # Quotation marks for bold and italics are often unpaired, and the parser would join rows to pair them.
-        text = _plain(mwparserfromhell.parse(_ITALIC_ROW.sub(r"(\1)", source), skip_style_tags=True))
+        parts = _parts(_ITALIC_ROW.sub(r"(\1)", source))
+        text = "".join(_plain(mwparserfromhell.parse(part, skip_style_tags=True)) for part in parts)
     return _LIST_MARK.sub("", _EMPHASIS.sub("", text))
+
+
+def _parts(source: str) -> Iterator[str]:
+    """Cut a long text between rows, outside templates and tables if it can. A parsed part takes 50 times its size."""
+    start = 0
+    while start < len(source):
+        end = start
+        for _ in range(_MOST_STEPS):
+            end = source.find("\n", end + _STEP_CHARS, end + 2 * _STEP_CHARS) + 1 or end + 2 * _STEP_CHARS
+            part = source[start:end]
+            if part.count("{{") <= part.count("}}") and part.count("{|") <= part.count("\n|}"):
+                break
+        yield part
+        start = end
 
 
 def _plain(code: Any) -> str:

@@ -6,8 +6,8 @@ order, except bare tags such as "said Holmes".
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import batched, pairwise
 
 from core.lines import Line
 from core.readers.body import body_of, preview
@@ -26,6 +26,7 @@ NAME = "novel"
 LABEL = "novel"
 
 _FEWEST_EXCHANGES = 4
+_MOST_PARAGRAPHS = 20_000  # to analyse together, which bounds the memory
 _OPENS_WITH_A_MARK = re.compile(r"""^[ \t]*+["“„'‘«»—–―-]""", re.MULTILINE)
 
 
@@ -34,14 +35,18 @@ def recognises(text: str) -> bool:
     excerpt = preview(text)
     if len(_OPENS_WITH_A_MARK.findall(excerpt)) <= _FEWEST_EXCHANGES or excerpt.count(" ") < len(excerpt) / 20:
         return False
-    passages = _passages(excerpt, Reading(ReadOptions()))
+    passages = _passages(list(paragraphs_of(excerpt, Reading(ReadOptions()))))
     tags = Counter(passage.tags[0].text for passage in passages if passage.tags and passage.tags[0].kind != "pronoun")
     exchanges = sum(bool(one.speech and other.speech and not other.continues) for one, other in pairwise(passages))
     return exchanges >= _FEWEST_EXCHANGES and sum(count for count in tags.values() if count > 1) >= _FEWEST_EXCHANGES
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:
-    passages = _passages(body_of(text, reading), reading)
+    for paragraphs in batched(paragraphs_of(body_of(text, reading), reading), _MOST_PARAGRAPHS):
+        yield from _lines(_passages(paragraphs), reading)
+
+
+def _lines(passages: list[Passage], reading: Reading) -> Iterator[Line]:
     cast = Characters(passages)
     turns = list(turns_of(passages, cast))
     people = list(speakers_of(turns, cast.genders))
@@ -60,8 +65,7 @@ def read(text: str, reading: Reading) -> Iterator[Line]:
             yield from sentences_in(passage.text, reading)
 
 
-def _passages(body: str, reading: Reading) -> list[Passage]:
-    paragraphs = list(paragraphs_of(body, reading))
+def _passages(paragraphs: Sequence[str]) -> list[Passage]:
     return parse(paragraphs, marks_of(paragraphs))
 
 

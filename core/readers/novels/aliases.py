@@ -9,6 +9,7 @@ from core.readers.novels.passages import Passage
 from core.readers.novels.usage import Usage, own_words, title_of, winner
 
 _LEADING_SHARE = 0.15  # of all tags, at which a description such as "the wolf" is a character's name
+_IN_FULL = {"dr": "doctor", "prof": "professor", "capt": "captain", "col": "colonel", "mme": "madame"}
 _SOMEONE_ELSE = ""
 
 
@@ -25,6 +26,7 @@ class Aliases:
             self._add(name)
         self._merge_nicknames()
         self._merge_short_forms()
+        self._merge_titles()
         self._merge_by_address(passages)
 
     def _add(self, name: str) -> None:
@@ -77,16 +79,21 @@ class Aliases:
                 by_word[word].append(name)
         for name in sorted(filter(own_words, self.person), key=lambda one: (-len(own_words(one)), -len(one.split()))):
             votes: Counter[str] = Counter()
+            both_ways = set()
             for longer in by_word[own_words(name)[0]]:
                 if longer != name and self._may_be_short_for(name, longer):
                     if not self._goes_by_other_name(name, longer):
                         votes[self.person[longer]] += self._usage.uses[longer]
+                    elif not title_of(name) and self._usage.tags[name] > self._usage.uses[longer]:
+                        both_ways.add(self.person[longer])  # as in a book that says "MacIan" and also "Evan"
                     elif title_of(name):
                         votes[_SOMEONE_ELSE] += self._usage.uses[longer]
             if person := winner(votes, fewest=1, share=0.75 if self._usage.is_surname(own_words(name)[0]) else 0.85):
                 self._merge(name, person)
             elif votes[_SOMEONE_ELSE] and self._usage.tags[name] < self._usage.uses[name] / 20:
                 self.shared.add(name)
+            if len(both_ways) == 1 and f"Mrs. {name}" not in self.person and self._usage.tags[f"Mr. {name}"] < 2:
+                self._merge(name, both_ways.pop())
 
     def _may_be_short_for(self, name: str, longer: str) -> bool:
         words, more = own_words(name), own_words(longer)
@@ -112,6 +119,18 @@ class Aliases:
         in_full = sum(uses[one] for one in self.names[self.person[longer]])
         is_distinguished = bool(title_of(name)) and self._usage.tags[name] >= 5 and in_full >= 15
         return is_distinguished or uses[first] > max(uses[longer], uses[name] / 4)
+
+    def _merge_titles(self) -> None:
+        """Merge "the Colonel" or "the doctor" into the one person who has that title."""
+        bearers: dict[str, Counter[str]] = defaultdict(Counter)
+        for name, person in self.person.items():
+            if own_words(name) and (title := title_of(name)):
+                bearers[_IN_FULL.get(title, title)][person] += self._usage.uses[name]
+        for name in self._usage.tags:
+            title = name.lower().removeprefix("the ")
+            is_anyone = name.islower() and gender_of(name)  # "the lady"
+            if title in bearers and not is_anyone and (person := winner(bearers[title], share=0.85) or ""):
+                self._merge(name, person)
 
     def _merge_by_address(self, passages: list[Passage]) -> None:
         """Merge by who answers to a name. This finds pet names, the narrator's name, and who "the beadle" is."""

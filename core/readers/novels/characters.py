@@ -3,7 +3,7 @@
 from core.readers.novels.aliases import Aliases
 from core.readers.novels.mentions import NARRATOR, Mention
 from core.readers.novels.passages import Passage
-from core.readers.novels.usage import Usage
+from core.readers.novels.usage import Usage, own_words
 from core.text.names import is_title
 
 STRANGER = "?"  # identifies someone who has no name, alone or before their description
@@ -42,7 +42,15 @@ class Characters:
             return ["Narrator" if person == NARRATOR else person.removeprefix("the ").title()]
         proper = {name for name in names if not uses[f"The {name}"] and not name.startswith("The ")}
         prefers_proper = sum(uses[name] for name in proper) > sum(uses[name] for name in names) / 4  # to an epithet
-        names.sort(key=lambda name: (prefers_proper and name in proper, tags[name], uses[name]), reverse=True)
+        names.sort(
+            key=lambda name: (
+                prefers_proper and name in proper,
+                bool(own_words(name)) and uses[name] > 2,
+                tags[name],
+                uses[name],
+            ),
+            reverse=True,
+        )
         return [name.removeprefix("The ") for place, name in enumerate(names) if place == 0 or uses[name] > 1]
 
     def _person(self, name: str) -> str | None:

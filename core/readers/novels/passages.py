@@ -1,5 +1,6 @@
 """Parses a novel's paragraphs into passages: what is said in each, and the clues to who says it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from core.readers.novels.mentions import Mention, addressed_in, subject_of, subjects_of, tag_after, tag_before
@@ -29,7 +30,7 @@ class Passage:
         return [piece.text for piece in self.pieces if not piece.is_speech]
 
 
-def parse(paragraphs: list[str], marks: Marks) -> list[Passage]:
+def parse(paragraphs: Sequence[str], marks: Marks) -> list[Passage]:
     passages: list[Passage] = []
     for text in paragraphs:
         passage = Passage(text, marks.split(text))

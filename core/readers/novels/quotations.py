@@ -1,7 +1,7 @@
 """Splits a paragraph into speech and narration, by whichever marks the book uses for speech."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 _ENDS = ",.!?;:…—–-"
@@ -70,7 +70,7 @@ _ALL_MARKS = (
 )
 
 
-def marks_of(paragraphs: list[str]) -> Marks:
+def marks_of(paragraphs: Sequence[str]) -> Marks:
     """Return the marks that open most paragraphs."""
     marks = max(_ALL_MARKS, key=lambda marks: sum(bool(marks.opening.match(text)) for text in paragraphs))
     return marks._replace(has_inner_tags=sum(bool(_FRENCH.search(text)) for text in paragraphs) > 1)

@@ -39,7 +39,7 @@ def rows_of(text: str, options: ReadOptions) -> Iterator[dict[str, str]]:
     text = as_csv(text)
     shape = _shape_of(text, options)
     grid = _grid(text, shape.separator, shape.quoted)
-    return under_headings((_mended(cells, shape) for cells in grid), options)
+    return under_headings((cells if len(cells) <= shape.width else _mended(cells, shape) for cells in grid), options)
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,6 @@ def _grid(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
 def _mended(cells: list[str], shape: _Shape) -> Cells:
     """Merge surplus cells into the last column, since a hand-typed table leaves that column's commas unquoted."""
     last = shape.width - 1
-    if len(cells) <= shape.width:
-        return cells
     return [*cells[:last], f"{shape.separator} ".join(cell for cell in cells[last:] if cell)]
 
 

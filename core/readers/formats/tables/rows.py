@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 
 from core.lines import Line
@@ -113,13 +114,17 @@ def _are_headings(cells: Cells) -> bool:
 
 
 def _mostly_has(column: str, rows: list[Row]) -> bool:
-    return sum(not _NOBODY.fullmatch(row.get(column, "")) for row in rows) >= len(rows) / 4
+    return sum(bool(_speaker(row.get(column, ""))) for row in rows) >= len(rows) / 4
+
+
+@lru_cache(1024)
+def _speaker(cell: str) -> str | None:
+    return None if _NOBODY.fullmatch(cell) else f"Speaker {cell}" if cell.isdecimal() else cell.strip()
 
 
 def _speeches(rows: Iterable[Row], text: str, speaker: str, reading: Reading) -> Iterator[Line]:
     for row in rows:
-        name = row.get(speaker, "")
-        if not _NOBODY.fullmatch(name):
-            yield Line(unescaped(row[text]), f"Speaker {name}" if name.isdecimal() else name.strip())
+        if name := _speaker(row.get(speaker, "")):
+            yield Line(unescaped(row[text]), name)
         elif row[text].strip():
             reading.skipped["stage directions"] += 1
