@@ -1,4 +1,4 @@
-"""Detects and masks what a space does not let Bray say: the phrases that its admins block, and slurs."""
+"""Detects and masks what a space does not let Bray say: blocked phrases, slurs, and harmful content."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from functools import lru_cache
 import regex
 from msgspec import Struct
 
+from core.text.content import Level, objectionable
 from core.text.names import name_key
 from core.text.slurs import MASK, has_slur, mask_slurs
 from core.text.tokens import UNSPACED
@@ -18,18 +19,30 @@ _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 class Censor(Struct, frozen=True, array_like=True):
     slurs: bool = False  # whether slurs are allowed
     blocked: tuple[str, ...] = ()
+    content: Level = "normal"
 
-    def objects(self, text: str) -> bool:
-        """Whether the text contains a blocked phrase, or a slur where slurs are not allowed."""
-        if not self.slurs and has_slur(text):
+    def objects(self, text: str, after: str = "") -> bool:
+        """Whether the text contains anything that may not be said, alone or as an answer to the message `after`."""
+        if (not self.slurs and has_slur(text)) or any(objectionable(_normalised(text), self.content, after)):
             return True
         return bool(self.blocked and _pattern(self.blocked).search(_normalised(text)))
 
     def masked(self, text: str) -> str:
+        while spans := sorted(objectionable(normal := _normalised(text), self.content)):
+            text = _with_masks(normal, spans)  # loop, since a mask is shorter, and brings other words closer together
         text = text if self.slurs else mask_slurs(text)
         while self.blocked and (pattern := _pattern(self.blocked)).search(_normalised(text)):
             text = pattern.sub(MASK, _normalised(text))  # loop, since masking one phrase may join the halves of another
         return text
+
+
+def _with_masks(text: str, spans: list[tuple[int, int]]) -> str:
+    """Replace sorted spans, which may overlap."""
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [text[done:start], MASK] if start >= done else []
+        done = max(done, end)
+    return "".join([*parts, text[done:]])
 
 
 def _normalised(text: str) -> str:
