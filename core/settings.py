@@ -10,6 +10,7 @@ import platformdirs
 from pydantic import Field, NonNegativeFloat, PositiveInt, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from core.engines.setup import AUTO, OFF, ModelSetup
 from core.errors import Refusal
 from core.limits import Limits
 from core.worker_setup import WorkerSetup
@@ -28,6 +29,11 @@ class Settings(BaseSettings):
     slack_bot_token: SecretStr | None = None
     slack_app_token: SecretStr | None = None
     device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+
+    model: str = AUTO
+    model_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("bray") / "models")
+    model_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    model_key: SecretStr | None = None
 
     learn_from_chat: bool = False
     encryption_key: SecretStr | None = None
@@ -65,6 +71,7 @@ class Settings(BaseSettings):
         return _derive_key(self.old_encryption_key.get_secret_value()) if self.old_encryption_key else None
 
     def for_worker(self, redis_url: str) -> WorkerSetup:
+        model_key = self.model_key.get_secret_value() if self.model_key else None
         return WorkerSetup(
             redis_url,
             self.limits,
@@ -74,11 +81,14 @@ class Settings(BaseSettings):
             self.key,
             self.retention_days,
             self.cooldown_seconds,
+            ModelSetup(self.model, str(self.model_dir), self.model_url, model_key),
         )
 
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:
         self.data_dir = self.data_dir.expanduser().absolute()
+        self.model_dir = self.model_dir.expanduser().absolute()
+        self.model = self.model.lower() if self.model.lower() in (AUTO, OFF) else self.model
         if self.slack_bot_token and not self.slack_app_token:
             raise Refusal("BRAY_SLACK_BOT_TOKEN is set but BRAY_SLACK_APP_TOKEN is not. Add the xapp- token to .env.")
         if self.slack_app_token and not self.slack_bot_token:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from core.engines.setup import ModelSetup
 from core.limits import Limits
 
 
@@ -14,3 +15,4 @@ class WorkerSetup(Struct, frozen=True):
     key: bytes | None = None
     retention_days: int | None = None
     cooldown_seconds: float = 0
+    model: ModelSetup = ModelSetup()

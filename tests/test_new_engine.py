@@ -15,7 +15,10 @@ def test_a_folder_and_a_row_are_enough(host):
         f"import runpy\nrunpy.run_path({str(ROOT / 'tests/support/child/sitecustomize.py')!r})\n"
         f"import core.engines\ncore.engines.__path__.insert(0, {str(engines)!r})\n"
     )
-    sources = {"parrot": (ROOT / "tests/support/prompted.py").read_text(), "absent": "def load(device): return None"}
+    sources = {
+        "parrot": (ROOT / "tests/support/prompted.py").read_text(),
+        "absent": "def load(device, model): return None",
+    }
     for name, source in sources.items():
         (engines / name).mkdir()
         (engines / name / "__init__.py").write_text(source)

@@ -1,4 +1,4 @@
-"""The interface that engines implement. Each engine's package has `load(device: str) -> Engine | None`."""
+"""The interface that engines implement. Each engine's package has `load(device, model) -> Engine | None`."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from importlib import import_module
@@ -7,19 +7,26 @@ from typing import NamedTuple, Protocol, cast, runtime_checkable
 import numpy as np
 
 from core.corpora.catalog import Measurement
+from core.engines.setup import ModelSetup
 from core.index.jit import Ints
 from core.index.smoothing import Floats, Ids, KneserNey
 from core.index.suffix_index import SuffixIndex
 from core.lines import Line
 from core.style import Style
+from core.text.censor import Censor
 
 
 class Request(NamedTuple):
     prompt: str = ""  # words that begin the line, or with `style.about`, that stand anywhere in it
-    history: Sequence[Line] = ()  # the messages to answer, the latest last; `prompt` is then only a suggested topic
+    # The conversation so far, the latest last. A member's line has no speaker. `prompt` is then only a suggested topic.
+    history: Sequence[Line] = ()
     style: Style = Style()
     seed: int = 0
     recent: bytes = b""  # hashes of the channel's recent lines: see `core.index.recent`
+    persona: str = ""  # a description of the character
+    subject: str = ""  # what the conversation should keep to
+    listeners: Sequence[str] = ()  # the other voices in a scene
+    censor: Censor = Censor()  # lines that it objects to make poor examples
 
 
 class Candidate(NamedTuple):
@@ -47,6 +54,10 @@ class VoiceData(Protocol):
     @property
     def speakers(self) -> Sequence[str]:
         """The speakers' names, by number."""
+
+    @property
+    def title(self) -> str:
+        """The corpus's name."""
 
     @property
     def aliases(self) -> Mapping[str, str]: ...
@@ -116,13 +127,14 @@ class WordModel(Protocol):
         """Return a table of vectors, and each word's row in it, or -1 if it has none of its own."""
 
 
-def load_engine(name: str, device: str) -> Engine | None:
+@runtime_checkable
+class Pretrained(Protocol):
+    """An engine that loads a model in the background. Until that is done, its methods raise a Refusal that says why."""
+
+    def description(self) -> str:
+        """Return which model it runs, and how fast."""
+
+
+def load_engine(name: str, device: str, model: ModelSetup) -> Engine | None:
     """Load an engine. Return None if it is turned off or cannot run here; the Markov model then answers instead."""
-    return cast(Engine | None, import_module(f"core.engines.{name}").load(device))
-
-
-def lines_of(voice: VoiceData) -> list[Line]:
-    """Return every line of the voice's corpus, in order and with its speaker, as examples for a prompt."""
-    numbers = voice.index.line_speakers().tolist()
-    names = (voice.speakers[number] if number >= 0 else None for number in numbers)
-    return [Line(text, name) for text, name in zip(voice.index.line_texts(), names, strict=True)]
+    return cast(Engine | None, import_module(f"core.engines.{name}").load(device, model))

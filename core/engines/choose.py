@@ -29,9 +29,11 @@ def choose_line(engine: Engine, voice: VoiceData, request: Request, barred: Call
     first line that passed the guard, marked `unwanted`, or None if none did.
     """
     fallback = None
+    # What a member said earlier may come back, as when they ask for their own name.
+    not_to_repeat = [*(line for line in request.history[:-1] if line.speaker), *request.history[-1:]]
     for batch in islice(engine.draw(voice, request), _MOST_BATCHES):
         allowed = [one for one in batch if passes_guard(voice, request, one)]
-        wanted = [one for one in allowed if not (barred(one.text) or is_echo(one.text, request.history))]
+        wanted = [one for one in allowed if not (barred(one.text) or is_echo(one.text, not_to_repeat))]
         if len(wanted) > 1:
             wanted.sort(key=lambda one: one.cost + length_and_staleness(voice, request, one.text))
         if wanted:

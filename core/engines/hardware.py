@@ -91,7 +91,8 @@ def _counted_gpus(asked: str) -> list[torch.device]:
     kind, _, number = asked.partition(":")
     count = torch.cuda.device_count() if kind in ("auto", "cuda") else 0
     gpus = [torch.device("cuda", index) for index in range(count) if not number or index == int(number)]
-    return [*gpus, torch.device("mps")] if kind in ("auto", "mps") and torch.backends.mps.is_available() else gpus
+    # Apple's GPU only on request: torch's LSTM is reported to leak memory there.
+    return [torch.device("mps")] if kind == "mps" and torch.backends.mps.is_available() else gpus
 
 
 def _driver_problems() -> list[str]:

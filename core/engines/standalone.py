@@ -18,6 +18,7 @@ class StandaloneVoice:
     aliases: Mapping[str, str] = field(default_factory=dict)
     chat: bool = False
     trained: bytes | None = None
+    title: str = ""
     cache: dict[Hashable, Any] = field(default_factory=dict)
 
     def weights(self) -> bytes | None:

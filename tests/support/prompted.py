@@ -3,7 +3,11 @@
 import random
 from typing import NamedTuple
 
-from core.engines.api import Candidate, lines_of
+from core.engines.api import Candidate
+
+
+def lines(index):
+    return zip(index.line_texts(), index.line_speakers(), strict=True)
 
 
 class Examples(NamedTuple):
@@ -13,10 +17,9 @@ class Examples(NamedTuple):
 
 class QuotingEngine:
     def draw(self, voice, request):
-        name = None if voice.speaker is None else voice.speakers[voice.speaker]
         examples = voice.cached(
-            ("examples", name),
-            lambda: Examples([line.text for line in lines_of(voice) if name in (None, line.speaker)]),
+            ("examples", voice.speaker),
+            lambda: Examples([text for text, speaker in lines(voice.index) if voice.speaker in (None, speaker)]),
         )
         rng = random.Random(request.seed)
         for _ in range(20):
@@ -31,5 +34,5 @@ class QuotingEngine:
             ]
 
 
-def load(device):
+def load(device, model):
     return QuotingEngine()

@@ -2,7 +2,8 @@
 
 from core.engines.hardware import find_hardware
 from core.engines.rnn.engine import RnnEngine
+from core.engines.setup import ModelSetup
 
 
-def load(device: str) -> RnnEngine:
+def load(device: str, model: ModelSetup) -> RnnEngine:
     return RnnEngine(find_hardware(device))

@@ -7,10 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from core.engines.api import Candidate, Request, lines_of, load_engine
+from core.engines.api import Candidate, Request, load_engine
 from core.engines.choose import choose_line, passes_guard
 from core.engines.markov.speech import MarkovEngine
 from core.engines.rnn.engine import RnnEngine
+from core.engines.setup import ModelSetup
 from core.engines.specs import ENGINES
 from core.engines.standalone import StandaloneVoice
 from core.index.redaction import message_numbers
@@ -79,12 +80,12 @@ def test_an_engine_keeps_nothing_of_a_voice_outside_its_cache(engine, voice):
 
 @pytest.mark.parametrize("name", ENGINES)
 def test_each_listed_engine_loads(name):
-    assert callable(load_engine(name, "cpu").draw)
+    assert callable(load_engine(name, "cpu", ModelSetup("any", url="http://127.0.0.1:1")).draw)
 
 
 def test_an_engine_may_be_absent(monkeypatch):
-    monkeypatch.setitem(sys.modules, "core.engines.absent", SimpleNamespace(load=lambda device: None))
-    assert load_engine("absent", "cpu") is None
+    monkeypatch.setitem(sys.modules, "core.engines.absent", SimpleNamespace(load=lambda device, model: None))
+    assert load_engine("absent", "cpu", ModelSetup()) is None
 
 
 @pytest.mark.parametrize(
@@ -109,6 +110,6 @@ def test_no_engine_can_quote_a_chat_or_say_a_placeholder():
         for number in random.Random(0).sample(range(99), 5)
     ]
     voice = StandaloneVoice(SuffixIndex.build([line.text for line in lines], message_numbers(lines)), chat=True)
-    assert all(PLACEHOLDER in line.text for line in lines_of(voice))
+    assert all(PLACEHOLDER in text for text in voice.index.line_texts())
     for candidate in (Candidate("we hid the key", quoted=True), Candidate(f"ask about {PLACEHOLDER} one day")):
         assert not passes_guard(voice, Request(), candidate)
