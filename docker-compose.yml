@@ -9,8 +9,9 @@ x-service: &service
     options: { max-size: 10m, max-file: "3" }
 
 x-environment: &environment
-  BRAY_REDIS_URL: redis://:${REDIS_PASSWORD:-}@redis:6379/0
+  BRAY_REDIS_URL: ${BRAY_REDIS_URL:-redis://:${REDIS_PASSWORD:-}@redis:6379/0}
   BRAY_DATA_DIR: ""
+  BRAY_MODEL_DIR: ""
 
 x-health: &health
   interval: 30s
@@ -36,13 +37,15 @@ x-bray: &bray
   depends_on:
     redis: { condition: service_healthy }
 
-x-rnn: &rnn
+# The RNN and the transformer, which can use a GPU.
+x-neural: &neural
   <<: *bray
-  command: [worker, --queues, "rnn-speak,rnn-train"]
+  command: [worker, --queues, "rnn-speak,rnn-train,transformer"]
+  volumes: ["models:/home/bray/.cache/bray/models"]
   stop_grace_period: 30s  # to save a training that is under way
   healthcheck:
     <<: *health
-    test: [CMD, bray, health, rnn-speak, rnn-train]
+    test: [CMD, bray, health, rnn-speak, rnn-train, transformer]
 
 services:
   redis:
@@ -77,12 +80,12 @@ services:
       test: [CMD, bray, health, speak, tools, build]
 
   rnn:
-    <<: *rnn
+    <<: *neural
     deploy:
       replicas: ${RNN_CPU_WORKERS:-1}
 
   rnn-gpu:
-    <<: *rnn
+    <<: *neural
     profiles: [gpu]
     build:
       context: .
@@ -94,3 +97,4 @@ services:
 
 volumes:
   redis:
+  models:

@@ -53,6 +53,7 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
         reply.again,
         reply.confidential,
         reply.owner,
+        reply.engine,
     )
 
 

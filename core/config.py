@@ -6,11 +6,22 @@ from collections.abc import Iterable
 from math import inf
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from core.text.censor import Censor
+from core.text.content import Level
 
 DEFAULT_PREFIX = "!"
 _COMMAND = re.compile(r"(?<!\S)!(?=[a-z]{4})")
+
+
+class ChannelConfig(Struct, frozen=True, omit_defaults=True):
+    """The settings that a channel and its threads may have of their own. None leaves one as the space has it."""
+
+    voice: str | None = None
+    cooldown: float | None = None
+    names: bool | None = None
+    content: Level | None = None
 
 
 class Config(Struct, frozen=True, omit_defaults=True):
@@ -25,10 +36,21 @@ class Config(Struct, frozen=True, omit_defaults=True):
     muted: dict[str, float | None] = {}  # end time (None: indefinite) by channel id, or "" for all channels
     chatter: dict[str, float] = {}  # by channel: the chance of an unprompted reply, in percent
     retention: int | None = None  # days that a learned channel's messages are kept
+    content: Level = "normal"
+    names: bool = False  # whether "Donkey, why…" is answered without a mention
+    personas: dict[str, str] = {}  # descriptions by the voice's path
+    talk: dict[str, str] = {}  # the path of the voice that answers everybody, by channel or thread
+    by_channel: dict[str, ChannelConfig] = {}
 
     @property
     def censor(self) -> Censor:
-        return Censor(self.slurs, self.blocked)
+        return Censor(self.slurs, self.blocked, self.content)
+
+    def within(self, channels: tuple[str, ...]) -> "Config":
+        """Return the settings that hold in a channel, given as its id and then its parent's."""
+        own = (asdict(self.by_channel[channel]) for channel in reversed(channels) if channel in self.by_channel)
+        changes = {name: value for settings in own for name, value in settings.items() if value is not None}
+        return replace(self, **changes) if changes else self
 
     def with_prefix(self, text: str) -> str:
         """Swap this space's prefix into a reply. Replies are written with "!" before each command."""

@@ -23,6 +23,7 @@ loopback.refuse_other_hosts()
 for variable in list(os.environ):
     if variable.startswith("BRAY_") or variable.lower().endswith("_proxy"):
         del os.environ[variable]
+os.environ["BRAY_MODEL"] = "off"  # tests of the transformer name the smallest model
 os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests" / "support" / "child"), str(ROOT)])
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

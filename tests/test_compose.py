@@ -15,9 +15,9 @@ from tests.support.slack_server import SlackServer
 
 def services(**variables):
     text = (ROOT / "docker-compose.yml").read_text()
-    return yaml.safe_load(re.sub(r"\$\{(\w+):-(\w*)\}", lambda match: variables.get(match[1], match[2]), text))[
-        "services"
-    ]
+    while "${" in text:  # the innermost first
+        text = re.sub(r"\$\{(\w+):-([^${}]*)\}", lambda match: variables.get(match[1], match[2]), text)
+    return yaml.safe_load(text)["services"]
 
 
 def test_compose_accepts_the_file():

@@ -26,7 +26,8 @@ def test_every_setting_and_subcommand_is_in_the_reference():
     assert [name for name in SUBCOMMANDS if f"| `bray {name}" not in REFERENCE] == []
 
 
-def test_the_example_env_lists_every_setting_with_its_default(tmp_path):
+def test_the_example_env_lists_every_setting_with_its_default(tmp_path, monkeypatch):
+    monkeypatch.delenv("BRAY_MODEL")
     rows = re.findall(r"^#?(BRAY_(\w+)=.*)", (ROOT / ".env.example").read_text(), re.MULTILINE)
     (tmp_path / ".env").write_text("\n".join(row for row, _ in rows))
     assert {name.lower() for _, name in rows} == set(Settings.model_fields)

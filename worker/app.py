@@ -14,7 +14,7 @@ from redis import RedisError
 
 from core.broker import celery_app
 from core.deadline import Deadline
-from core.engines.specs import DEVICE_QUEUES, ENGINES
+from core.engines.specs import BY_QUEUE, DEVICE_QUEUES, MARKOV, TRANSFORMER
 from core.jobs import BUILD, TASK, TOOLS
 from core.store.opening import check_store
 from core.store.store import Store
@@ -37,7 +37,7 @@ _BUILD_POOL = {
     "time_limit": 1830,
 }
 _SOLO_POOL = {"pool_cls": "solo", "concurrency": 1}
-_INTERACTIVE_QUEUES = (TOOLS, *(spec.queue for spec in ENGINES.values()))
+_INTERACTIVE_QUEUES = (TOOLS, *BY_QUEUE)
 
 
 def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: Callable[[], None]) -> None:
@@ -46,7 +46,8 @@ def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: C
     runtime, app, limits = Runtime(setup), celery_app(setup.redis_url), None
     if queue in _INTERACTIVE_QUEUES:
         # CUDA reserves far more memory than it uses.
-        limits = JobLimits(deadline, runtime.cache.capacity, limit_memory=queue not in DEVICE_QUEUES)
+        seconds = BY_QUEUE.get(queue, MARKOV).job_seconds
+        limits = JobLimits(deadline, runtime.cache.capacity, seconds, limit_memory=queue not in DEVICE_QUEUES)
         runtime.cache = limits.cache
     start_threads = partial(_start_threads, queue, app, runtime, end_with_parent)
     if queue == BUILD:
@@ -55,6 +56,8 @@ def serve(queue: str, setup: WorkerSetup, deadline: Deadline, end_with_parent: C
         start_threads(own_status)
     _await_redis(runtime.store)
     warm_up(queue)
+    if queue == TRANSFORMER.queue:
+        runtime.engine(TRANSFORMER.name)  # its model begins to load
     app.conf.update(
         worker_prefetch_multiplier=1,
         worker_disable_prefetch=queue == BUILD,

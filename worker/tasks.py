@@ -7,7 +7,7 @@ import time
 from redis.exceptions import ConnectionError, OutOfMemoryError, TimeoutError
 
 from core import jobs
-from core.errors import Refusal
+from core.errors import NotYet, Refusal
 from core.jobs.envelopes import AnyResult, JobEnvelope
 from core.logs import log_bug
 from core.store.blobs import FULL, Missing
@@ -31,7 +31,7 @@ def run(runtime: Runtime, encoded: bytes, limits: JobLimits | None = None) -> No
         with limits.applied(envelope) if limits else contextlib.nullcontext():
             result = _run_handler(context)
     except Refusal as refusal:
-        result = jobs.Refused(str(refusal))
+        result = jobs.Refused(str(refusal), isinstance(refusal, NotYet))
     except RebuildNeeded as error:
         result = error.result
     except Unwanted, ConnectionError, TimeoutError:

@@ -9,6 +9,8 @@ from bot.cli.arguments import add_space_options
 from bot.platforms.terminal import piped
 from bot.platforms.terminal.session import TerminalSession
 from bot.processes.supervisor import Supervisor
+from core.engines.setup import OFF
+from core.engines.specs import TRANSFORMER
 from core.settings import load_settings
 
 
@@ -27,6 +29,8 @@ def chat(parser: ArgumentParser, arguments: list[str], supervisor: Supervisor | 
                 return
             from bot.platforms.terminal import interactive
 
+            if supervisor and settings.model != OFF:  # it takes a while to load, so begin before the first question
+                asyncio.get_running_loop().call_later(stack.HEAD_START_SECONDS, supervisor.start, TRANSFORMER.queue)
             await interactive.converse(session, settings.data_dir / "history")
 
     asyncio.run(converse())

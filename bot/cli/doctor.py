@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
@@ -15,8 +16,8 @@ from bot.processes.local_redis import redis_folder
 from bot.processes.redis_files import damaged_copies
 from bot.processes.supervisor import Supervisor
 from bot.services import Services
-from core.engines.specs import ENGINES, MARKOV, Spec
-from core.errors import Refusal
+from core.engines.specs import ENGINES, MARKOV, TRANSFORMER, Spec
+from core.errors import NotYet, Refusal
 from core.jobs import QUEUES, Origin
 from core.jobs.health import FindDevice
 from core.settings import Settings, load_settings
@@ -108,8 +109,25 @@ async def _workers(services: Services, own: Supervisor | None) -> list[Finding]:
             findings.append(Finding(f"Queue {queue}", "has no worker", f"Run: bray worker --queues {queue}"))
     for spec in ENGINES.values():
         if spec is not MARKOV and await services.store.jobs.alive(spec.queue):
-            findings.append(await _device(services, spec))
+            findings.append(await (_model(services) if spec is TRANSFORMER else _device(services, spec)))
     return findings
+
+
+async def _model(services: Services) -> Finding:
+    """Report the transformer's model and its speed, waiting a while for it to load."""
+    subject, deadline = "Transformer", time.monotonic() + _START_SECONDS
+    while True:
+        try:
+            device = await services.workers.ask(FindDevice(Origin("local", ()), TRANSFORMER.name))
+            return Finding(subject, device.model or "is off, so the Markov model answers for it")
+        except NotYet as loading:
+            if time.monotonic() > deadline:
+                return Finding(subject, f"is not ready yet. {loading}")
+        except Refusal as refusal:
+            return Finding(subject, str(refusal), "Mend that, or set BRAY_MODEL to another model or to off.")
+        except WorkerBug as bug:
+            return Finding(subject, "could not be checked", f"Look for {bug} in its worker's log.")
+        await asyncio.sleep(0.5)
 
 
 async def _device(services: Services, spec: Spec) -> Finding:

@@ -8,7 +8,11 @@ from core.jobs.restore import Restored
 from core.store.snapshot import SpaceData
 from core.text.numbers import counted
 
-_LABELS = {"blocked": "blocked phrases", "muted": "mutes"}  # other settings go by their names in !config
+_LABELS = {
+    "blocked": "blocked phrases",
+    "muted": "mutes",
+    "by_channel": "channels' own settings",
+}  # other settings go by their names in !config
 
 
 def remark(result: Restored, saved: SpaceData, restored: SpaceData) -> str:

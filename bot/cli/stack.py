@@ -23,7 +23,7 @@ from core.store.store import Store
 
 log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2
-_HEAD_START_SECONDS = 1.5  # on a small machine, the first reply comes sooner if other workers load later
+HEAD_START_SECONDS = 1.5  # on a small machine, the first reply comes sooner if other workers load later
 
 
 @contextlib.contextmanager
@@ -64,7 +64,7 @@ async def router(settings: Settings, supervisor: Supervisor | None) -> AsyncIter
     async with services(settings, supervisor) as connected:
         if supervisor:
             supervisor.start(SPEAK)
-            asyncio.get_running_loop().call_later(_HEAD_START_SECONDS, supervisor.start, BUILD)
+            asyncio.get_running_loop().call_later(HEAD_START_SECONDS, supervisor.start, BUILD)
             await connected.workers.resume_trainings()
         try:
             await load_starters(connected, _announce)

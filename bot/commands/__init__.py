@@ -1,9 +1,9 @@
 """The commands, each written once for every platform. Replies spell them with "!", whatever the prefix."""
 
 from bot.commands import (
+    ask,
     audit,
     config,
-    conversation,
     corpora,
     jobs,
     learn,
@@ -11,10 +11,12 @@ from bot.commands import (
     predict,
     privacy,
     purge,
+    scene,
     similar,
     speak,
     spin,
     stats,
+    talk,
     train,
     voices,
 )
@@ -26,7 +28,9 @@ COMMANDS.update(
     (command.name, command)
     for command in (
         speak.COMMAND,
-        conversation.COMMAND,
+        ask.COMMAND,
+        talk.COMMAND,
+        scene.COMMAND,
         predict.COMMAND,
         spin.COMMAND,
         similar.COMMAND,

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.messages import Message
+from bot.messages import Message, Reply
 from bot.services import Services
 from core.config import Config
 from core.corpora.members import Member
@@ -25,7 +25,7 @@ class Call:
     message: Message
     config: Config
     values: dict[str, Value]
-    show: Callable[[str], Awaitable[None]]  # shows a line of progress
+    show: Callable[[str | Reply], Awaitable[None]]  # shows a line of progress, or a reply so far
     public: bool  # see Dialect
     is_admin: Callable[[], Awaitable[bool]]
 

@@ -1,8 +1,5 @@
-"""`!config`: each setting of a space, with how its value is shown and parsed."""
+"""`!config`: shows and changes a space's settings, and those that a channel has of its own."""
 
-import re
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,31 +7,20 @@ from msgspec.structs import replace
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import channel_in
-from bot.commands.parsing import split_words, unquote
-from bot.messages import MENTION, Reply
-from core.config import Config
+from bot.commands.settings import MOST_ENTRIES, SETTINGS, Edit, setting_to
+from bot.messages import Reply
+from core.config import ChannelConfig, Config
 from core.errors import Refusal
-from core.jobs.listing import FindVoice
 from core.text.names import did_you_mean, name_key, quoted
 from core.text.numbers import counted
 
-Edit = Callable[[Config], Config]
-_RESET = ("default", "reset", "none", "off")
-_MOST_ENTRIES = 200
 _DEFAULTS = Config()
 
 
-@dataclass(frozen=True)
-class Setting:
-    help: str
-    example: str
-    show: Callable[[Call, Config], str]
-    read: Callable[[Call, str], Awaitable[Edit]]
-
-
 async def run(call: Call) -> Reply:
+    config = await call.services.store.settings.config(call.message.space)  # `call.config` is this channel's
     if not call.get("key"):
-        rows = [f"{key}: {setting.show(call, call.config)}" for key, setting in SETTINGS.items()]
+        rows = [_row(call, config, key) for key in SETTINGS]
         return Reply("\n".join(["Settings here:", *rows, "To change one: !config cooldown 5"]))
     key = _KEYS.get(name_key(call.get("key")))
     if not key:
@@ -42,162 +28,46 @@ async def run(call: Call) -> Reply:
         raise Refusal(f"There is no setting called {quoted(call.get('key'))}. {hint}")
     setting, value = SETTINGS[key], call.get("value")
     if not value:
+        return Reply(f"{_row(call, config, key)}\n{setting.help}. Example: !config {key} {setting.example}")
+    channel, value = channel_in(call.message, value) if key in ChannelConfig.__struct_fields__ else (None, value)
+    field, is_default = setting.field or key, value.lower() == "default"
+    if value:
+        edit = setting_to(**{field: getattr(_DEFAULTS, field)}) if is_default else await setting.read(call, value)
+        if channel:
+            edit = _in_channel(call, channel, field, None if is_default else getattr(edit(_DEFAULTS), field))
+        await call.configure(edit)
+        config = edit(config)
+    if channel:
         return Reply(
-            f"{key}: {setting.show(call, call.config)}\n{setting.help}. Example: !config {key} {setting.example}"
+            f"{key} in #{call.message.names.get(channel, channel)}: {setting.show(call, config.within((channel,)))}"
         )
-    edit = _set(**{key: getattr(_DEFAULTS, key)}) if value.lower() == "default" else await setting.read(call, value)
-    await call.configure(edit)
-    return Reply(f"{key}: {setting.show(call, edit(call.config))}")
+    return Reply(_row(call, config, key))
 
 
-def _set(**fields: Any) -> Edit:
-    return lambda config: replace(config, **fields)
+def _row(call: Call, config: Config, key: str) -> str:
+    """Return a setting's value for the space, and what channels have in its place."""
+    show, here = SETTINGS[key].show, config.within(call.message.channels)
+    row = f"{key}: {show(call, config)}"
+    if own := sum(getattr(one, key, None) is not None for one in config.by_channel.values()):
+        differs = f"; here it is {show(call, here)}" if getattr(here, key) != getattr(config, key) else ""
+        row += f" (set apart in {counted(own, 'channel')}{differs})"
+    return row
 
 
-async def _prefix(call: Call, value: str) -> Edit:
-    prefix = unquote(value)
-    if not re.fullmatch(r"[^\s<@#]{0,4}[^\s\w<@#]", prefix) or prefix[0] == "/":
-        raise Refusal(
-            "A prefix is up to five characters ending in a mark, like ? or b! but without < @ # or a first /."
-        )
-    return _set(prefix=prefix)
+def _in_channel(call: Call, channel: str, field: str, value: Any) -> Edit:
+    if len(call.config.by_channel.keys() - {channel}) >= MOST_ENTRIES:
+        raise Refusal(f"{MOST_ENTRIES} channels can have settings of their own. Set one back to default first.")
+
+    def edit(config: Config) -> Config:
+        own = config.by_channel | {channel: replace(config.by_channel.get(channel, ChannelConfig()), **{field: value})}
+        return replace(config, by_channel={id: one for id, one in own.items() if one != ChannelConfig()})
+
+    return edit
 
 
-async def _voice(call: Call, value: str) -> Edit:
-    if value.lower() in _RESET:
-        return _set(voice=None)
-    return _set(voice=(await call.services.workers.ask(FindVoice(call.origin, unquote(value)))).path)
-
-
-def _ids(field: str, sigil: str, what: str) -> Callable[[Call, str], Awaitable[Edit]]:
-    async def read(call: Call, value: str) -> Edit:
-        chosen = {}
-        for word in [] if value.lower() in (*_RESET, "all") else value.replace(",", " ").replace("><", "> <").split():
-            mention = MENTION.fullmatch(word)
-            if mention and mention[1] == "@&" and call.message.space.startswith("slack:"):
-                raise Refusal("I cannot see who is in a Slack user group. Name its members one by one.")
-            if mention and mention[1][0] == sigil:
-                chosen[mention[2]] = sigil + call.message.names.get(mention[2], mention[2])
-            elif re.fullmatch(r"\d+|[A-Z][A-Z\d]*\d[A-Z\d]*", word) or (call.message.open_path and not mention):
-                chosen[word.lstrip(sigil)] = word  # an id; in the terminal, names are ids
-            else:
-                raise Refusal(
-                    f"{quoted(call.message.readable(word))} is no {what}. Type {sigil} and pick one, or give its id."
-                )
-        return _set(**{field: chosen})
-
-    return read
-
-
-async def _cooldown(call: Call, value: str) -> Edit:
-    match = re.fullmatch(
-        r"(\d{1,4}(?:[.,]\d+)?) ?(?:s|sec|seconds?)?", "0" if value.lower() in ("off", "none") else value
-    )
-    if not match or (seconds := float(match[1].replace(",", "."))) > 3600:
-        raise Refusal("The cooldown is a number of seconds from 0 to 3600. Try: !config cooldown 5")
-    return _set(cooldown=seconds)
-
-
-async def _avatar(call: Call, value: str) -> Edit:
-    *name, last = [unquote(word) for word in split_words(value)]
-    url = last.strip("<>")
-    if not name or not (url.lower() in _RESET or re.fullmatch(r"https://[^\s<>]{4,500}", url)):
-        raise Refusal("Give a voice and the https address of a picture, or a voice and the word none.")
-    if url.lower() in _RESET:
-        gone = name_key(" ".join(name).rpartition("/")[2])
-        return lambda config: replace(config, avatars={key: one for key, one in config.avatars.items() if key != gone})
-    key = name_key((await call.services.workers.ask(FindVoice(call.origin, " ".join(name)))).name)
-    if len(call.config.avatars) >= _MOST_ENTRIES and key not in call.config.avatars:
-        raise Refusal(f"A server can have {_MOST_ENTRIES} avatars. Remove one first.")
-    return lambda config: replace(config, avatars={**config.avatars, key: url})
-
-
-async def _slurs(call: Call, value: str) -> Edit:
-    allowed = {"allow": True, "allowed": True, "block": False, "blocked": False}.get(value.lower())
-    if allowed is None:
-        raise Refusal("Say allow or block. Try: !config slurs block")
-    return _set(slurs=allowed)
-
-
-async def _chatter(call: Call, value: str) -> Edit:
-    named, typed = channel_in(call.message, value)
-    match = re.fullmatch(r"(\d{0,3}[.,]?\d{1,6}) ?%?", "0" if typed.lower() in _RESET else typed)
-    if not match or (chance := float(match[1].replace(",", "."))) > 100:
-        raise Refusal("The chance is a percentage from 0 to 100. Try: !config chatter 0.5")
-    channel = named or call.message.channels[-1]
-    return lambda config: replace(
-        config, chatter={id: one for id, one in {**config.chatter, channel: chance}.items() if one}
-    )
-
-
-def _chances(call: Call, config: Config) -> str:
-    named = channel_in(call.message, call.get("value", ""))[0] if call.get("key", "").lower() == "chatter" else None
-    channel = named or call.message.channels[-1]
-    others = len(config.chatter.keys() - {channel})
-    chance = f"{config.chatter[channel]:g}%" if channel in config.chatter else "off"
-    return f"{chance} {'there' if named else 'here'}" + (
-        f", and on in {counted(others, 'other channel')}" if others else ""
-    )
-
-
-async def _retention(call: Call, value: str) -> Edit:
-    if value.lower() in (*_RESET, "forever"):
-        return _set(retention=None)
-    if not (match := re.fullmatch(r"([1-9]\d{0,4}) ?(?:d|days?)?", value.lower())):
-        raise Refusal("The retention is a whole number of days, or the word forever. Try: !config retention 90")
-    return _set(retention=int(match[1]))
-
-
-def _days(call: Call, config: Config) -> str:
-    days = config.retention_within(call.services.settings.retention_days)
-    return counted(days, "day") if days else "until they are removed"
-
-
-SETTINGS = {
-    "prefix": Setting("What commands begin with", "?", lambda call, config: config.prefix, _prefix),
-    "voice": Setting(
-        "Who speaks when nobody is named",
-        "Donkey",
-        lambda call, config: config.voice or "the corpus trained last",
-        _voice,
-    ),
-    "trainers": Setting(
-        "Roles and members who may train and look after corpora",
-        "@Librarians",
-        lambda call, config: ", ".join(config.trainers.values()) or "admins only",
-        _ids("trainers", "@", "role or member"),
-    ),
-    "channels": Setting(
-        "Where members can use Bray",
-        "#bots #general",
-        lambda call, config: ", ".join(config.channels.values()) or "all",
-        _ids("channels", "#", "channel"),
-    ),
-    "cooldown": Setting(
-        "Seconds before a member can repeat a command",
-        "5",
-        lambda call, config: f"{config.cooldown_or(call.services.settings.cooldown_seconds):g} s",
-        _cooldown,
-    ),
-    "chatter": Setting(
-        "The chance, in percent, that a message in a channel gets a line unasked", "#general 0.5", _chances, _chatter
-    ),
-    "retention": Setting("Days that a learned channel's messages are kept", "90", _days, _retention),
-    "avatars": Setting(
-        "The picture beside a voice",
-        "Donkey (and the https address of a picture)",
-        lambda call, config: ", ".join(config.avatars) or "none",
-        _avatar,
-    ),
-    "slurs": Setting(
-        "Whether slurs may be said",
-        "allow",
-        lambda call, config: "allowed" if config.slurs else "blocked",
-        _slurs,
-    ),
-}
 _KEYS = {
     **{spelling: key for key in SETTINGS for spelling in (key, key.removesuffix("s"))},
+    "personas": "persona",
     "default": "voice",
     "defaultvoice": "voice",
     "trainerrole": "trainers",

@@ -29,6 +29,7 @@ class Parameter:
     completes: Completion | None = None
     looks: str = ""  # the placeholder for its value in help, if not N or NAME
     slash_only: bool = False  # only a slash command can set it: typed text does not show where it ends
+    greedy: bool = False  # once an argument is given, this option takes all the words up to the next option
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def parse(command: Command, text: str) -> dict[str, Value]:
     values: dict[str, Value] = {}
     loose: list[str] = []
     spaced: list[str] = []  # the words of `loose`, each with the whitespace that was typed before it
-    words, end, gap = _WORD.finditer(text), 0, ""
+    words, end, gap, greedy = _WORD.finditer(text), 0, "", None
     for found in words:
         # When an option is taken out of the text, keep the wider of the gaps on its two sides.
         word, gap, end = found[0], max(gap, text[end : found.start()], key=_width), found.end()
@@ -42,9 +42,12 @@ def parse(command: Command, text: str) -> dict[str, Value]:
             if given is None:
                 raise Refusal(f"--{option.name} needs {_wanted(option)} after it.")
             values[option.name] = _convert(option, unquote(given))
+            greedy = option.name if option.greedy and loose and given == unquote(given) else None
         elif match and _is_meant_as_option(match, command, bool(_NUMBER.match(text, end))):
             hint = did_you_mean(match[2], (f"--{name}" for name in options), f"!help {command.name} lists its options.")
             raise Refusal(f"{command.name} has no option {quoted(match[1] + match[2])}. {hint}")
+        elif greedy:
+            values[greedy] = f"{values[greedy]} {word}"
         else:
             loose.append(word)
             spaced.append(gap + word)

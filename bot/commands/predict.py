@@ -29,6 +29,7 @@ async def run(call: Call) -> Reply:
         "\n\n".join(tables),
         note=f"{dashed} {unknown_words(found)} {remark}",
         voice=found.voice,
+        engine=found.engine,
         asked_by=call.message.user_name if call.public and (found.picture or found.unknown or dashed) else None,
         files=(File("tree.png", found.picture),) if found.picture else (),
     )

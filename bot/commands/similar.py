@@ -33,6 +33,7 @@ async def run(call: Call) -> Reply:
         "\n".join(f"{row.word} ≈ {', '.join(row.words)}" for row in answered),
         note=" ".join([*remarks, remark]),
         voice=found.voice,
+        engine=found.engine,
         asked_by=asked_by,
         files=(File("map.png", found.picture),) if found.picture else (),
     )

@@ -6,7 +6,7 @@ from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ENGINE, SEED, run_voice_job
 from bot.messages import Reply
-from core.engines.specs import MARKOV
+from core.engines.specs import ENGINES, MARKOV, TRANSFORMER
 from core.errors import Refusal
 from core.jobs.speak import Speak, Spoken
 from core.store.records import Reroll, RerollOrigin, RerollRequest
@@ -17,28 +17,35 @@ from core.text.names import quoted
 MAX_PROMPT = 4_000  # characters: the most that a chat message holds
 _REMEMBERED_CHANNELS = 5_000
 _STYLE = Style()
+WORDS = Parameter("words", "The most words in a line", int, 1, 300)
+TEMP = Parameter("temp", "0 takes the likeliest words, 1 is usual, more is wilder", float, 0, 10)
 
 
 async def run(call: Call) -> Reply:
     engine = call.get("engine", MARKOV.name if call.get("order") else None)
     if engine != MARKOV.name and call.get("order"):
         raise Refusal("--order belongs to the Markov engine. Leave out one or the other.")
-    style = Style(
-        order=call.get("order", _STYLE.order),
-        temperature=float(call.get("temp", _STYLE.temperature)),
-        words=call.get("words"),
-        about=call.get("about", False),
-    )
+    if call.get("count", 1) > (spec := ENGINES[engine or MARKOV.name]).most_lines:
+        raise Refusal(f"The {spec.label} takes seconds for a line, so it gives {spec.most_lines} at a time at most.")
     job = Speak(
         await call.origin_with(call.mentioned),
         text=call.get("text", ""),
         voice=call.get("voice"),
         engine=engine,
-        style=style,
+        style=style_of(call),
         count=call.get("count", 1),
         seed=call.get("seed"),
     )
     return await say(call, job, call.message.user_name, call.message.user)
+
+
+def style_of(call: Call) -> Style:
+    return Style(
+        order=call.get("order", _STYLE.order),
+        temperature=float(call.get("temp", _STYLE.temperature)),
+        words=call.get("words"),
+        about=call.get("about", False),
+    )
 
 
 async def again(call: Call) -> Reply:
@@ -52,15 +59,21 @@ async def again(call: Call) -> Reply:
 
 
 async def say(call: Call, job: Speak, asker: str | None = None, user: str | None = None) -> Reply:
-    """Run a Speak job and return its reply, storing a reroll for the "again" button where there is one.
-
-    `asker` and `user` are the name and id of the member whose words the job may carry.
-    """
+    """Run a Speak job and return its reply. `asker` and `user` name the member whose words it may carry."""
     check_length(job.text)
-    spoken, remark = await draw(call, job)
+    return await reply_for(call, job, *await draw(call, job), asker, user)
+
+
+async def reply_for(
+    call: Call, job: Speak, spoken: Spoken, remark: str, asker: str | None = None, user: str | None = None
+) -> Reply:
+    """Return a job's reply, and store what its "again" button needs.
+
+    An answer by the transformer has no button: that would have to keep the conversation for as long as buttons last.
+    """
     asked_by = asker if (spoken.prompt or spoken.imitation) and call.public else None
     token = None
-    if call.public and job.style.temperature:
+    if call.public and job.style.temperature and not (job.answer and spoken.engine == TRANSFORMER.name):
         style = replace(job.style, about=job.style.about or job.answer)
         origin = RerollOrigin(members=job.origin.members if spoken.imitation else ())
         same = RerollRequest(origin, spoken.prompt, spoken.path, job.engine, style, job.count)
@@ -68,7 +81,9 @@ async def say(call: Call, job: Speak, asker: str | None = None, user: str | None
             REROLLS, call.message.space, Reroll(same, asked_by, asked_by and user)
         )
     note = f"{_remark(spoken, job)} {remark}"
-    return Reply("\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token)
+    return Reply(
+        "\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token, engine=spoken.engine
+    )
 
 
 def check_length(prompt: str) -> None:
@@ -123,8 +138,8 @@ COMMAND = Command(
     options=(
         Parameter("about", "Put the words anywhere in the line", bool),
         Parameter("count", "How many lines", int, 1, 20),
-        Parameter("words", "The most words in a line", int, 1, 300),
-        Parameter("temp", "0 takes the likeliest words, 1 is usual, more is wilder", float, 0, 10),
+        WORDS,
+        TEMP,
         Parameter("order", "Words of context: fewer is sillier, more is closer to the source", int, 1, 5),
         SEED,
         ENGINE,

@@ -55,6 +55,7 @@ async def run(call: Call) -> Reply:
         spun.text,
         note=f"{_change_summary(spun)} {options_taken_as_text(job.text)} {unknown_words(spun)} {remark}",
         voice=spun.voice,
+        engine=spun.engine,
         asked_by=call.message.user_name if call.public else None,
     )
 

@@ -1,11 +1,14 @@
 """`!stats`."""
 
+import contextlib
+
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import ask_engine
 from bot.commands.voices import main_speakers
 from bot.messages import File, Reply
 from core.engines.specs import ENGINES, TRAINABLE, Spec
+from core.errors import Refusal
 from core.jobs.speak import Speak
 from core.jobs.stats import GetStats, Stats, WordCounts
 from core.limits import MB
@@ -21,7 +24,8 @@ async def training_report(call: Call, stats: Stats, engine: Spec) -> Reply:
     """Return the reply for a finished training: the model's figures, a sample line and the training curve."""
     rows = _trained_rows(stats)
     job = Speak(call.origin, voice=stats.corpus.lead, engine=engine.name)
-    if spoken := await ask_engine(call, job, engine.name, engine.long_wait):
+    with contextlib.suppress(Refusal):
+        spoken = await ask_engine(call, job, engine, engine.long_wait, patient=True)
         rows.append(f"{spoken.voice}: {spoken.lines[0]}")
     return Reply("\n".join(rows), files=_curve(stats))
 

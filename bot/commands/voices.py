@@ -37,7 +37,7 @@ def _first_of(names: list[str], total: int) -> str:
 
 
 def _heading(corpus: CorpusSummary) -> str:
-    marks = {"starter": corpus.shared, "default": corpus.default, "this channel only": corpus.confined}
+    marks = {"starter": corpus.shared, "default": corpus.default, "not in every channel": corpus.confined}
     return f"{corpus.name} ({', '.join([counted(corpus.words, 'word'), *(mark for mark in marks if marks[mark])])})"
 
 

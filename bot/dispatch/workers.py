@@ -12,8 +12,8 @@ from redis import RedisError
 
 from bot.dispatch.sender import Sender
 from bot.dispatch.space_limiter import SpaceLimiter
-from core.engines.specs import TRAIN_QUEUES
-from core.errors import Refusal
+from core.engines.specs import BY_QUEUE, MARKOV, TRAIN_QUEUES
+from core.errors import NotYet, Refusal
 from core.jobs import BUILD, CANCELLED, Change, Crashed, Job, NeedsRebuild, Origin, Progress, Refused, Result
 from core.jobs.envelopes import AnyJob, AnyResult, JobEnvelope
 from core.jobs.repair import Repair
@@ -28,7 +28,6 @@ _POLL_SECONDS = 1.0
 _POLLS_TO_BE_SURE = 3  # a worker's heartbeat comes once a second
 _ATTEMPTS = 3
 _MOST_REPAIRS = 20  # for one job
-_AT_ONCE = 2  # jobs that one space may have in one queue; its changes run one at a time
 
 
 class WorkerBug(Exception):
@@ -84,7 +83,7 @@ class Workers:
             )
             result = await self._run(_PendingJob(envelope, pending_change, on_progress))
             if isinstance(result, Refused):
-                raise Refusal(result.message)
+                raise (NotYet if result.not_yet else Refusal)(result.message)
             if isinstance(result, Crashed):
                 raise WorkerBug(envelope.id)
             if not isinstance(result, NeedsRebuild):
@@ -108,7 +107,8 @@ class Workers:
         self.ensure_worker(job.queue)
         try:
             limit_key = (job.origin.space, job.queue, is_change)
-            async with self._limiter.slot(limit_key, 1 if is_change else _AT_ONCE, lambda: self._check_state(pending)):
+            at_once = 1 if is_change else BY_QUEUE.get(job.queue, MARKOV).at_once
+            async with self._limiter.slot(limit_key, at_once, lambda: self._check_state(pending)):
                 result = await self._send_and_wait(pending)
             outcome = {Refused: "refused", Crashed: "crashed"}.get(type(result), "done")
             return result

@@ -24,6 +24,8 @@ from core.store.async_store import NO_DISK, AsyncStore
 log = logging.getLogger(__name__)
 NO_REDIS = "I cannot reach Redis, where I keep everything. Try again shortly; the operator can run: bray doctor"
 _TYPING_AFTER_SECONDS = 0.3
+_TYPING_AGAIN_SECONDS = 8  # Discord shows it for 10
+_LONGEST_TYPING_SECONDS = 15  # by then, a longer job shows progress
 _PROGRESS_SECONDS = 1.5  # platforms limit how often a message is edited
 
 
@@ -37,7 +39,7 @@ class Responder:
         self._typing: asyncio.Task[None] | None = None
 
     async def answer(self, work: Awaitable[Reply | None], command: Command) -> Reply | None:
-        timer = asyncio.get_running_loop().call_later(_TYPING_AFTER_SECONDS, self._start_typing)
+        self._schedule_typing(_TYPING_AFTER_SECONDS)
         try:
             reply = await work
         except Exception as error:
@@ -46,7 +48,7 @@ class Responder:
             echoes = "“" in text and self.chat.dialect.public and not command.private
             reply = Reply(text, ok=False, asked_by=self.message.user_name if echoes else None)
         finally:
-            timer.cancel()
+            self._timer.cancel()
         if self._typing:
             await self._typing  # or the typing indicator would show after the answer
         if reply:
@@ -57,8 +59,7 @@ class Responder:
 
     async def send(self, reply: Reply, command: Command) -> None:
         if time.monotonic() - self.began > _TYPING_AFTER_SECONDS:  # a moderator may have acted meanwhile
-            with contextlib.suppress(RedisError, Refusal):
-                self.config = await self._store.settings.config(self.message.space)
+            await self._reload_config()
             if command.rank == Rank.MEMBER and reply.ok and (why := silence(command, self.message, self.config)):
                 reply = Reply(why, ok=False, private=True)
         if command.private:
@@ -67,10 +68,16 @@ class Responder:
             reply = replace(reply, owner=self.message.user)
         await self._logged(self.chat.send(self.post(reply)))
 
-    async def show(self, progress: str) -> None:
+    async def show(self, progress: str | Reply) -> None:
         if time.monotonic() >= self._next_progress:
+            if isinstance(progress, Reply):  # a voice's lines, which a mute or a block must stop at once
+                await self._reload_config()
+                if self.config.muted_in(self.message.channels):
+                    return
             self._next_progress = time.monotonic() + (_PROGRESS_SECONDS if self.chat.dialect.public else 0)
-            await self._logged(self.chat.progress(self.post(Reply(progress))))
+            await self._logged(
+                self.chat.progress(self.post(Reply(progress) if isinstance(progress, str) else progress))
+            )
 
     def post(self, reply: Reply) -> Post:
         text = reply.text if reply.voice or reply.generated else self.config.with_prefix(reply.text)
@@ -78,8 +85,17 @@ class Responder:
             replace(reply, text=text, note=self.config.with_prefix(reply.note)), self.chat.dialect, self.config
         )
 
+    async def _reload_config(self) -> None:
+        with contextlib.suppress(RedisError, Refusal):
+            self.config = (await self._store.settings.config(self.message.space)).within(self.message.channels)
+
+    def _schedule_typing(self, seconds: float) -> None:
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._start_typing)
+
     def _start_typing(self) -> None:
         self._typing = asyncio.create_task(self._logged(self.chat.typing()))
+        if time.monotonic() - self.began < _LONGEST_TYPING_SECONDS:
+            self._schedule_typing(_TYPING_AGAIN_SECONDS)
 
     def _explain(self, error: Exception) -> str:
         if isinstance(error, Refusal):

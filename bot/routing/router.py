@@ -50,7 +50,7 @@ class Router:
 
         This lets an adapter skip costly look-ups for messages that are not meant for Bray.
         """
-        return request_in(message, *await self._config(message))
+        return await request_in(message, self.services, *await self._config(message))
 
     async def on_message(self, message: Message, chat: Chat, request: Request | None = None) -> None:
         """Handle a message. Call this only for messages from people, not from bots."""
@@ -78,7 +78,7 @@ class Router:
     async def suggest(self, completion: Completion, typed: str, message: Message) -> list[str]:
         try:
             async with asyncio.timeout(2):
-                config = await self.services.store.settings.config(message.space)
+                config, _ = await self._config(message)
                 origin = Origin(message.space, message.audience, config.voice)
                 found = await self.services.workers.ask(Suggest(origin, typed[:100], completion == "corpus"))
         except TimeoutError, Refusal, RedisError, WorkerBug:
@@ -102,12 +102,12 @@ class Router:
                 raise
 
     async def _config(self, message: Message) -> tuple[Config, Exception | None]:
-        """Return the space's settings, or the defaults and the error if they cannot be read.
+        """Return the settings for a message's channel, or the defaults and the error if they cannot be read.
 
         The error is reported only if the message turns out to be meant for Bray.
         """
         try:
-            return await self.services.store.settings.config(message.space), None
+            return (await self.services.store.settings.config(message.space)).within(message.channels), None
         except (RedisError, Refusal) as error:
             return Config(), error
 
@@ -138,7 +138,7 @@ class Router:
             )
 
         reply = await responder.answer(work(), command)
-        name = "talk" if command is ANSWER else "again" if command is AGAIN else command.name
+        name = "again" if command is AGAIN else command.name
         seconds = time.monotonic() - responder.began
         self.on_request(name, responder.outcome, seconds)
         if reply and chat.dialect.public:  # in a terminal, the log row would appear in the chat
@@ -151,7 +151,8 @@ class Router:
                 1000 * seconds,
             )
         if reply and values is not None and not message.direct:
-            words = "" if command in (ANSWER, AGAIN) else message.readable(_as_typed(request, values))
+            converses = name == ANSWER.name or "more" in values  # those words are kept only as memory, which expires
+            words = "" if converses or command is AGAIN else message.readable(_as_typed(request, values))
             await self._audit(message, name, words, reply, admin=command.rank != Rank.MEMBER)
 
     async def _chatter(self, request: Request, message: Message, chat: Chat) -> None:

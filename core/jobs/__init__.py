@@ -25,6 +25,7 @@ class Progress(Result):
 
 class Refused(Result):
     message: str
+    not_yet: bool = False  # see `core.errors.NotYet`
 
 
 class Crashed(Result):
@@ -48,6 +49,8 @@ class VoiceResult(Result, kw_only=True):
 
     voice: str = ""
     path: str = ""
+    engine: str = ""  # the one that ran the job
+    chat: bool = False  # the voice is made of real people's messages
     imitation: bool = False  # of a member
     preferred: str | None = None  # an engine to ask next; this Markov result is the fallback if that engine is late
 
@@ -85,10 +88,16 @@ class VoiceJob[V: VoiceResult](Job[V], kw_only=True):
     engine: str | None = None  # the engine that the user asked for
     seed: int | None = None
     run_on: str = MARKOV.name  # the engine that runs this job
+    persona: str = ""  # an admin's description of the voice; set only once the voice is known
 
     @property
     def queue(self) -> str:
         return self.default_queue if self.run_on == MARKOV.name else ENGINES[self.run_on].queue
+
+    @property
+    def converses(self) -> bool:
+        """Whether the job is for the transformer unless it names an engine."""
+        return False
 
     @property
     def needs_words(self) -> bool:

@@ -6,6 +6,7 @@ from core.jobs import Done, Job, Result
 
 class Device(Result):
     name: str | None  # None if the engine is turned off
+    model: str = ""  # which pretrained model it runs, and how fast
 
 
 class FindDevice(Job[Device]):

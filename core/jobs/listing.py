@@ -31,11 +31,13 @@ class Found(Result):
     name: str
     path: str
     handle: str  # `name` if that alone resolves to the voice, or else `path`
+    rest: str = ""  # what follows the name, for `FindVoice.leading`
 
 
 class Cast(Result):
     paths: list[str]
     engines: list[str]  # each voice's preferred engine
+    names: list[str]
 
 
 class Names(Result):
@@ -58,10 +60,12 @@ class ListVoices(Job[Corpora]):
 class FindCast(Job[Cast]):
     text: str  # several voices, one after another
     engine: str | None = None  # the engine that the user asked for
+    converses: bool = False  # see `VoiceJob`
 
 
 class FindVoice(Job[Found]):
     name: str
+    leading: bool = False  # other words follow the name
 
 
 class Suggest(Job[Names]):

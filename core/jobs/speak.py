@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from core.jobs import VoiceJob, VoiceResult
+from core.lines import Line
 from core.style import Style
 
 
@@ -14,6 +15,7 @@ class Spoken(VoiceResult):
     quoted: bool = False
     handle: str = ""  # for a `sample`: the shortest name that finds the voice
     recent: bytes = b""  # to send with the channel's next job
+    heard: str = ""  # the message that was answered, without the voice's name
 
 
 class Speak(VoiceJob[Spoken], kw_only=True):
@@ -24,6 +26,14 @@ class Speak(VoiceJob[Spoken], kw_only=True):
     sample: bool = False  # for the report of a `!train`
     answer: bool = False  # `text` is a chat message; reply on its topic
     recent: bytes = b""  # hashes of the channel's recent lines: see `core.index.recent`
+    history: tuple[Line, ...] | None = None  # what was said before `text`; None if this is no conversation
+    cue: str = ""  # in a scene, the line to answer if there is no `text`
+    subject: str = ""  # of a scene
+    listeners: tuple[str, ...] = ()  # the names of a scene's other voices
+
+    @property
+    def converses(self) -> bool:
+        return self.history is not None
 
     @property
     def needs_words(self) -> bool:

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from core.corpora.members import Member
+from core.lines import Line
 from core.style import Style
 
 
@@ -40,6 +41,37 @@ class Reroll(Struct):
     def erased(self, member: str | None) -> Self:
         """Return a copy without the member's words, so that the button only asks for a new line in the same voice."""
         return type(self)(replace(self.job, text="")) if self.job.text and member in (None, self.user) else self
+
+
+class Scene(Struct, frozen=True):
+    """What `!scene --more` needs to go on."""
+
+    paths: tuple[str, ...]  # of the voices, beginning with the one who speaks next
+    names: tuple[str, ...]
+    subject: str = ""
+    engine: str | None = None
+    members: tuple[Member, ...] = ()  # those who are imitated
+
+
+class Talk(Struct, frozen=True):
+    voice: str  # a path
+    until: float
+
+
+class Conversation(Struct, frozen=True, omit_defaults=True):
+    """What Bray remembers in one channel or thread."""
+
+    lines: tuple[Line, ...] = ()  # the latest last; a member's has no speaker
+    members: dict[str, str] = {}  # everybody who took part, with the path of the voice that last answered them, or ""
+    talks: dict[str, Talk] = {}  # by member
+    scene: Scene | None = None
+
+    def cleared(self) -> Self:
+        return type(self)(talks=self.talks)
+
+    def erased(self, member: str | None) -> Self:
+        """Return a copy with no lines if the member took part: any later line may repeat their words."""
+        return self.cleared() if member is None or member in self.members else self
 
 
 class AuditEntry(Struct, frozen=True, omit_defaults=True):

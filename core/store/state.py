@@ -15,7 +15,7 @@ from msgspec import Struct
 from core.store import keys
 from core.store.client import Client
 from core.store.codec import Codec
-from core.store.records import AuditEntry, Reroll
+from core.store.records import AuditEntry, Conversation, Reroll
 
 DAY = 24 * 3600
 
@@ -33,7 +33,8 @@ class Kind[T]:
 
 AUDIT = Kind("audit", AuditEntry, 30 * DAY, backed_up=True, erase=AuditEntry.erased, log_length=2000)
 REROLLS = Kind("again", Reroll, 7 * DAY, backed_up=False, erase=Reroll.erased)
-KINDS: tuple[Kind[Any], ...] = (AUDIT, REROLLS)
+CONVERSATIONS = Kind("conversation", Conversation, 30 * 60, backed_up=False, erase=Conversation.erased)
+KINDS: tuple[Kind[Any], ...] = (AUDIT, REROLLS, CONVERSATIONS)
 
 
 class Row(Struct, array_like=True):
@@ -54,6 +55,18 @@ class StateClient(Client):
     async def get[T](self, kind: Kind[T], space: str, token: str) -> T | None:
         stored = await self.redis.get(keys.state(kind.name, space, token))
         return self.codec.load(stored, kind.record) if stored else None
+
+    async def update[T](self, kind: Kind[T], space: str, token: str, change: Callable[[T | None], T]) -> None:
+        """Change or make a record, and start its time again. Of two changes at once, both land."""
+        key = keys.state(kind.name, space, token)
+
+        async def attempt(pipe: Any) -> None:
+            stored = await pipe.get(key)
+            changed = change(self.codec.load_or_none(stored, kind.record) if stored else None)
+            pipe.multi()
+            pipe.set(key, self.codec.dump(changed), ex=kind.seconds)
+
+        await self.redis.transaction(attempt, key)
 
     async def append[T](self, kind: Kind[T], space: str, record: T, when: float) -> None:
         """Add a record to a log, and drop those that are too old or too many."""

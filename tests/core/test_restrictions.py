@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from core.config import Config
+from core.config import ChannelConfig, Config
 from core.restrictions import stricter
 
 A, B, AB = {"a": "#a"}, {"b": "#b"}, {"a": "#a", "b": "#b"}
@@ -30,6 +30,13 @@ CASES = [  # the setting, its saved value, its present one, and the result
     ("chatter", {"a": 5, "b": 1, "c": 1}, {"a": 2, "b": 3, "d": 1}, {"a": 2, "b": 1}),
     ("retention", None, 30, 30),
     ("retention", 7, 30, 7),
+    ("content", "raw", "clean", "clean"),
+    ("content", "clean", "normal", "clean"),
+    ("names", True, False, False),
+    ("personas", A, B, A),
+    ("talk", AB, B, B),
+    ("by_channel", {"a": ChannelConfig("farm", content="raw")}, {}, {"a": ChannelConfig("farm", content="normal")}),
+    ("by_channel", {}, {"a": ChannelConfig("farm", cooldown=9)}, {"a": ChannelConfig(cooldown=9)}),
 ]
 
 

@@ -19,8 +19,7 @@ from core.deadline import Deadline
 from core.errors import Refusal
 from worker.runtime import job_limits
 
-job_limits.SECONDS = 0.3
-limits = job_limits.JobLimits(Deadline(), 1000, limit_memory=True)
+limits = job_limits.JobLimits(Deadline(), 1000, 0.3, limit_memory=True)
 
 def outcome(job):
     try:

@@ -8,7 +8,7 @@ from typing import Any
 
 from core.corpora.voices import Voice, VoiceResolver
 from core.engines.api import Engine, Sized
-from core.engines.specs import ENGINES, MARKOV
+from core.engines.specs import ENGINES, MARKOV, TRANSFORMER
 from core.errors import Refusal
 from core.index.suffix_index import SuffixIndex
 from core.jobs import Origin, VoiceJob, VoiceResult
@@ -40,6 +40,10 @@ class LoadedVoice:
     @property
     def speakers(self) -> list[str]:
         return [self.voice.name] if self.voice.member else [speaker.name for speaker in self.voice.corpus.speakers]
+
+    @property
+    def title(self) -> str:
+        return self.voice.corpus.name
 
     @property
     def aliases(self) -> dict[str, str]:
@@ -83,8 +87,12 @@ def with_loaded_voice[J: VoiceJob[Any], V: VoiceResult](
         loaded = _load_for(job, context.runtime)
         result, voice = handler(job, loaded), loaded.voice
         result.voice, result.path, result.imitation = voice.name, voice.path, voice.member is not None
+        result.engine, result.chat = job.run_on, loaded.chat
         # A trained model belongs to the largest index. A smaller one was chosen only for words that the largest lacks.
-        if job.run_on == MARKOV.name and (preferred := preferred_engine(voice, job.engine)) != MARKOV.name:
+        if (
+            job.run_on == MARKOV.name
+            and (preferred := preferred_engine(voice, job.engine, job.converses)) != MARKOV.name
+        ):
             result.preferred = (
                 preferred if voice.speaker is not None or loaded.blob == voice.corpus.models[0][0] else None
             )
@@ -93,9 +101,11 @@ def with_loaded_voice[J: VoiceJob[Any], V: VoiceResult](
     return run
 
 
-def preferred_engine(voice: Voice, asked: str | None) -> str:
+def preferred_engine(voice: Voice, asked: str | None, converses: bool = False) -> str:
     """Return the engine that was asked for, if it can serve this voice; by default, the one that measures best."""
     trained = voice.trained
+    if asked is None and converses and not voice.corpus.chat:
+        return TRANSFORMER.name
     if asked is None:
         return trained.engine if trained and trained.better else MARKOV.name
     if ENGINES[asked].train_queue:
@@ -115,7 +125,9 @@ def _load_for(job: VoiceJob[Any], runtime: Runtime) -> LoadedVoice:
     if job.voice is not None:
         voice, words = resolver.named(job.voice) if job.voice else resolver.default, job.text
     else:
-        voice, words = resolver.resolve(job.text, partial(_word_frequency, loader))
+        voice, words = resolver.resolve(
+            job.text, partial(_word_frequency, loader), strict=job.speaks and not (job.needs_words or job.converses)
+        )
         if job.needs_words and not words and "/" not in job.text and not voice.member:
             voice, words = resolver.default, job.text
     if voice.member and not job.speaks:
@@ -124,7 +136,7 @@ def _load_for(job: VoiceJob[Any], runtime: Runtime) -> LoadedVoice:
         raise Refusal(f"I put no words in a member's mouth. For a line of their own: !speak {voice.path}")
     chance = (
         (random if job.seed is None else random.Random(job.seed)).random()
-        if job.speaks and preferred_engine(voice, job.engine) == MARKOV.name
+        if job.speaks and preferred_engine(voice, job.engine, job.converses) == MARKOV.name
         else None
     )
     engine = job.run_on

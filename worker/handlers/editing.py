@@ -102,7 +102,7 @@ def rename(job: Rename, context: Context) -> Done:
 def share(job: Share, context: Context) -> Done:
     def change(corpus: Corpus) -> Corpus:
         if corpus.private:
-            raise Refusal("That corpus was learned in a private or age-restricted channel, and speaks only there.")
+            raise Refusal("That corpus was learned in a private channel, whose permissions decide where it speaks.")
         if not corpus.exports:
             raise Refusal(f"{corpus.name} holds no chat export, so it always speaks in every channel.")
         return replace(corpus, open=job.open)

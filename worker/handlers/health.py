@@ -1,5 +1,6 @@
 """The jobs that check on a worker."""
 
+from core.engines.api import Pretrained
 from core.errors import Refusal
 from core.jobs import Done
 from core.jobs.health import Device, FindDevice, Ping
@@ -8,8 +9,10 @@ lazy from core.engines.hardware import find_hardware  # it loads torch, which a 
 
 
 def find_device(job: FindDevice, context: Context) -> Device:
-    if not context.runtime.engine(job.engine):
+    if not (engine := context.runtime.engine(job.engine)):
         return Device(None)
+    if isinstance(engine, Pretrained):
+        return Device("", engine.description())
     hardware = find_hardware(context.runtime.setup.device)
     if problem := hardware.gpu_problem:
         raise Refusal(f"The worker uses the CPU, because {problem} To choose the CPU, set BRAY_DEVICE=cpu.")

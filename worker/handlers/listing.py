@@ -1,5 +1,7 @@
 """The jobs that only read a catalog."""
 
+from core.corpora.voices import unquoted
+from core.engines.specs import MARKOV, TRANSFORMER
 from core.jobs.listing import (
     Cast,
     Channels,
@@ -35,13 +37,20 @@ def list_voices(job: ListVoices, context: Context) -> Corpora:
 
 def find_voice(job: FindVoice, context: Context) -> Found:
     resolver = context.runtime.resolver(job.origin)
-    voice = resolver.named(job.name)
-    return Found(voice.name, voice.path, resolver.handle(voice))
+    voice, rest = (
+        resolver.resolve(job.name, lambda *_: 0, strict=True) if job.leading else (resolver.named(job.name), "")
+    )
+    if job.leading and rest == unquoted(job.name):  # that is the default voice, since no name was found
+        voice, rest = resolver.named(job.name.split()[0]), ""
+    return Found(voice.name, voice.path, resolver.handle(voice), rest)
 
 
 def find_cast(job: FindCast, context: Context) -> Cast:
     voices = context.runtime.resolver(job.origin).several(job.text)
-    return Cast([voice.path for voice in voices], [preferred_engine(voice, job.engine) for voice in voices])
+    engines = [preferred_engine(voice, job.engine, job.converses) for voice in voices]
+    if any(voice.corpus.chat for voice in voices):  # each voice hears the others, so none may be on the transformer
+        engines = [MARKOV.name if engine == TRANSFORMER.name else engine for engine in engines]
+    return Cast([voice.path for voice in voices], engines, [voice.name for voice in voices])
 
 
 def suggest(job: Suggest, context: Context) -> Names:

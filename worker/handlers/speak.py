@@ -9,15 +9,19 @@ from msgspec.structs import replace
 from core.engines.api import Request
 from core.engines.choose import Chosen, choose_line
 from core.engines.markov.speech import MarkovEngine
+from core.engines.specs import TRANSFORMER
 from core.engines.standalone import StandaloneVoice
 from core.errors import Refusal
-from core.index.reply_topic import ReplyTopic
+from core.index.reply_topic import ReplyTopic, known_topic
 from core.index.suffix_index import SuffixIndex
 from core.index.tokenized import Prompt
 from core.jobs.speak import Speak, Spoken
 from core.lines import Line
+from core.text.content import objectionable
 from core.text.plain import holds_link
 from worker.corpus.loaded_voice import LoadedVoice, with_loaded_voice
+
+_TURNS_REFERRED_TO = 3
 
 
 def warm_up() -> None:
@@ -28,13 +32,19 @@ def warm_up() -> None:
 
 @with_loaded_voice
 def speak(job: Speak, loaded: LoadedVoice) -> Spoken:
-    barred, unknown = partial(_is_barred, job), []
-    if job.answer:
-        words, lines = _answer(job, loaded)
+    barred, unknown = partial(_is_barred, job, ""), []
+    heard = loaded.words if job.answer and not _is_harmful(job, loaded.words) else ""
+    if job.answer and job.run_on == TRANSFORMER.name:
+        words, lines = "", _converse(job, loaded, heard)
+    elif job.answer:
+        words, lines = _answer(job, loaded, heard or job.cue or job.subject)
     else:
-        words, unknown = loaded.words, Prompt(loaded.index, loaded.words).unknown
+        words = known_topic(loaded.index, loaded.speaker, loaded.words) if job.style.about else loaded.words
+        unknown = Prompt(loaded.index, words).unknown
         request = Request(words, style=job.style, recent=job.recent)
         lines = _lines(job, loaded, request, _never if words and barred(words) else barred)
+    if job.run_on == TRANSFORMER.name and (not lines or lines[0].unwanted):
+        raise Refusal("The transformer found nothing that it may say.")
     if not lines:
         raise Refusal(
             f"{loaded.voice.name} has too little text to say anything new, and I never quote a chat. "
@@ -44,19 +54,28 @@ def speak(job: Speak, loaded: LoadedVoice) -> Spoken:
     return Spoken(
         lines=[line.text for line in lines * job.count][: job.count],
         prompt=words,
-        unknown=tuple(unknown),
+        unknown=() if job.run_on == TRANSFORMER.name else tuple(unknown),
         meant=loaded.resolver.spelled_like(unknown[0]) if first_is_unknown else None,
         quoted=any(line.quoted for line in lines),
         handle=loaded.resolver.handle(loaded.voice) if job.sample else "",
         recent=lines[-1].recent,
+        heard=heard,
     )
 
 
-def _answer(job: Speak, loaded: LoadedVoice) -> tuple[str, list[Chosen]]:
+def _converse(job: Speak, loaded: LoadedVoice, heard: str) -> list[Chosen]:
+    history = [*(job.history or ()), *([Line(heard)] if heard else [])]
+    request = Request("", history, job.style, recent=job.recent, subject=job.subject, listeners=job.listeners)
+    # "They" in a reply may be a group or a child that was named before it.
+    before = " ".join([job.subject, *(line.text for line in history[-_TURNS_REFERRED_TO:])])
+    return _lines(job, loaded, request, partial(_is_barred, job, before))
+
+
+def _answer(job: Speak, loaded: LoadedVoice, message: str) -> tuple[str, list[Chosen]]:
     """Pick a topic from the message, and return it with lines about it. A topic with no good line is dropped."""
-    barred = partial(_is_barred, job)
-    topic, recent = ReplyTopic(loaded.index, loaded.words).topic(loaded.speaker, job.recent, barred)
-    request = Request(topic, [Line(loaded.words)], replace(job.style, about=True), recent=recent)
+    barred = partial(_is_barred, job, message)
+    topic, recent = ReplyTopic(loaded.index, message).topic(loaded.speaker, job.recent, barred)
+    request = Request(topic, [Line(message)], replace(job.style, about=True), recent=recent)
     lines = _lines(job, loaded, request, barred)
     if topic and (not lines or lines[0].quoted or lines[0].unwanted):
         return "", _lines(job, loaded, request._replace(prompt=""), barred)
@@ -67,6 +86,7 @@ def _lines(job: Speak, loaded: LoadedVoice, request: Request, barred: Callable[[
     """Return as many distinct lines as the job asks for, or as can be found."""
     seed = random.getrandbits(40) if job.seed is None else job.seed
     lines: dict[str, Chosen] = {}
+    request = request._replace(persona=job.persona or loaded.voice.persona, censor=job.origin.censor)
 
     def unwanted(text: str) -> bool:
         return text in lines or barred(text)
@@ -81,9 +101,14 @@ def _lines(job: Speak, loaded: LoadedVoice, request: Request, barred: Callable[[
     return list(lines.values())
 
 
-def _is_barred(job: Speak, text: str) -> bool:
-    """Whether the gate would mask the text, or cut a link out of it."""
-    return job.origin.censor.objects(text) or holds_link(text)
+def _is_barred(job: Speak, after: str, text: str) -> bool:
+    """Whether the text may not be said in answer to `after`, or the gate would cut a link out of it."""
+    return job.origin.censor.objects(text, after) or holds_link(text)
+
+
+def _is_harmful(job: Speak, message: str) -> bool:
+    """Whether a member's message is abusive. It is then left unheard, since even "Yes" would agree with it."""
+    return job.origin.censor.content != "raw" and any(objectionable(message, "normal"))
 
 
 def _never(text: str) -> bool:

@@ -28,7 +28,7 @@ class Runtime:
     def engine(self, name: str) -> Engine | None:
         """Load an engine at its first use. It stays outside the cache, since it holds nothing of any corpus."""
         if name not in self._engines:
-            self._engines[name] = self.cache.build(lambda: load_engine(name, self.setup.device))
+            self._engines[name] = self.cache.build(lambda: load_engine(name, self.setup.device, self.setup.model))
         return self._engines[name]
 
     def resolver(self, origin: Origin) -> VoiceResolver:

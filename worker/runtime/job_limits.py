@@ -21,7 +21,6 @@ from core.jobs.envelopes import JobEnvelope
 from core.limits import MB
 from worker.runtime.cache import Cache
 
-SECONDS = 9.0
 _GRACE_SECONDS = 1.0  # then the supervisor ends the process
 _MEMORY = 500 * MB
 
@@ -33,9 +32,9 @@ class _OutOfTime(BaseException):
 class JobLimits:
     """Limits the jobs that run in the main thread. Takes over SIGALRM and wraps `import`."""
 
-    def __init__(self, deadline: Deadline, cache_bytes: int, *, limit_memory: bool) -> None:
+    def __init__(self, deadline: Deadline, cache_bytes: int, seconds: float, *, limit_memory: bool) -> None:
         self.cache = _UncountedCache(cache_bytes, self)
-        self._deadline = deadline
+        self._deadline, self._seconds = deadline, seconds
         self._envelope: JobEnvelope | None = None
         self._seconds_left, self._pauses = 0.0, 0
         self._default_rlimit = resource.getrlimit(resource.RLIMIT_DATA)
@@ -47,7 +46,7 @@ class JobLimits:
     @contextlib.contextmanager
     def applied(self, envelope: JobEnvelope) -> Iterator[None]:
         """Apply the limits to a block. Running out of time raises `Refusal`, and out of memory, `MemoryError`."""
-        self._envelope, self._seconds_left, self._pauses = envelope, SECONDS, 0
+        self._envelope, self._seconds_left, self._pauses = envelope, self._seconds, 0
         try:
             try:
                 self._start(envelope)

@@ -32,7 +32,7 @@ async def converse(session: TerminalSession, history: Path) -> None:
 
         on_progress("")
         try:
-            _show(await session.say(line, on_progress))
+            _show(await session.say(line, on_progress, print))
         finally:
             del running[task]
             prompt_session.app.invalidate()

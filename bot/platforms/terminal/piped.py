@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import AsyncIterator
+from functools import partial
 
 from bot.messages import Post
 from bot.platforms.terminal.session import TerminalSession, save_files
@@ -16,7 +17,7 @@ async def converse(session: TerminalSession, as_json: bool) -> None:
         if not line.strip():
             continue
         began = time.perf_counter()
-        post = await session.say(line)
+        post = await session.say(line, on_rows=None if as_json else partial(print, flush=True))
         if as_json:
             print(json.dumps(_record(post, time.perf_counter() - began), ensure_ascii=False), flush=True)
         elif post:
@@ -29,6 +30,7 @@ def _record(post: Post | None, seconds: float) -> dict[str, object]:
         "text": post.body if post else "",
         "note": post.note if post else "",
         "voice": post.voice if post else None,
+        "engine": post.engine if post else None,
         "files": save_files(post) if post else [],
         "ms": round(seconds * 1000, 2),
     }

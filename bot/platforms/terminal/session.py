@@ -6,7 +6,7 @@ import secrets
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -22,13 +22,16 @@ from bot.terminal_channels import TerminalChannels
 from core.errors import Refusal
 
 DIALECT = TerminalChannels.dialect
+_TEXTS = ("text", "labelled", "body")
 
 
 @dataclass
 class TerminalChat:
     admin: bool
     on_progress: Callable[[str], None]
+    on_rows: Callable[[str], None] | None = None  # prints a scene's turns as they come; the answer is then the rest
     answer: Post | None = None
+    printed: str = ""
     dialect: Dialect = DIALECT
 
     async def is_admin(self) -> bool:
@@ -38,10 +41,14 @@ class TerminalChat:
         self.on_progress("Working…")
 
     async def progress(self, post: Post) -> None:
-        self.on_progress(post.body)
+        if post.engine and self.on_rows:
+            self.on_rows(post.body.removeprefix(self.printed))
+            self.printed = post.body + "\n"
+        else:
+            self.on_progress(post.body)
 
     async def send(self, post: Post) -> None:
-        self.answer = post
+        self.answer = replace(post, **{part: getattr(post, part).removeprefix(self.printed) for part in _TEXTS})
 
 
 @dataclass(frozen=True)
@@ -61,8 +68,13 @@ class TerminalSession:
         who = (self.space, self.channel, self.user, self.user)
         return Message(*who, text, names=names, addressed=talk, handle=self.user, open_path=opener)
 
-    async def say(self, text: str, on_progress: Callable[[str], None] = lambda text: None) -> Post | None:
-        chat = TerminalChat(self.admin, on_progress)
+    async def say(
+        self,
+        text: str,
+        on_progress: Callable[[str], None] = lambda text: None,
+        on_rows: Callable[[str], None] | None = None,
+    ) -> Post | None:
+        chat = TerminalChat(self.admin, on_progress, on_rows)
         message, services = self.message(text), self.router.services
         request = await self.router.find_request(message)
         if request:

@@ -11,10 +11,9 @@ async def test_count_gives_a_row_for_each_line_and_a_seed_repeats_them(terminal)
     assert await terminal.post("!speak Donkey --count 20 --seed 7") == post
 
 
-async def test_a_mistyped_voice_gets_a_line_and_a_hint(terminal):
+async def test_a_mistyped_voice_is_refused_with_a_hint(terminal):
     post = await terminal.post("!speak Donky")
-    assert post.body.startswith("Donky")
-    assert post.note == "“Donky” is new to bremen. Did you mean Donkey?"
+    assert not post.ok and "Did you mean Donkey?" in post.body
 
 
 async def test_about_a_name_alone_is_about_that_word(terminal):

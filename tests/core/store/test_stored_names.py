@@ -21,7 +21,12 @@ STORED = {
     "id weights picture seen best n_gram seconds device minutes until due engine",
     "[] seconds train alone mixed",
     "Purged at author since until channel id",
-    "prefix voice trainers channels cooldown avatars slurs blocked muted chatter retention",
+    "prefix voice trainers channels cooldown avatars slurs blocked muted chatter retention"
+    " content names personas talk by_channel",
+    "voice cooldown names content",
+    "lines members talks scene",
+    "voice until",
+    "paths names subject engine members",
     "learned voice erased handle",
     "Heard room lines after bookmark id",
     "[] text speaker author message time thread local",

@@ -1,0 +1,1 @@
+"""Measures how well characters converse. See docs/performance.md."""

@@ -1,0 +1,30 @@
+"""Voices for the conversation benchmarks, built with `core` alone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from core.engines.standalone import StandaloneVoice
+from core.index.speakers import build_voices
+from core.limits import Limits
+from core.lines import Line
+from core.readers.options import ReadOptions
+from core.readers.read import read_file
+
+
+class Pair(NamedTuple):
+    """Two characters of one corpus, and its real lines."""
+
+    voices: dict[str, StandaloneVoice]
+    lines: Sequence[Line]
+
+
+def read_pair(given: str) -> Pair:
+    """Read `TITLE=PATH:NAME,NAME`. The path is a file or a folder of files."""
+    title, _, rest = given.partition("=")
+    path, _, names = rest.rpartition(":")
+    files = sorted(Path(path).iterdir()) if Path(path).is_dir() else [Path(path)]
+    lines = [line for file in files for line in read_file(file.name, file.read_bytes(), ReadOptions(), Limits()).lines]
+    index, speakers, _ = build_voices([line.text for line in lines], [line.speaker for line in lines], {})
+    cast = [speaker.name for speaker in speakers]
+    return Pair({name: StandaloneVoice(index, cast.index(name), cast, title=title) for name in names.split(",")}, lines)
