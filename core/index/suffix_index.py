@@ -134,10 +134,10 @@ class SuffixIndex:
 
     def inflections(self, token: str) -> list[int]:
         """The numbers of the first tokens of the words that have this token's stem, commonest first."""
-        if not self._language:
+        if not self.language:
             return []
         word, index = words_of([token])[0], self.index
-        (stem,) = stems([word], self._language)
+        (stem,) = stems([word], self.language)
         # A stem may end in a letter that some of its words lack, as "poni" does for "pony".
         prefix, tokens = word[: max(_SHORTEST_STEM, len(stem) - 1)], range(len(index.word_of))
         start = bisect_left(tokens, prefix, key=self._word)
@@ -146,14 +146,13 @@ class SuffixIndex:
         )
         firsts = {self._word(number): number for number in reversed(range(start, min(end, start + _MOST_RELATIVES)))}
         found = [
-            number
-            for number, other in zip(firsts.values(), stems(firsts, self._language), strict=True)
-            if other == stem
+            number for number, other in zip(firsts.values(), stems(firsts, self.language), strict=True) if other == stem
         ]
         return sorted(found, key=lambda number: -self._uses(number))
 
     @cached_property
-    def _language(self) -> str | None:
+    def language(self) -> str | None:
+        """Snowball's name for the corpus's language, or None if it has no stemmer."""
         uses = {word: self._uses(found) for word in COMMON_WORDS if (found := self.find_word(word)) != UNKNOWN}
         return language_of(uses, self.size)
 

@@ -33,12 +33,18 @@ _OPENS_WITH_A_MARK = re.compile(r"""^[ \t]*+["“„'‘«»—–―-]""", re.M
 def recognises(text: str) -> bool:
     """Whether named people answer each other. An article quotes people too, but one at a time."""
     excerpt = preview(text)
-    if len(_OPENS_WITH_A_MARK.findall(excerpt)) <= _FEWEST_EXCHANGES or excerpt.count(" ") < len(excerpt) / 20:
+    if len(_OPENS_WITH_A_MARK.findall(excerpt)) < _FEWEST_EXCHANGES or excerpt.count(" ") < len(excerpt) / 20:
         return False
     passages = _passages(list(paragraphs_of(excerpt, Reading(ReadOptions()))))
-    tags = Counter(passage.tags[0].text for passage in passages if passage.tags and passage.tags[0].kind != "pronoun")
+    clues = (clue for passage in passages if passage.speech for clue in (passage.tags or passage.subjects)[-1:])
+    tags = Counter(clue.text for clue in clues if clue.kind != "pronoun")
     exchanges = sum(bool(one.speech and other.speech and not other.continues) for one, other in pairwise(passages))
-    return exchanges >= _FEWEST_EXCHANGES and sum(count for count in tags.values() if count > 1) >= _FEWEST_EXCHANGES
+    is_tagged = sum(bool(passage.tags) for passage in passages) > 1
+    return (
+        is_tagged
+        and exchanges >= _FEWEST_EXCHANGES
+        and sum(count for count in tags.values() if count > 1) >= _FEWEST_EXCHANGES
+    )
 
 
 def read(text: str, reading: Reading) -> Iterator[Line]:

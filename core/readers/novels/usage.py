@@ -8,7 +8,9 @@ from itertools import pairwise
 from core.readers.novels.mentions import NARRATOR, Gender, gender_of, names_in, next_gender
 from core.readers.novels.passages import Passage
 from core.text.names import is_title
+from core.text.ordinary import is_common
 
+_EVERYDAY = 2000  # the commonest English words
 _SUBJECT_OFFSET = 12  # characters into a piece of narration; a name that starts later is seldom its subject
 
 
@@ -34,7 +36,9 @@ class Usage:
     def is_name(self, name: str) -> bool:
         """Whether capitalised words are a name, and not just the start of a sentence."""
         first = name.split()[0]
-        return name == NARRATOR or (name != "The" and (is_title(first) or self._inside[first] > self.uses[first] / 10))
+        if name == NARRATOR or is_title(first) or self._inside[first] > self.uses[first] / 10:
+            return name != "The"
+        return name in self.tags and not is_common(first, _EVERYDAY)  # "Mara said", but not "Someone said"
 
     def is_surname(self, word: str) -> bool:
         return self._as_surname[word] > 0

@@ -84,6 +84,14 @@ def test_other_languages_mark_and_tag_speech_in_their_own_ways(exchange, second)
     assert found[1][1] == second
 
 
+def test_an_action_beside_a_speech_shows_who_speaks():
+    story = (
+        "Mara kicked the door. “You are late.”\n\n“Traffic,” Jonah said.\n\n“On a boat?”\n\n"
+        "Jonah shrugged. “There were geese.”\n\n“Geese,” Mara said.\n\n“Many of them, Mara.”"
+    )
+    assert [name for name, _ in speeches(story)] == ["Mara", "Jonah"] * 3
+
+
 def test_an_article_that_quotes_people_has_no_cast():
     article = (
         '"Sales are up," said Ms Vale.\n\nThe firm makes kettles.\n\n"We doubt it," said Mr Marsh.\n\nShares fell.\n\n'
