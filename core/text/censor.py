@@ -10,6 +10,7 @@ from msgspec import Struct
 from core.text.content import Level, objectionable
 from core.text.names import name_key
 from core.text.slurs import MASK, has_slur, mask_slurs
+from core.text.stems import inflections_in
 from core.text.tokens import UNSPACED
 
 _BETWEEN_WORDS, _BETWEEN_LETTERS = r"[^\p{L}\p{N}\n]{0,8}+", r"[^\p{L}\p{N}\p{M}\s]{0,3}+"
@@ -25,15 +26,24 @@ class Censor(Struct, frozen=True, array_like=True):
         """Whether the text contains anything that may not be said, alone or as an answer to the message `after`."""
         if (not self.slurs and has_slur(text)) or any(objectionable(_normalised(text), self.content, after)):
             return True
-        return bool(self.blocked and _pattern(self.blocked).search(_normalised(text)))
+        return self._blocks_in(_normalised(text)) is not None
 
     def masked(self, text: str) -> str:
         while spans := sorted(objectionable(normal := _normalised(text), self.content)):
             text = _with_masks(normal, spans)  # loop, since a mask is shorter, and brings other words closer together
         text = text if self.slurs else mask_slurs(text)
-        while self.blocked and (pattern := _pattern(self.blocked)).search(_normalised(text)):
+        while pattern := self._blocks_in(_normalised(text)):
             text = pattern.sub(MASK, _normalised(text))  # loop, since masking one phrase may join the halves of another
         return text
+
+    def _blocks_in(self, text: str) -> regex.Pattern[str] | None:
+        """Return a pattern that finds a blocked phrase in the text, as it was typed or inflected, if there is one."""
+        if not self.blocked:
+            return None
+        if (typed := _pattern(self.blocked)).search(text):
+            return typed
+        inflected = tuple(dict.fromkeys(inflections_in(text, self.blocked)))
+        return pattern if inflected and (pattern := _pattern(inflected)).search(text) else None
 
 
 def _with_masks(text: str, spans: list[tuple[int, int]]) -> str:

@@ -3,8 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 import Stemmer
+
+from core.text.ordinary import is_common
 
 # Snowball's name for a language, and some of its commonest words.
 _LANGUAGES = {
@@ -34,6 +37,7 @@ _LANGUAGES = {
 COMMON_WORDS = frozenset(" ".join(_LANGUAGES.values()).split())
 _WORD = re.compile(r"[^\W_]++")
 _SHARED_LETTERS = 3  # at the start of a word and of each of its inflections
+_ENGLISH_WORDS = 25_000
 _LONGEST_ENDING = 4
 _FEWEST = 0.04  # the least share of a text that a language's common words must make up
 
@@ -57,24 +61,33 @@ def stems(words: Iterable[str], language: str) -> list[str]:
 def inflections_in(text: str, phrases: Iterable[str]) -> Iterator[str]:
     """Yield the phrases as the text inflects them: "perros" for "perro". The language is told from the text.
 
-    A short text may fit several languages or none. Then each is tried, so it may yield a word too many, not too few.
+    A short text may fit several languages or none. Then each is tried, unless the phrase is English.
     """
     folded = text.casefold()
+    words = _WORD.findall(folded)
+    uses = Counter(words)
     for phrase in phrases:
-        sought = _WORD.findall(phrase.casefold())
-        if not sought or not all(word[:_SHARED_LETTERS] in folded for word in sought):
+        sought = _words_of(phrase)
+        if not sought or sought[0][:_SHARED_LETTERS] not in folded:
             continue
-        words = _WORD.findall(folded)
         for start, first in enumerate(words):
             found = words[start : start + len(sought)]
-            if first.startswith(sought[0][:_SHARED_LETTERS]) and _are_inflections(found, sought, words):
+            if first.startswith(sought[0][:_SHARED_LETTERS]) and _are_inflections(found, sought, uses):
                 yield " ".join(found)
 
 
-def _are_inflections(found: list[str], sought: list[str], context: list[str]) -> bool:
+@lru_cache(4096)
+def _words_of(phrase: str) -> list[str]:
+    return _WORD.findall(phrase.casefold())
+
+
+def _are_inflections(found: list[str], sought: list[str], context: Counter[str]) -> bool:
     if len(found) != len(sought) or abs(len("".join(found)) - len("".join(sought))) > _LONGEST_ENDING * len(found):
         return False
-    scores = _scores(Counter(context))
+    scores = _scores(context)
     most = max(scores.values())
-    likeliest = (language for language, score in scores.items() if score >= most - 1 or language == "english")
-    return any(stems(found, language) == stems(sought, language) for language in likeliest)
+    languages = ["english", *(language for language, score in scores.items() if score >= 0.6 * most)]
+    # Each language's endings would make "cater" or "title" an inflection of some English word.
+    if (most < 2 or scores["english"] == most) and all(is_common(word, _ENGLISH_WORDS) for word in sought):
+        languages = ["english"]
+    return any(stems(found, language) == stems(sought, language) for language in languages)
