@@ -5,7 +5,7 @@ import re
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.commands.engines import SEED, TOOL_ENGINE, VOICE, run_voice_job
+from bot.commands.engines import ENGINE, SEED, VOICE, run_voice_job
 from bot.commands.parsing import options_taken_as_text, split_words, unquote
 from bot.commands.predict import unknown_words
 from bot.messages import Attachment, Reply
@@ -46,6 +46,7 @@ async def run(call: Call) -> Reply:
         diff=call.get("diff", False),
         file=(file.name[-100:], await _download(file)) if file else None,
         replied=replied_to.text if replied_to else "",
+        with_model=not call.services.settings.model_url,
     )
     size = min(LONGEST_SPIN, len(job.file[1]) if job.file else len(job.text) + len(job.replied))
     spun, remark = await run_voice_job(
@@ -129,7 +130,7 @@ COMMAND = Command(
         ),
         Parameter("diff", "Mark each change as [old → new]", bool),
         SEED,
-        TOOL_ENGINE,
+        ENGINE,
     ),
     takes_files=True,
     verbatim=True,

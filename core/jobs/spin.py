@@ -24,6 +24,11 @@ class Spin(VoiceJob[Spun], kw_only=True):
     diff: bool = False
     file: tuple[str, bytes] | None = None  # a name and content, to spin instead of `text`
     replied: str = ""  # what to spin if `text` is only a voice
+    with_model: bool = False  # the transformer runs on this host's workers, so it can score words
+
+    @property
+    def converses(self) -> bool:
+        return self.with_model and not self.window
 
     @property
     def needs_words(self) -> bool:

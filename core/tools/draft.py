@@ -26,7 +26,7 @@ class Draft:
         self.places = [at for at in range(len(tokens)) if passage.is_word(at)]
         self.changes: dict[int, tuple[int, str]] = {}  # first token -> (token after the last, new text)
         self._current = tokens.copy()
-        self._english = english_corpus or sum(word in _ENGLISH for word in self.folded) > 0.08 * len(self.places)
+        self.english = english_corpus or sum(word in _ENGLISH for word in self.folded) > 0.08 * len(self.places)
         self._literal = bytearray(len(passage.text) + 1)
         for found in _LITERAL.finditer(passage.text):
             self._literal[found.start() : found.end()] = b"\1" * len(found[0])
@@ -81,7 +81,7 @@ class Draft:
     def _articles(self) -> dict[int, tuple[int, str]]:
         """Return the changes that make "a" or "an" agree with each new word."""
         articles = {}
-        for start, (_, new) in self.changes.items() if self._english else ():
+        for start, (_, new) in self.changes.items() if self.english else ():
             at = start - 1 - (self.passage.tokens[start - 1] in tuple("\"'“‘(*"))
             old = self.passage.tokens[at]
             if self.folded[at] in ("a", "an") and at not in self.changes and not (old == "A" and self._is_letter(at)):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.errors import Refusal
 from core.text.censor import Censor
 from core.text.tokens import tokenize
 from core.tools.contexts import fillers, uses
 from core.tools.draft import Draft, is_english
 from core.tools.passage import Passage
+from core.tools.rewording import Reader, reword
 from core.tools.scoring import Scorer, Window
 from core.tools.senses import is_fixed
 from core.tools.thesaurus import OPTIONS, Synonyms, Thesaurus, is_unspaced, phrase_of
@@ -57,15 +59,17 @@ class Spinner:
     censor: Censor
     random: np.random.Generator
 
-    def spin(self, text: str, rate: float, window: Window) -> Draft:
+    def spin(self, text: str, rate: float, window: Window, reader: Reader | None = None) -> Draft:
         """Reword the text. `rate` is the share of words to change; fewer change if too few have a good replacement."""
         grammar = self.scorer.grammar
         draft = Draft(Passage(text, grammar), is_english(grammar.model))
         wanted = quota(rate, len(draft.places))
         if window == TRIGRAM:
             self._by_neighbours(draft, wanted)
+        elif reader:
+            self._by_model(draft, wanted, window, reader)
         else:
-            self._by_merit(draft, wanted, window)
+            self._by_merit(draft, wanted, window, self._slots(draft))
         return draft
 
     def _by_neighbours(self, draft: Draft, wanted: int) -> None:
@@ -81,8 +85,24 @@ class Spinner:
                     draft.change(at, at + 1, ordinary[word])
                     words[at] = word
 
-    def _by_merit(self, draft: Draft, wanted: int, window: Window) -> None:
-        waiting, words = self._slots(draft), draft.passage.words
+    def _by_model(self, draft: Draft, wanted: int, window: Window, reader: Reader) -> None:
+        """Use the admins' synonyms first, and a pretrained model for the rest."""
+        if not draft.english:
+            raise Refusal("The transformer spins only English.")
+        listed = [slot for slot in self._slots(draft) if slot.options[0].likeness == _LISTED]
+        self._by_merit(draft, wanted, window, listed)
+        if len(draft.changes) < wanted:
+            reword(
+                draft,
+                wanted,
+                reader.reading(draft.passage.text),
+                lambda at: map(self.thesaurus.ordinary.__getitem__, self.thesaurus.near(int(draft.passage.words[at]))),
+                lambda at, word: self._allowed(draft, at, at + 1, word),
+                self.random,
+            )
+
+    def _by_merit(self, draft: Draft, wanted: int, window: Window, waiting: list[_WordSlot]) -> None:
+        words = draft.passage.words
         for _ in range(_ROUNDS):
             if not waiting or len(draft.changes) == wanted:
                 return

@@ -13,6 +13,7 @@ from core.readers.containers.entry import UploadEntry
 from core.readers.containers.unpacking import unpack
 from core.readers.unreadable import Unreadable
 from core.text.plain import without_controls
+from core.tools.rewording import Reader
 from core.tools.scoring import Window
 from core.tools.spinner import Spinner, quota
 from core.tools.thesaurus import Synonyms, Thesaurus
@@ -36,9 +37,10 @@ def spin(job: Spin, loaded: LoadedVoice) -> Spun:
     thesaurus = loaded.cached("thesaurus", lambda: Thesaurus(scorer.grammar, counted, vectors))
     synonyms = loaded.cached("synonyms", lambda: Synonyms(loaded.synonyms()))
     spinner = Spinner(scorer, thesaurus, synonyms, job.origin.censor, np.random.default_rng(job.seed % 2**64))
-    draft = spinner.spin(text, job.rate, Window(*job.window or ()))
+    reader = loaded.engine if isinstance(loaded.engine, Reader) else None
+    draft = spinner.spin(text, job.rate, Window(*job.window or ()), reader)
     unknown, words = draft.passage.unknown(), len(draft.places)
-    few = unknown if len(unknown) <= MOST_UNKNOWN else []  # any article has many, which are not typos
+    few = unknown if len(unknown) <= MOST_UNKNOWN and not reader else []  # any article has many, which are not typos
     return Spun(
         text=draft.written(job.diff),
         words=words,

@@ -37,5 +37,8 @@ class Completion(NamedTuple):
 
 class Backend(Protocol):
     def complete(self, voice: VoiceData, prompt: Prompt, sampling: Sampling) -> list[Completion]: ...
+    def reading(self, text: str) -> object:
+        """Read a text for `!spin`: see `core.tools.rewording.Reading`."""
+
     def description(self) -> str:
         """Return which model this is, and how fast."""

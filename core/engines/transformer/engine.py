@@ -24,6 +24,9 @@ class TransformerEngine:
     def description(self) -> str:
         return self.backend().description()
 
+    def reading(self, text: str) -> object:
+        return self.backend().reading(text)
+
     def draw(self, voice: VoiceData, request: Request) -> Iterator[list[Candidate]]:
         backend, style = self.backend(), request.style
         examples = voice.cached(("examples", voice.speaker), lambda: Examples(voice))

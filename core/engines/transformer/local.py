@@ -15,6 +15,7 @@ from core.engines.transformer.attention import TokenTree
 from core.engines.transformer.backend import Completion, Prompt, Sampling
 from core.engines.transformer.choice import PASSES_A_REPLY
 from core.engines.transformer.network import Network, is_quantised_on
+from core.engines.transformer.reading import Reading
 
 _MOST_OPTIONS = 64  # tokens that one step chooses among
 
@@ -44,6 +45,9 @@ class LocalModel:
         saved = voice.cached(("transformer", *tokens[:shared]), lambda: self._read_alone(tokens[:shared]))
         tree.restore(saved, self.network.dtype)
         return self.sample(tree, self.network.read(tree, tokens[shared:]), sampling)
+
+    def reading(self, text: str) -> Reading:
+        return Reading(self.network, self.tokenizer, text)
 
     def tokens_of(self, prompt: Prompt) -> list[int]:
         """Return the prompt in the model's own chat template. No text in a turn can become a special token."""

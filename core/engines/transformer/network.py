@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import torch
 import transformers
@@ -42,6 +43,11 @@ class Network:
         if quantise:
             _quantise(self._model)
         self._model.to(self.device)
+
+    @property
+    def embeddings(self) -> Tensor:
+        """A vector for each token, (vocabulary, width)."""
+        return cast(Tensor, self._model.get_input_embeddings().weight)
 
     def tree(self, capacity: int) -> TokenTree:
         return TokenTree(capacity, self.device)

@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import httpx2
 
@@ -35,6 +35,9 @@ class RemoteModel:
         began = time.monotonic()
         self._one(name := self._model(), Prompt("Be brief.", (), ["Hello."]), Sampling(0, 0, 8), 0)
         return f"{name} at {self._client.base_url.host}, which answered a greeting in {time.monotonic() - began:.1f} s"
+
+    def reading(self, text: str) -> NoReturn:
+        raise Refusal("A model behind a URL cannot score words.")
 
     def _model(self) -> str:
         """Return the model's name: the operator's, or else the server's first."""
