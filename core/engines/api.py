@@ -135,6 +135,29 @@ class Pretrained(Protocol):
         """Return which model it runs, and how fast."""
 
 
+class Given(NamedTuple):
+    """What a pretrained model reads before it answers."""
+
+    model: str  # its name
+    persona: str
+    examples: Sequence[str]  # lines from the corpus
+    turns: Sequence[str]  # of the conversation, as far as they fit
+
+
+@runtime_checkable
+class Inspectable(Protocol):
+    """A pretrained engine that can show its working, for `!tokens`, `!score` and `--explain`."""
+
+    def pieces(self, text: str) -> list[tuple[str, int]]:
+        """Split a text as the model does. Return each piece, as the tokenizer names it, with its id."""
+
+    def probabilities(self, voice: VoiceData, request: Request, text: str) -> list[float]:
+        """Return the probability of each of the text's `pieces`, and last of its end, as the voice's next line."""
+
+    def given(self, voice: VoiceData, request: Request) -> Given:
+        """Return what `draw` puts in the prompt for this request."""
+
+
 def load_engine(name: str, device: str, model: ModelSetup) -> Engine | None:
     """Load an engine. Return None if it is turned off or cannot run here; the Markov model then answers instead."""
     return cast(Engine | None, import_module(f"core.engines.{name}").load(device, model))
