@@ -61,6 +61,7 @@ class Wrapping:
 
     width: int | None = None
     double_spaced: bool = False
+    margin: int | None = None  # the usual indent, if no blank rows part its paragraphs
 
     @classmethod
     def of(cls, text: str) -> "Wrapping":
@@ -80,7 +81,9 @@ class Wrapping:
         longer = sum(len(row) > 1.4 * width for _, row in filled)
         if not 20 <= width <= _WIDEST_PAGE or len(full) < 0.7 * len(breaks) or longer > 0.3 * len(full):
             return cls()
-        return cls(width, double_spaced=median_low(full) > 1)
+        margins = [indent(raw) for raw in excerpt.split("\n") if raw.strip()[:1].islower()]
+        is_dense = bool(margins) and excerpt.count("\n") < 1.04 * len(filled) and excerpt.count(" ") > len(filled)
+        return cls(width, median_low(full) > 1, median_low(margins) if is_dense else None)
 
     def continues(self, row: str, following: str) -> bool:
         """Whether the break between two stripped rows is inside a paragraph."""
@@ -93,6 +96,19 @@ class Wrapping:
         is_cut = following[0].islower() or (len(row) >= 0.6 * self.width and _opens_midway(following))
         return is_cut and not is_finished(row)
 
+    def opens_paragraph(self, before: str, raw: str) -> bool:
+        """Whether a row starts a paragraph where no blank row does: it is indented, or would have fitted above."""
+        row = raw.strip()
+        if (
+            self.margin is None
+            or not self.width
+            or row[0].islower()
+            or not (is_finished(before) or before[-1] in '-—"”’')
+        ):
+            return False
+        is_new_speech = before[-1] in '"”’»' and row[0] in '"“‘«'
+        return indent(raw) > self.margin or is_new_speech or len(before) + len(row.split()[0]) < self.width
+
 
 def paragraphs(text: str, wrapping: Wrapping) -> Iterator[str]:
     """Yield each paragraph, unwrapped into one row."""
@@ -103,7 +119,11 @@ def paragraphs(text: str, wrapping: Wrapping) -> Iterator[str]:
         if not row.strip(_RULE):
             blanks += 1
             continue
-        if parts and (blanks > wrapping.double_spaced or not wrapping.continues(parts[-1], row)):
+        if parts and (
+            blanks > wrapping.double_spaced
+            or not wrapping.continues(parts[-1], row)
+            or (wrapping.margin is not None and wrapping.opens_paragraph(parts[-1], raw))
+        ):
             yield join_rows(parts)
             parts = []
         parts.append(row)

@@ -1,72 +1,83 @@
 """Removes headers and footers from text that was copied out of a PDF, where nothing else shows the page breaks.
 
-They are found by their rhythm: rows that are alike, recur a page apart, and count upwards.
+They are found by their rhythm: rows that are alike and recur a page apart, counting upwards or never changing.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
 
 from core.readers.dialogue.names import is_heading, is_scene_heading
 from core.readers.layout import sample
 from core.readers.reading import Reading
 
-_ENDS_WITH_NUMBER = re.compile(r"([0-9](?<![\d:/,].)\d{0,3}+)[A-Z]?(?: ?(?:of|/) ?\d++)?[.)\] -]*+(?=\n|\Z)")
-_STARTS_WITH_NUMBER = re.compile(r"\n *+(\d{1,4}+)[A-Z]?\.? {2,}+(?=[A-Z])")
+_DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d{1,6}")
 _WORD = re.compile(r"[^\W\d_]{2,}+")
-_FEWEST = 3
-_SHORTEST_PAGE, _LONGEST_PAGE = 8, 200  # rows
+_FEWEST_NUMBERED, _FEWEST_PLAIN = 3, 6
+_SHORTEST_PAGE, _SHORTEST_PLAIN_PAGE, _LONGEST_PAGE = 8, 25, 200  # rows; a refrain recurs sooner than a plain footer
 _LONGEST_MARK = 160
-
-
-class _Mark(NamedTuple):
-    start: int
-    end: int
-    page: int
-    words: frozenset[str]
+_MOST_ROWS = 3  # of a header and a footer together
 
 
 def without_page_marks(text: str, reading: Reading) -> str:
-    excerpt = sample(text)
-    if not any(len(marks) >= _FEWEST for marks in _candidates(excerpt)):
+    if not any(_page_marks(sample(text).split("\n"))):
         return text
-    marks = sorted({mark for group in _candidates(text) if _are_page_marks(group, text) for mark in group})
-    if not marks:
+    rows = text.split("\n")
+    marks = {place for places in _page_marks(rows) for place in places}
+    if not 0 < len(marks) <= len(rows) / _SHORTEST_PAGE:
         return text
     reading.skipped["page numbers and running heads"] += len(marks)
-    starts, ends = [0, *(mark.end + 1 for mark in marks)], [*(mark.start for mark in marks), len(text)]
-    return "".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+    return "\n".join(row for place, row in enumerate(rows) if place not in marks)
 
 
-def _candidates(text: str) -> list[list[_Mark]]:
-    """Return the rows that have a number at one end, grouped by their first word."""
-    groups = defaultdict(list)
-    for pattern in _ENDS_WITH_NUMBER, _STARTS_WITH_NUMBER:
-        for number in pattern.finditer(text):
-            start = text.rfind("\n", max(0, number.start(1) - _LONGEST_MARK), number.start(1)) + 1
-            end = text.find("\n", number.end(1), number.end(1) + _LONGEST_MARK)
-            end = len(text) if end < 0 else end
-            if end - start > _LONGEST_MARK:
-                continue
-            row = text[start:end].strip()
+def _page_marks(rows: list[str]) -> Iterator[list[int]]:
+    """Yield the places of each header or footer."""
+    repeated = {row for row, count in Counter(rows).items() if count >= _FEWEST_PLAIN and len(row.split()) > 2}
+    plain: dict[str, list[int]] = defaultdict(list)
+    numbered: dict[Hashable, list[int]] = defaultdict(list)
+    for place, row in enumerate(rows):
+        if row in repeated:
+            plain[row].append(place)
+        elif len(row) <= _LONGEST_MARK and _DIGIT.search(row) and not _is_part_of_the_work(row.strip()):
+            # A revision's colour may change, so rows are grouped by their first word and also by their last.
             words = _WORD.findall(row.lower())
-            if words and (words[0] == "page" or not (is_heading(row) or is_scene_heading(row.partition(" -")[0]))):
-                groups[pattern, words[0]].append(_Mark(start, end, int(number[1]), frozenset(words)))
-    return list(groups.values())
+            for key in enumerate(words[:1] + words[-1:]):
+                numbered[key].append(place)
+    regular = [places for places in plain.values() if _is_regular(places, _SHORTEST_PLAIN_PAGE, spread=1.25)]
+    for places in regular if len(regular) <= _MOST_ROWS else ():  # more would be a passage that is repeated
+        beside = (at for place in places for at in (place - 1, place + 1) if 0 <= at < len(rows))
+        yield places + [at for at in beside if rows[at].strip(" .-").isdecimal()]
+    for places in numbered.values():
+        if len(places) >= _FEWEST_NUMBERED and _is_regular(places, _SHORTEST_PAGE, spread=2.2):
+            yield places if _count_pages([rows[place] for place in places]) else []
 
 
-def _are_page_marks(marks: list[_Mark], text: str) -> bool:
-    if len(marks) < _FEWEST:
-        return False
-    lengths = [text.count("\n", one.end, other.start) for one, other in pairwise(marks)]
+def _is_part_of_the_work(row: str) -> bool:
+    """Whether a row with a number is a heading, such as "Scene 2"."""
+    return not row.lower().startswith("page") and (is_heading(row) or is_scene_heading(row.partition(" -")[0]))
+
+
+def _is_regular(places: list[int], shortest: int, spread: float) -> bool:
+    lengths = [after - before for before, after in pairwise(places)]
     page = median(lengths)
-    in_step = sum(
-        0 <= other.page - one.page <= 2
-        and 2 * len(one.words & other.words) >= len(one.words | other.words)
-        and 0.5 * page <= length <= 2.2 * page
-        for (one, other), length in zip(pairwise(marks), lengths, strict=True)
-    )
-    counts_up = len({mark.page for mark in marks}) > min(len(marks) / 2, 20)
-    return _SHORTEST_PAGE <= page <= _LONGEST_PAGE and counts_up and in_step >= 0.7 * len(lengths)
+    return shortest <= page <= _LONGEST_PAGE and _most([page / spread <= one <= page * spread for one in lengths])
+
+
+def _count_pages(rows: list[str]) -> bool:
+    """Whether the rows have much the same words, and their first or last number goes up by about one."""
+    words = [set(_WORD.findall(row.lower())) for row in rows]
+    if not _most([3 * len(one & other) >= len(one | other) for one, other in pairwise(words)]):
+        return False
+    numbers = [list(map(int, _NUMBER.findall(row))) for row in rows]
+    for end in 0, -1:
+        steps = [after[end] - before[end] for before, after in pairwise(numbers)]
+        if _most([0 <= step <= 2 for step in steps]) and sum(step > 0 for step in steps) >= len(steps) / 2:
+            return True
+    return False
+
+
+def _most(tests: list[bool]) -> bool:
+    return sum(tests) >= 0.7 * len(tests)

@@ -27,7 +27,7 @@ LABEL = "novel"
 
 _FEWEST_EXCHANGES = 4
 _MOST_PARAGRAPHS = 20_000  # to analyse together, which bounds the memory
-_OPENS_WITH_A_MARK = re.compile(r"""^[ \t]*+["“„'‘«»—–―-]""", re.MULTILINE)
+_OPENS_WITH_A_MARK = re.compile(r"""^[ \t]*+["“„'‘`«»—–―-]""", re.MULTILINE)
 
 
 def recognises(text: str) -> bool:

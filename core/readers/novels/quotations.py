@@ -58,10 +58,10 @@ _DASHES = _marks(
 _ALL_MARKS = (
     _marks('["“„]', r'(?:[“„]|(?<![\w.,!?])")(?P<said>[^"“”„]*+)(?P<close>["”]|(?<=\S)“)?'),
     _marks(
-        "['‘]",
+        "['‘`]",
         # In mid-sentence, the next mark closes a quoted word. Speech ends with punctuation, unlike "goin' home".
-        r"(?<=[a-z] )['‘][^'’]{1,40}+(?<=\w)['’](?!\w)"
-        r"|(?<![\w.,!?])['‘](?!(?:em|tis|twas|cause)\b)(?P<said>.+?)"
+        r"(?<=[a-z] )['‘`][^'’]{1,40}+(?<=\w)['’](?!\w)"
+        r"|(?<![\w.,!?])['‘`](?!(?:em|tis|twas|cause)\b)(?P<said>.+?)"
         r"(?:(?P<close>(?<=[,.!?;:…—–)\"”-])['’](?!\w)|['’](?=[,;] (?:[a-z]+ (?:the )?[A-Z]|\w+ said)|\.?$))|$)",
     ),
     _marks("«", r"(?:«|^»)(?P<said>[^«»]*+)(?P<close>»)?"),

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from tests.core.readers.uploads import read, said
@@ -44,9 +46,14 @@ def speeches(text):
     return [(speaker, words) for speaker, words in said(text) if speaker]
 
 
-@pytest.mark.parametrize("marks", ["“”", '""', "‘’", "''", "«»", "»«", "„“"])
+@pytest.mark.parametrize("marks", ["“”", '""', "‘’", "''", "`'", "«»", "»«", "„“"])
 def test_speech_goes_to_whoever_the_tags_and_turns_point_to(marks):
     assert speeches(STORY.translate(str.maketrans("“”", marks))) == SPEECHES
+
+
+def test_paragraphs_are_found_by_their_indents():
+    rows = (textwrap.fill(paragraph, 44, initial_indent="    ") for paragraph in STORY.split("\n\n"))
+    assert speeches("\n".join(rows)) == SPEECHES
 
 
 def test_narration_and_unknown_speakers_stay_as_prose():

@@ -30,6 +30,7 @@ FORMS = {
     "pauses in a play": written("{name}. {text}\n\n", ["Пауза. Идёт дождь.\n\n"] * 3),
     "action under a speech": written("{NAME}: {text}\n", ["        The reeds bend.\n", "        Rain falls.\n"]),
     "footers": paged(f"Pond / Reading Copy / p. {page}" for page in range(1, 5)),
+    "footers with the page first": paged(f"Page {page} of 4 - for study only" for page in range(1, 5)),
     "revision headers": paged(
         f"POND - {colour} Rev. (0{n}/12/24)   {page}."
         for n, (colour, page) in enumerate([("Blue", 12), ("Pink", "13A"), ("Blue", 14), ("Green", 15)], 1)
@@ -120,6 +121,12 @@ def test_a_game_may_define_its_characters_in_another_file():
     cast = "".join(f'define {name[0]} = Character("{name}")\n' for name in ("Heron", "Toad", "Newt"))
     story = 'screen map():\n    variant "small"\nlabel start:\n' + written('    {name[0]} "{text}"\n')
     assert said(zipped({"act1.rpy": story, "cast.rpy": cast})) == SCENE
+
+
+def test_a_footer_without_a_number_is_found_by_its_rhythm():
+    scenes = [[(name, f"{word}, {text}") for name, text in SCENE] for word in ("Oh", "Ah", "So", "No", "Now", "Well")]
+    pages = (written(SCREENPLAY, scene=scene).rstrip() + f"\n{' ' * 20}For study purposes only\n\n" for scene in scenes)
+    assert said("".join(pages)) == [speech for scene in scenes for speech in scene]
 
 
 def test_a_short_line_that_is_said_again_later_is_kept():
