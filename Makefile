@@ -8,6 +8,7 @@ run: .venv/installed redis
 	@$(BIN)/bray
 
 test: lint redis
+	$(BIN)/python -m tests.support.models
 	$(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev

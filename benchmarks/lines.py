@@ -8,7 +8,6 @@ import argparse
 import asyncio
 import json
 import random
-import re
 import statistics
 import tempfile
 from collections import defaultdict
@@ -17,6 +16,7 @@ from pathlib import Path
 
 import markovify
 
+from benchmarks.copying import copies, run_together, words
 from benchmarks.harness import running_bray
 from benchmarks.judge import Judge
 from benchmarks.report import print_table
@@ -32,14 +32,6 @@ from core.text.sentences import split_sentences
 
 LINES = 200
 _PEER_DRAWS = 20_000
-
-
-def words(text: str) -> list[str]:
-    return re.findall(r"[\w'-]+", text.lower().replace("’", "'"))
-
-
-def run_together(texts: Sequence[str]) -> str:
-    return f" {' '.join(word for text in texts for word in words(text))} "
 
 
 def by_markovify(speeches: Sequence[str], like: Sequence[str], seed: int) -> list[str]:
@@ -59,13 +51,6 @@ def by_markovify(speeches: Sequence[str], like: Sequence[str], seed: int) -> lis
 def distinct_trigrams(lines: Sequence[str]) -> float:
     trigrams = [tuple(said[at : at + 3]) for said in map(words, lines) for at in range(len(said) - 2)]
     return len(set(trigrams)) / len(trigrams)
-
-
-def copies(line: str, source: str) -> bool:
-    """The copy guard's rule, written again without the engine."""
-    said = words(line)
-    run = min(15, int(0.7 * len(said))) + 1
-    return len(said) > 6 and any(f" {' '.join(said[at : at + run])} " in source for at in range(len(said) - run + 1))
 
 
 def has_new_sentence(line: str, source: str) -> bool:

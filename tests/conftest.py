@@ -1,21 +1,15 @@
 """One real Redis and one set of real workers for the whole run, and no connection off this machine."""
 
-import asyncio
 import os
-from types import SimpleNamespace
 
-import msgspec
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from bot.connection import connect, load_starters
-from bot.processes.local_redis import local_redis
-from bot.processes.supervisor import Supervisor
+from bot.connection import connect
 from bot.routing.router import Router
-from core.jobs import BUILD, SPEAK
-from core.settings import Settings
 from tests.support import loopback
 from tests.support.processes import ROOT, Host
+from tests.support.stack import running_stack
 from tests.support.terminal_driver import TerminalDriver
 from tests.support.traces import new_word
 
@@ -32,18 +26,8 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bray")
-    settings = Settings(_env_file=None, data_dir=folder, cooldown_seconds=0, channel_replies_per_minute=100_000)
-
-    async def seed():
-        async with connect(settings, url, supervisor.ensure_worker) as services:
-            await load_starters(services)
-
-    with local_redis(folder) as url, Supervisor() as supervisor:
-        supervisor.set_up(msgspec.json.encode(settings.for_worker(url)))
-        supervisor.start(SPEAK, BUILD)
-        asyncio.run(seed())
-        yield SimpleNamespace(url=url, settings=settings, supervisor=supervisor)
+    with running_stack(tmp_path_factory.mktemp("bray")) as stack:
+        yield stack
 
 
 @pytest.fixture

@@ -1,10 +1,15 @@
-"""Voices for the conversation benchmarks, built with `core` alone."""
+"""Voices and a model for the conversation benchmarks, loaded with `core` alone."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import platformdirs
+
+from core.engines.hardware import find_hardware
 from core.engines.standalone import StandaloneVoice
+from core.engines.transformer.local import LocalModel
+from core.engines.transformer.weights import fetch
 from core.index.speakers import build_voices
 from core.limits import Limits
 from core.lines import Line
@@ -28,3 +33,11 @@ def read_pair(given: str) -> Pair:
     index, speakers, _ = build_voices([line.text for line in lines], [line.speaker for line in lines], {})
     cast = [speaker.name for speaker in speakers]
     return Pair({name: StandaloneVoice(index, cast.index(name), cast, title=title) for name in names.split(",")}, lines)
+
+
+def folder_of(name: str) -> Path:
+    return fetch(name, platformdirs.user_cache_path("bray") / "models", lambda done, size: None)
+
+
+def load_model(name: str, *, quantise: bool = True) -> LocalModel:
+    return LocalModel(folder_of(name), find_hardware(), quantise=quantise)

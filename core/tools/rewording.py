@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 import wordfreq
+from rapidfuzz.distance import Levenshtein
 
 from core.tools.draft import Draft
 from core.tools.senses import is_fixed, is_small_swap, may_be_synonyms
@@ -14,7 +15,7 @@ Span = tuple[int, int]  # of characters
 
 _LEAST_LIKENESS = 0.2
 # A change's merit is how alike the words are, plus these.
-_GAIN = 0.02  # for each nat by which the text gets likelier, up to _MOST_GAIN: beyond that, it says something else
+_GAIN = 0.05  # for each nat by which the text gets likelier, up to _MOST_GAIN: beyond that, it says something else
 _MOST_GAIN = 1.0
 _IN_CORPUS = 0.02  # the voice's corpus has the new word
 _NOISE = 0.01  # makes one seed differ from another
@@ -96,7 +97,8 @@ def _can_stand_for(new: str, old: str) -> bool:
         return False
     if max(commonness) > _FUNCTION_WORD:
         return is_small_swap(old, new)
-    return may_be_synonyms(old, new) and _ending(old) == _ending(new)
+    is_other_form = old[0] == new[0] and Levenshtein.distance(old, new) <= 2  # "sell" and "sold"
+    return may_be_synonyms(old, new) and _ending(old) == _ending(new) and not is_other_form
 
 
 def _ending(word: str) -> str:

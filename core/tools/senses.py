@@ -36,7 +36,13 @@ _POLES = """
     northern | south southern | east eastern | west western | public | private | domestic | foreign overseas | true |
     false | right | wrong | happy glad | sad | hot warm | cold cool | live alive life | die dead death | man men |
     woman women | boy | girl | father dad | mother mom mum | brother | sister | son | daughter | husband | wife | king
-    | queen | he him his | she her | yes | come came coming | go went gone going | guilty | innocent
+    | queen | he him his | she her | yes | come came coming | go went gone going | guilty | innocent | success
+    successful succeed | failure | narrow | wide widen broad broaden | easy simple | hard difficult tough | safe secure
+    | dangerous risky | friend ally | enemy enemies rival | supply | demand | lend lending | borrow | victory | defeat |
+    maximum | minimum | majority | minority | optimistic optimism | pessimistic | inflation | deflation | dark | light
+    bright | wet | dry | full | empty | heavy | soft | loud | quiet | clean | dirty | remember | forget forgot | push |
+    pull | give gave given giving | take took taken taking | war | peace | hire hiring | fire sack | ancient | modern |
+    senior | junior | winner | loser | left | morning | evening | night | summer | winter | male | female
 """
 # The only swaps allowed among function words. Any other would change a sentence's tense, person or logic.
 _SMALL_SWAPS = """

@@ -1,5 +1,7 @@
 """Which words mark a voice out, and which are its story's names."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import wordfreq
 
@@ -9,6 +11,7 @@ from core.text.tokens import LOWER, STOP, WORD, tokenize, traits, words_of
 
 _PRIOR = 4  # uses that pull a word's ratio towards 1, so that a rare word tells little
 _MOST_TELLING = 1.2  # nats
+_CATCHPHRASE = 1.0  # the least sum of the telling scores of its three words
 _COMMON_WORDS = 400
 _RARE = 4.5  # on the Zipf scale, where 3 is once in a million words; a rarer word may point to the story
 
@@ -44,8 +47,11 @@ class Diction:
 
     def words_in(self, text: str) -> list[int]:
         """Return the numbers of the text's words that the corpus has."""
-        found = map(self._index.find_word, words_of([token for token in tokenize(text) if traits(token) & WORD]))
+        found = map(self._index.find_word, spelled_in(text))
         return [int(self._index.index.word_of[token]) for token in found if token > 0]
+
+    def is_catchphrase(self, phrase: Iterable[str]) -> bool:
+        return bool(self.telling[self.words_in(" ".join(phrase))].sum() > _CATCHPHRASE)
 
     def rare_in(self, text: str) -> list[int]:
         """Return the numbers of the text's names and uncommon words."""
@@ -54,6 +60,16 @@ class Diction:
 
     def _spelling(self, word: int) -> str:
         return self._index.token(int(np.searchsorted(self._index.index.word_of, word))).strip().lower()
+
+
+def spelled_in(text: str) -> list[str]:
+    """Return a text's words, in lower case and without its marks."""
+    return words_of([token for token in tokenize(text) if traits(token) & WORD])
+
+
+def phrases_in(texts: Iterable[str], length: int) -> set[tuple[str, ...]]:
+    each = map(spelled_in, texts)
+    return {tuple(words[at : at + length]) for words in each for at in range(len(words) - length + 1)}
 
 
 def commonness(word: str) -> float:

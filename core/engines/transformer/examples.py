@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.engines.api import VoiceData
-from core.engines.transformer.diction import Diction
+from core.engines.transformer.diction import Diction, phrases_in
 from core.index.numbering import BOUNDARY
 from core.index.suffix_index import NOBODY
 from core.index.tokenized import word_count
@@ -49,10 +49,16 @@ class Examples:
         self.nbytes = 25 * len(speakers) + self.diction.nbytes
 
     def typical(self, censor: Censor) -> list[Exchange]:
-        """Return the best line from each part of the voice's lines, so that no one episode sets the subject."""
-        parts = np.array_split(np.flatnonzero(self._own), _TYPICAL)
-        best = (islice(self._best(part, self._merit[part], censor), 1) for part in parts)
-        return list(dict.fromkeys(exchange for one in best for exchange in one))
+        """Return the best line from each part of the voice's lines, so that no one episode sets the subject.
+
+        No two share a phrase, or the model would begin every reply with it.
+        """
+        chosen: list[Exchange] = []
+        for part in np.array_split(np.flatnonzero(self._own), _TYPICAL):
+            shown = phrases_in((one.line for one in chosen), 3)
+            best = self._best(part, self._merit[part], censor)
+            chosen += islice((one for one in best if one not in chosen and not shown & phrases_in([one.line], 3)), 1)
+        return chosen
 
     def related(self, text: str, censor: Censor) -> list[Exchange]:
         """Return the voice's lines that share rare words with `text`, or answer a line that does."""

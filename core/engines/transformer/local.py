@@ -27,7 +27,7 @@ class LocalModel:
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         added = [token for token in self.tokenizer.get_added_vocab() if token.strip()[1:]]
         self._template_token = re.compile("|".join(map(re.escape, added)) or "(?!)")
-        self._ends = {*self.network.end_tokens, *self.tokenizer.all_special_ids}
+        self.end_tokens = {*self.network.end_tokens, *self.tokenizer.all_special_ids}
         self._step_seconds()  # compiles the kernel, and fails now if the model has no chat template
 
     def description(self) -> str:
@@ -69,7 +69,7 @@ class LocalModel:
         for step in range(sampling.most_tokens):
             for branch, token in zip(going, _draw(logits.cpu(), bias, sampling, generator), strict=True):
                 drawn[branch].append(token)
-            going = [branch for branch in going if drawn[branch][-1] not in self._ends]
+            going = [branch for branch in going if drawn[branch][-1] not in self.end_tokens]
             if len(going) <= sampling.spare or step + 1 == sampling.most_tokens:
                 break
             last, count = [drawn[branch][-1] for branch in going], len(going)

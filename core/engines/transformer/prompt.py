@@ -24,7 +24,7 @@ _RULES = (
 # A small model follows only what it has just read, so the last turn ends with one of these.
 _NAME_IT = "Name your answer first, in a word or two. Then add one short remark in your own funny style."
 _REPLY = "Reply to that as {name}, in one or two short sentences, in your own funny style."
-_RECALL = 'I told you that earlier. Remind me, beginning with "You" or "Your".'
+_RECALL = "Tell me the answer, in one short sentence about me."
 _IN_SCENE = "Reply as {name}, in one or two short sentences about {subject}. {move}."
 # What a turn of a scene should do. Without one, each speaker says their first line again.
 _MOVES = (
@@ -50,8 +50,7 @@ def asks_open_question(history: Sequence[Line]) -> bool:
 
 def asks_to_recall(history: Sequence[Line]) -> bool:
     """Whether the member asks about themselves, having said something of themselves before."""
-    told = any(not line.speaker and re.search(r"\b(?:I|my)\b", line.text, re.IGNORECASE) for line in history[:-1])
-    question = history[-1].text.replace("’", "'") if told and not history[-1].speaker else ""
+    question = history[-1].text.replace("’", "'") if _told(history) and not history[-1].speaker else ""
     asks = asks_open_question(history) or "remember" in question
     return asks and bool(_ABOUT_SELF.search(question)) and not re.search(r"\b(?:should|think|would)\b", question)
 
@@ -69,6 +68,12 @@ def prompt_for(voice: VoiceData, request: Request, examples: Examples) -> Prompt
         turns[-1] += f" (Answer in {language.title() if language else 'the language that you have used so far'}.)"
     opening = "" if request.style.about else request.prompt
     return Prompt(_as_text(system), _as_turns(typical), [*_as_turns(related), *map(_as_text, turns)], _as_text(opening))
+
+
+def _told(history: Sequence[Line]) -> str:
+    """Return the last of what members have said about themselves, before the latest line."""
+    own = (line.text for line in history[:-1] if not line.speaker and not line.text.endswith("?"))
+    return " ".join(text for text in own if re.search(r"\b(?:I|my)\b", text, re.IGNORECASE))[-_EARLIER_BYTES:]
 
 
 def _as_turns(exchanges: Iterable[Exchange]) -> list[str]:
@@ -106,7 +111,7 @@ def _last_turn(said: str, name: str, request: Request) -> str:
         move = _MOVES[request.seed % 2 if len(request.history) == 1 else zlib.crc32(said.encode()) % len(_MOVES)]
         return f"{said} ({_IN_SCENE.format(name=name, subject=subject, move=move)})"
     if asks_to_recall(request.history):
-        return f"{said} ({_RECALL})"
+        return f'Earlier I told you: "{_told(request.history)}" {said} ({_RECALL})'
     said = said if len(request.history) > 1 else f"New conversation, {name}: {said}"
     return f"{said} ({_NAME_IT if asks_open_question(request.history) else _REPLY.format(name=name)})"
 

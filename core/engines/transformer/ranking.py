@@ -9,11 +9,10 @@ from collections.abc import Iterable, Sequence
 
 from core.engines.api import Candidate, Request
 from core.engines.transformer.backend import Completion, Prompt
-from core.engines.transformer.diction import Diction, commonness
+from core.engines.transformer.diction import Diction, commonness, phrases_in, spelled_in
 from core.engines.transformer.prompt import asks_open_question, asks_to_recall
 from core.index.tokenized import word_count
 from core.text.sentences import is_finished, split_sentences
-from core.text.tokens import WORD, tokenize, traits, words_of
 
 _ASSISTANT = re.compile(
     r"""\b(?:
@@ -39,6 +38,7 @@ _ON_SUBJECT = -2.0  # it has a word of a scene's subject
 _RECALLED = -5.0  # asked to, it gives the member back a word of their own
 _UNASKED_NAME = 3.0
 _RECITED = 3.0  # it shares four words in a row with an example, or three with a line of the conversation
+_CATCHPHRASE = 4.0  # the model would use one in every other reply
 _DODGES, _UNFINISHED, _ASKS_BACK = 2.0, 0.5, 0.8
 # These apply to an answer to an open question.
 _AGREED = -1.2  # for each of up to two other candidates that name the same thing
@@ -50,24 +50,25 @@ class Ranking:
         self._name, self._diction, self._request, self._opening = name, diction, request, prompt.opening
         typed = [line.text for line in request.history if not line.speaker]
         self._names = set(diction.words_in(" ".join([*typed, request.subject, request.prompt])))
-        self._subject = {word[:5] for word in _content(_words(request.subject))}  # cut short, to match any ending
-        self._heard = set(_words(prompt.turns[-1]))
-        self._shown = set(_words(" ".join(prompt.examples)))
-        self._phrases = _runs([*prompt.examples, *prompt.turns[:-1]], 4)
-        self._phrases |= _runs((line.text for line in request.history if line.speaker), 3)
+        self._subject = {word[:5] for word in _content(spelled_in(request.subject))}  # cut short, to match any ending
+        self._heard = set(spelled_in(prompt.turns[-1]))
+        self._shown = set(spelled_in(" ".join(prompt.examples)))
+        self._phrases = phrases_in([*prompt.examples, *prompt.turns[:-1]], 4)
+        self._phrases |= phrases_in((line.text for line in request.history if line.speaker), 3)
+        self._shown_phrases = phrases_in(prompt.examples[1::2], 3)
         self._is_open = asks_open_question(request.history)
-        self._told = _content(_words(" ".join(typed[:-1]))) if asks_to_recall(request.history) else set()
+        self._told = _content(spelled_in(" ".join(typed[:-1]))) if asks_to_recall(request.history) else set()
 
     def overused(self) -> set[str]:
         """Return the content words that only the voices have brought into the conversation."""
         history = self._request.history
-        spoken = _content(_words(" ".join(line.text for line in history if line.speaker)))
+        spoken = _content(spelled_in(" ".join(line.text for line in history if line.speaker)))
         typed = " ".join([self._request.subject, *(line.text for line in history if not line.speaker)])
-        return spoken - set(_words(typed))
+        return spoken - set(spelled_in(typed))
 
     def candidates(self, completions: Sequence[Completion]) -> list[Candidate]:
         lines = {text: one.finished for one in completions if (text := self._line(one))}
-        named = Counter(word for text in lines for word in _content(_words(text)) - self._heard)
+        named = Counter(word for text in lines for word in _content(spelled_in(text)) - self._heard)
         return [Candidate(text, self._cost(text, named) + _UNFINISHED * (not ended)) for text, ended in lines.items()]
 
     def _line(self, completion: Completion) -> str:
@@ -84,7 +85,7 @@ class Ranking:
         return "" if lacks_topic or _ASSISTANT.search(completion.text.replace("’", "'")) else text
 
     def _cost(self, text: str, named: Counter[str]) -> float:
-        words, numbers, lower = _words(text), set(self._diction.words_in(text)), text.lower().replace("’", "'")
+        words, numbers, lower = spelled_in(text), set(self._diction.words_in(text)), text.lower().replace("’", "'")
         new = _content(words) - self._heard
         cost = (
             _TELLING * float(self._diction.telling[list(numbers)].sum()) / (len(words) + 4)
@@ -92,7 +93,8 @@ class Ranking:
             + _ON_SUBJECT * any(word[:5] in self._subject for word in words)
             + _RECALLED * bool(new & self._told and {"you", "your", "you're"}.intersection(words))
             + _UNASKED_NAME * bool(self._diction.is_name[list(numbers - self._names)].any())
-            + _RECITED * bool(self._phrases & (_runs([text], 3) | _runs([text], 4)))
+            + _RECITED * bool(self._phrases & (phrases_in([text], 3) | phrases_in([text], 4)))
+            + _CATCHPHRASE * any(map(self._diction.is_catchphrase, phrases_in([text], 3) & self._shown_phrases))
             + _DODGES * bool(_DODGE.search(lower))
             + _ASKS_BACK * text.endswith("?")
         )
@@ -102,13 +104,5 @@ class Ranking:
         return cost
 
 
-def _words(text: str) -> list[str]:
-    return words_of([token for token in tokenize(text) if traits(token) & WORD])
-
-
 def _content(words: Iterable[str]) -> set[str]:
     return {word for word in words if "'" not in word and commonness(word) < _CONTENT_WORD}
-
-
-def _runs(texts: Iterable[str], length: int) -> set[tuple[str, ...]]:
-    return {tuple(words[at : at + length]) for words in map(_words, texts) for at in range(len(words) - length + 1)}
