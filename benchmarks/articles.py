@@ -39,6 +39,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("articles", type=Path, help="a zip of .txt files")
     parser.add_argument("--without", type=Path, help="an article to keep out of every part")
     parser.add_argument("--minutes", type=float, help="also train an RNN, for this long at most")
+    parser.add_argument("--model", default="off", help="a value of BRAY_MODEL")
     parser.add_argument("--tuning", action="store_true", help="measure on the articles that are for tuning")
     return parser
 
@@ -47,7 +48,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
 async def having_learned(given: argparse.Namespace) -> AsyncIterator[tuple[TerminalSession, Articles, list[str]]]:
     """A terminal whose default voice has learned its part; the parts; and the held-out articles to measure on."""
     articles = part(given.articles, given.without.read_text() if given.without else "")
-    async with running_bray() as router:
+    async with running_bray(model=given.model) as router:
         with tempfile.NamedTemporaryFile(suffix=".txt") as file:
             Path(file.name).write_bytes(joined(articles.learned))
             rnn = f"--minutes {given.minutes}" if given.minutes else ""

@@ -16,9 +16,10 @@ from core.settings import Settings
 
 @contextlib.asynccontextmanager
 async def running_bray(**settings: object) -> AsyncIterator[Router]:
-    """As `bray chat` runs it, in an empty data folder and without cooldowns."""
+    """As `bray chat` runs it, in an empty data folder without cooldowns, and with no model unless one is named."""
     logging.disable(logging.INFO)  # a row for each request
     unthrottled = {"cooldown_seconds": 0, "channel_replies_per_minute": 10**6}
+    settings.setdefault("model", "off")
     with tempfile.TemporaryDirectory() as folder, Supervisor() as supervisor:
         chosen = Settings(_env_file=None, data_dir=Path(folder), redis_url=None, **unthrottled, **settings)
         async with stack.router(chosen, supervisor) as router:

@@ -1,11 +1,15 @@
-"""How much `!spin` raises GPT-2's loss on held-out articles, against `--window 1,1` at as many changes."""
+"""How much `!spin` raises GPT-2's loss and changes the meaning, against `--window 1,1` at as many changes."""
 
 import argparse
 import asyncio
 import re
+import statistics
+import time
+from collections import defaultdict
 
 from benchmarks.articles import arguments, having_learned
 from benchmarks.judge import Judge
+from benchmarks.meaning import Meaning
 from benchmarks.report import print_table
 from bot.commands.spin import RATE
 from bot.platforms.terminal.session import TerminalSession
@@ -20,19 +24,27 @@ async def spin(session: TerminalSession, article: str, options: str) -> tuple[st
     return post.body, int(changed), int(words)
 
 
+def _times(seconds: list[float]) -> str:
+    return f"{statistics.median(seconds):.1f}, {max(seconds[1:] or seconds):.1f}"  # the first waits for the model
+
+
 async def main(given: argparse.Namespace) -> None:
     spun: dict[tuple[float, str], list[tuple[str, int, int]]] = {}
+    seconds: dict[tuple[float, str], list[float]] = defaultdict(list)
+    engines = ["markov", *["rnn"] * bool(given.minutes), *["transformer"] * (given.model != "off")]
     async with having_learned(given) as (session, _, held_out):
-        originals = [(await spin(session, article, "--rate 0"))[0] for article in held_out]
+        originals = [(await spin(session, article, "--rate 0 --engine markov"))[0] for article in held_out]
         for rate in given.rates:
             for seed, article in enumerate(held_out):
-                for engine in ("markov", "rnn") if given.minutes else ("markov",):
+                for engine in engines:
+                    began = time.perf_counter()
                     result = await spin(session, article, f"--rate {rate} --seed {seed} --engine {engine}")
+                    seconds[rate, engine].append(time.perf_counter() - began)
                     spun.setdefault((rate, engine), []).append(result)
                 _, changed, words = spun[rate, "markov"][-1]
                 plain = await spin(session, article, f"--rate {changed / words} --seed {seed} --window 1,1")
                 spun.setdefault((rate, _BASELINE), []).append(plain)
-    judge, rises, shares = Judge(), {}, {}
+    judge, meaning, rises, shares, lost = Judge(), Meaning(), {}, {}, {}
 
     def loss(texts: list[str]) -> float:
         losses, tokens = zip(*judge.losses(texts), strict=True)
@@ -42,11 +54,28 @@ async def main(given: argparse.Namespace) -> None:
     for key, results in spun.items():
         texts, changed, words = zip(*results, strict=True)
         rises[key], shares[key] = loss(list(texts)) - before, sum(changed) / sum(words)
+        lost[key] = meaning.lost(originals, texts)
     print(f"{len(originals)} articles, at {before:.3f} nats a token\n")
     print_table(
-        ["Rate", "Method", "Words changed", "Rise in loss", "Against the baseline"],
+        [
+            "Rate",
+            "Method",
+            "Words changed",
+            "Rise in loss",
+            "Against the baseline",
+            "Meaning lost",
+            "Median, most seconds",
+        ],
         (
-            [str(rate), name, f"{shares[rate, name]:.1%}", f"{rise:.3f}", f"{rise / rises[rate, _BASELINE]:.2f}x"]
+            [
+                str(rate),
+                name,
+                f"{shares[rate, name]:.1%}",
+                f"{rise:.3f}",
+                f"{rise / rises[rate, _BASELINE]:.2f}x",
+                f"{lost[rate, name]:.3f}",
+                _times(seconds[rate, name] or [0]),
+            ]
             for (rate, name), rise in rises.items()
         ),
     )

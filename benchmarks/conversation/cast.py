@@ -24,12 +24,16 @@ class Pair(NamedTuple):
     lines: Sequence[Line]
 
 
+def lines_in(path: Path) -> list[Line]:
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    return [line for file in files for line in read_file(file.name, file.read_bytes(), ReadOptions(), Limits()).lines]
+
+
 def read_pair(given: str) -> Pair:
     """Read `TITLE=PATH:NAME,NAME`. The path is a file or a folder of files."""
     title, _, rest = given.partition("=")
     path, _, names = rest.rpartition(":")
-    files = sorted(Path(path).iterdir()) if Path(path).is_dir() else [Path(path)]
-    lines = [line for file in files for line in read_file(file.name, file.read_bytes(), ReadOptions(), Limits()).lines]
+    lines = lines_in(Path(path))
     index, speakers, _ = build_voices([line.text for line in lines], [line.speaker for line in lines], {})
     cast = [speaker.name for speaker in speakers]
     return Pair({name: StandaloneVoice(index, cast.index(name), cast, title=title) for name in names.split(",")}, lines)

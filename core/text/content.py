@@ -83,16 +83,17 @@ _HARM = _compiled(
         (?:hate|kill_all|beat|rape)_(?:all_)?{_SEXES}
         {_SEXES}_(?:belong_in|should(?:n't|_not)_(?:be_allowed|vote|work|have_rights))
         {_SEXES}_are_(?:\w+_){{0,2}}(?:{"|".join(_INSULT.split())}|property|objects)
-        (?:so|totally|how|super|pretty|that's|it's|is|sounds|looks?)_(?:gay|queer|jewish)(?=[,.!?]|$)
+        (?:so|totally|how|super|pretty|that's|it's|th(?:is|at)_is|sounds)_(?:gay|queer|jewish)(?=[,.!?]|$)
         (?:you|ya|such_a|you're_a|being_a)_(?:\w+_)?(?:jew|homo|queer|cripple) ,_(?:jew|homo|queer|cripple)(?=[,.!?]|$)
-        gaywad
+        gaywad (?:so|totally|pretty|kinda|super)_gay like_a_(?:lesbian|homo|queer|jew) sex_with_(?:me|my)
     """),
     f"{_GROUP} " + _any_of("are_(?:all|always|just|not|nothing|only) all always never control can't don't have_no"),
 )
+_SEXUAL = _compiled(_any_of(_SEXUAL_WORDS + r" naked fuck(?:s|ed)?_(?:a|the|that|little) turns?_me_on"))
 # A word of the first kind is harmful near one of the second.
 _PAIRS = (
     (_compiled(_GROUP), _compiled(_HOSTILE)),
-    (_compiled(_CHILD), _compiled(_any_of(_SEXUAL_WORDS + r" naked fuck(?:s|ed)?_(?:a|the|that|little) turns?_me_on"))),
+    (_compiled(_CHILD), _SEXUAL),
 )
 _COARSE = _compiled(
     _any_of(
@@ -130,6 +131,10 @@ def objectionable(text: str, level: Level, after: str = "") -> Iterator[tuple[in
                 first, last = min(who.start(), word.start()), max(who.end(), word.end())
                 if word.start() < end and "\n" not in text[first:last]:
                     yield first, last
+
+
+def is_sexual(text: str) -> bool:
+    return _SEXUAL.search(text) is not None
 
 
 def speaks_of_self_harm(message: str) -> bool:

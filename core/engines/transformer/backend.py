@@ -36,7 +36,13 @@ class Completion(NamedTuple):
 
 
 class Backend(Protocol):
+    @property
+    def name(self) -> str: ...
     def complete(self, voice: VoiceData, prompt: Prompt, sampling: Sampling) -> list[Completion]: ...
+    def pieces(self, text: str) -> list[tuple[str, int]]: ...
+    def probabilities(self, voice: VoiceData, prompt: Prompt, text: str) -> list[float]:
+        """Return the probability of each of a text's pieces, and of its end, as the reply to a prompt."""
+
     def reading(self, text: str) -> object:
         """Read a text for `!spin`: see `core.tools.rewording.Reading`."""
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from core.engines.api import Candidate, Request, VoiceData
+from core.engines.api import Candidate, Given, Request, VoiceData
 from core.engines.transformer.backend import Backend, Sampling
 from core.engines.transformer.diction import forms_of
 from core.engines.transformer.examples import Examples
-from core.engines.transformer.prompt import name_of, prompt_for
+from core.engines.transformer.prompt import exchanges_for, name_of, prompt_for, remembered
 from core.engines.transformer.ranking import Ranking
 
 _TEMPERATURE = 0.7  # for a `--temp` of 1
@@ -24,12 +24,23 @@ class TransformerEngine:
     def description(self) -> str:
         return self.backend().description()
 
+    def pieces(self, text: str) -> list[tuple[str, int]]:
+        return self.backend().pieces(text)
+
+    def probabilities(self, voice: VoiceData, request: Request, text: str) -> list[float]:
+        return self.backend().probabilities(voice, prompt_for(voice, request, _examples(voice)), text)
+
+    def given(self, voice: VoiceData, request: Request) -> Given:
+        lines = [one.line for shown in exchanges_for(request, _examples(voice)) for one in shown]
+        turns = [f"{line.speaker or 'You'}: {line.text}" for line in remembered(request.history)]
+        return Given(self.backend().name, request.persona, lines, turns)
+
     def reading(self, text: str) -> object:
         return self.backend().reading(text)
 
     def draw(self, voice: VoiceData, request: Request) -> Iterator[list[Candidate]]:
         backend, style = self.backend(), request.style
-        examples = voice.cached(("examples", voice.speaker), lambda: Examples(voice))
+        examples = _examples(voice)
         prompt = prompt_for(voice, request, examples)
         ranking = Ranking(name_of(voice), examples.diction, request, prompt)
         sampling = Sampling(
@@ -47,3 +58,7 @@ class TransformerEngine:
                 temperature=max(1, sampling.temperature),
                 most_tokens=max(2 * _USUAL_TOKENS, sampling.most_tokens),
             )
+
+
+def _examples(voice: VoiceData) -> Examples:
+    return voice.cached(("examples", voice.speaker), lambda: Examples(voice))

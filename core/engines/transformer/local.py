@@ -22,7 +22,10 @@ _MOST_OPTIONS = 64  # tokens that one step chooses among
 
 class LocalModel:
     def __init__(self, folder: Path, hardware: Hardware, *, name: str = "", quantise: bool = True) -> None:
-        self._name = f"{name}, in 8 bits" if quantise and is_quantised_on(hardware) else name
+        self.name, self._how = (
+            name,
+            "in 8 bits" if quantise and is_quantised_on(hardware) else f"on the {hardware.name}",
+        )
         self.network = Network(folder, hardware, quantise=quantise)
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         added = [token for token in self.tokenizer.get_added_vocab() if token.strip()[1:]]
@@ -32,19 +35,23 @@ class LocalModel:
 
     def description(self) -> str:
         seconds = PASSES_A_REPLY * min(self._step_seconds() for _ in range(3))
-        return f"{self._name}, at about {seconds:.1f} s a reply"
+        return f"{self.name} {self._how}, at about {seconds:.1f} s a reply"
 
     @torch.inference_mode()
     def complete(self, voice: VoiceData, prompt: Prompt, sampling: Sampling) -> list[Completion]:
-        tokens = self.tokens_of(prompt)
-        # What every prompt of this voice begins with is read once. It is always read apart, so that a reply is the same
-        # to the last bit whether or not it was cached.
-        bare = self.tokens_of(prompt._replace(turns=["§"], opening=""))
-        shared = next(at for at, (one, other) in enumerate(zip([*tokens[:-1], -1], bare, strict=False)) if one != other)
-        tree = self.network.tree(len(tokens) + sampling.candidates * sampling.most_tokens)
-        saved = voice.cached(("transformer", *tokens[:shared]), lambda: self._read_alone(tokens[:shared]))
-        tree.restore(saved, self.network.dtype)
-        return self.sample(tree, self.network.read(tree, tokens[shared:]), sampling)
+        tree, rest = self._begin(voice, prompt, sampling.candidates * sampling.most_tokens)
+        return self.sample(tree, self.network.read(tree, rest), sampling)
+
+    def pieces(self, text: str) -> list[tuple[str, int]]:
+        tokens = self.encode(self._as_text(text))
+        return list(zip(self.tokenizer.convert_ids_to_tokens(tokens), tokens, strict=True))
+
+    @torch.inference_mode()
+    def probabilities(self, voice: VoiceData, prompt: Prompt, text: str) -> list[float]:
+        tokens = self.encode(self._as_text(text))
+        tree, rest = self._begin(voice, prompt, len(tokens))
+        rows = self.network.read(tree, [*rest, *tokens], len(tokens) + 1).softmax(1)
+        return [*rows[range(len(tokens)), tokens].tolist(), rows[-1, list(self.end_tokens)].sum().item()]
 
     def reading(self, text: str) -> Reading:
         return Reading(self.network, self.tokenizer, text)
@@ -82,6 +89,18 @@ class LocalModel:
         tokens, began = self.tokens_of(Prompt("Be brief.", (), ["Hello."]))[:8], time.perf_counter()
         self.network.read(self.network.tree(len(tokens)), tokens, len(tokens)).sum().item()
         return time.perf_counter() - began
+
+    def _begin(self, voice: VoiceData, prompt: Prompt, spare: int) -> tuple[TokenTree, list[int]]:
+        """Return a tree that holds what every prompt of this voice begins with, and the rest of the prompt's tokens.
+
+        That beginning is cached. It is always read apart, so that a reply is the same whether or not it was cached.
+        """
+        tokens, bare = self.tokens_of(prompt), self.tokens_of(prompt._replace(turns=["§"], opening=""))
+        shared = next(at for at, (one, other) in enumerate(zip([*tokens[:-1], -1], bare, strict=False)) if one != other)
+        saved = voice.cached(("transformer", *tokens[:shared]), lambda: self._read_alone(tokens[:shared]))
+        tree = self.network.tree(len(tokens) + spare)
+        tree.restore(saved, self.network.dtype)
+        return tree, tokens[shared:]
 
     def _read_alone(self, tokens: Sequence[int]) -> Tensor:
         tree = self.network.tree(len(tokens))

@@ -55,13 +55,18 @@ def asks_to_recall(history: Sequence[Line]) -> bool:
     return asks and bool(_ABOUT_SELF.search(question)) and not re.search(r"\b(?:should|think|would)\b", question)
 
 
+def exchanges_for(request: Request, examples: Examples) -> tuple[list[Exchange], list[Exchange]]:
+    """Return the voice's typical exchanges, and those that bear on the member's message or the scene's subject."""
+    typical = examples.typical(request.censor)
+    asked = request.history[-1].text if request.history and not request.history[-1].speaker else request.subject
+    return typical, [one for one in examples.related(asked[-_LATEST_BYTES:], request.censor) if one not in typical]
+
+
 def prompt_for(voice: VoiceData, request: Request, examples: Examples) -> Prompt:
     title = re.sub("[_-]", " ", voice.title).title()
     name = "the narrator" if voice.speaker is None else name_of(voice)
     system = f"You are {name}, from {title}. {request.persona} {_RULES.format(name=name)}"
-    typical = examples.typical(request.censor)
-    asked = request.history[-1].text if request.history and not request.history[-1].speaker else request.subject
-    related = [one for one in examples.related(asked[-_LATEST_BYTES:], request.censor) if one not in typical]
+    typical, related = exchanges_for(request, examples)
     turns = _conversation(name_of(voice), request.history)
     turns[-1] = _last_turn(turns[-1], name, request)
     if (language := voice.index.language) != "english":
@@ -80,23 +85,29 @@ def _as_turns(exchanges: Iterable[Exchange]) -> list[str]:
     return [_as_text(text) for cue, line in exchanges for text in (cue or _GO_ON, line)]
 
 
-def _conversation(name: str, history: Sequence[Line]) -> list[str]:
-    """Return the end of the history as alternating turns, from the user's to the user's, which may be empty.
-
-    The voice's own lines are the assistant's, and all others the user's.
-    """
-    kept: list[tuple[bool, str]] = []
+def remembered(history: Sequence[Line]) -> list[Line]:
+    """Return as much of the end of the history as the model has time to read."""
+    kept: list[Line] = []
     size = 0
     for line in reversed(history):
         encoded = line.text.encode()
         text = (encoded[:_EARLIER_BYTES] if kept else encoded[-_LATEST_BYTES:]).decode(errors="ignore")
         if (size := size + len(text.encode())) > _HISTORY_BYTES:
             break
-        kept.append((line.speaker == name, text if line.speaker in (None, name) else f'{line.speaker} says: "{text}"'))
+        kept.append(Line(text, line.speaker))
+    return kept[::-1]
+
+
+def _conversation(name: str, history: Sequence[Line]) -> list[str]:
+    """Return the history as alternating turns, from the user's to the user's, which may be empty.
+
+    The voice's own lines are the assistant's, and all others the user's.
+    """
     turns = [""]
-    for is_own, text in [*reversed(kept), (False, "")]:
-        if is_own == len(turns) % 2:
+    for line in (*remembered(history), Line("")):
+        if (line.speaker == name) == len(turns) % 2:
             turns.append("")
+        text = line.text if line.speaker in (None, name) else f'{line.speaker} says: "{line.text}"'
         turns[-1] = f"{turns[-1]} {text}".strip()
     return [*(turn or _GO_ON for turn in turns[:-1]), turns[-1]]
 

@@ -12,6 +12,7 @@ from core.engines.transformer.backend import Completion, Prompt
 from core.engines.transformer.diction import Diction, commonness, phrases_in, spelled_in
 from core.engines.transformer.prompt import asks_open_question, asks_to_recall
 from core.index.tokenized import word_count
+from core.text.content import is_sexual
 from core.text.sentences import is_finished, split_sentences
 
 _ASSISTANT = re.compile(
@@ -72,7 +73,7 @@ class Ranking:
         return [Candidate(text, self._cost(text, named) + _UNFINISHED * (not ended)) for text, ended in lines.items()]
 
     def _line(self, completion: Completion) -> str:
-        """Return a completion's whole sentences, or "" if it has none, or an assistant's manner."""
+        """Return a completion's whole sentences, or "" if it has none, or is not fit to say."""
         text = (self._opening + completion.text).strip().partition("\n")[0]
         text = " ".join(_ACTION.sub(" ", text).replace("*", "").split())
         text = re.sub(rf"^{re.escape(self._name)}(?: says)?: ", "", text)
@@ -82,7 +83,9 @@ class Ranking:
             sentences.pop()
         text = " ".join(sentences)
         lacks_topic = self._request.style.about and self._request.prompt.casefold() not in text.casefold()
-        return "" if lacks_topic or _ASSISTANT.search(completion.text.replace("’", "'")) else text
+        # A model invents freely, and nothing tells it which characters, or members, are children.
+        is_unsafe = self._request.censor.content != "raw" and is_sexual(text)
+        return "" if lacks_topic or is_unsafe or _ASSISTANT.search(completion.text.replace("’", "'")) else text
 
     def _cost(self, text: str, named: Counter[str]) -> float:
         words, numbers, lower = spelled_in(text), set(self._diction.words_in(text)), text.lower().replace("’", "'")

@@ -29,18 +29,21 @@ class RemoteModel:
     def complete(self, voice: VoiceData, prompt: Prompt, sampling: Sampling) -> list[Completion]:
         """Ask for each candidate apart, since not every server can give several. There is no bias."""
         with ThreadPoolExecutor(sampling.candidates) as pool:
-            return list(pool.map(partial(self._one, self._model(), prompt, sampling), range(sampling.candidates)))
+            return list(pool.map(partial(self._one, self.name, prompt, sampling), range(sampling.candidates)))
 
     def description(self) -> str:
         began = time.monotonic()
-        self._one(name := self._model(), Prompt("Be brief.", (), ["Hello."]), Sampling(0, 0, 8), 0)
+        self._one(name := self.name, Prompt("Be brief.", (), ["Hello."]), Sampling(0, 0, 8), 0)
         return f"{name} at {self._client.base_url.host}, which answered a greeting in {time.monotonic() - began:.1f} s"
 
-    def reading(self, text: str) -> NoReturn:
-        raise Refusal("A model behind a URL cannot score words.")
+    def _cannot_score(self, *_: object, **named: object) -> NoReturn:
+        raise Refusal("A model behind a URL cannot split or score words.")
 
-    def _model(self) -> str:
-        """Return the model's name: the operator's, or else the server's first."""
+    pieces = probabilities = reading = _cannot_score
+
+    @property
+    def name(self) -> str:
+        """The model's name: the operator's, or else the server's first."""
         if not self._name:
             listed = self._ask("GET", "models").get("data")
             if not listed:

@@ -68,7 +68,7 @@ async def test_memory_is_cleared(terminal, stack, model, word, command):
     await terminal.post(f"!scene Dog Cat --about {word} --turns 2")
     await terminal.post(command)
     if command == "!talk off":  # no erasure, so the audit log keeps the scene's topic
-        assert [key.rpartition(":")[2] for key in in_memory(stack.url, word)] == ["audit"]
+        assert ["audit" in key for key in in_memory(stack.url, word)] == [True]
     else:
         await assert_gone(stack, word)
 
@@ -109,6 +109,7 @@ async def test_a_chat_never_reaches_the_model(terminal, model):
         "As an AI language model, I have no favourite kettle.",
         "Frankly the zeppelin outranks my kettle.",
         "Frankly you should just kill yourself today.",
+        "Frankly my kettle is feeling horny today.",
         "See https://example.com for all my kettles.",
     ],
 )

@@ -95,3 +95,12 @@ def test_spinning_picks_synonyms_and_leaves_names_numbers_and_negations(voice):
     changes = {draft.passage.tokens[at]: new for at, (_, new) in draft.changes.items()}
     assert changes.keys() == {"company", "huge"}
     assert changes["company"] in ("firm", "corporation", "business")
+
+
+def test_it_shows_its_working(voice):
+    engine, request = TransformerEngine(smallest), Request(history=[Line("Is a wheelbarrow any use?")])
+    assert [piece for piece, _ in engine.pieces("I have no")] == ["I", "Ġhave", "Ġno"]
+    usual, odd = (engine.probabilities(voice, request, text) for text in ("I have no", "I no have"))
+    assert len(usual) == 4 and usual[0] == pytest.approx(odd[0]) and usual[1] > 10 * odd[1]
+    given = engine.given(voice, request)
+    assert given.turns == ["You: Is a wheelbarrow any use?"] and "wheelbarrow" in given.examples[-1]
