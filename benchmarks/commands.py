@@ -26,6 +26,21 @@ from tests.support.terminal_driver import TerminalDriver
 REQUESTS = [
     ["speak own/"],
     ["speak own/ time --about"],
+    ["speak own/ --explain"],
+    ["speak own/ --today"],
+    ["game who own", "guess 1", "game reveal"],
+    ["game real own", "game reveal"],
+    ["game top"],
+    ["quote own/"],
+    ["quote own/ the good"],
+    ["speak own/", "card"],
+    ["tokens own/ I do not know what you mean"],
+    ["score own/ I do not know what you mean"],
+    ["score own/ I do not know what you mean --smoothing add-one --explain"],
+    ["predict own/ I think --smoothing none"],
+    ["export own"],
+    ["ask own/ what do you think of time?"],
+    ["talk own/", "talk off"],
     ["scene own/ Donkey"],
     ["predict own/ I think that"],
     ["predict own/ I do not ___ what you mean"],
@@ -33,7 +48,9 @@ REQUESTS = [
     ["spin own/ I do not know what you mean by that, but it is a very good thing to say to a man."],
     ["similar own/ good"],
     ["similar own/ good man time --map"],
+    ["similar own/ good - man + time"],
     ["stats own"],
+    ["stats own Donkey"],
     ["voices"],
     ["help"],
     ["privacy"],
@@ -84,7 +101,7 @@ async def column(router: Router, chat: Driver, corpus: Path) -> dict[str, str]:
 async def main(corpora: list[Path]) -> None:
     assert {request.split()[0] for row in REQUESTS for request in row} == set(COMMANDS)
     async with running_bray(learn_from_chat=True, encryption_key="only for this benchmark") as router:
-        for request in ("stats", "predict I --tree", "similar good --map", "spin It is good."):
+        for request in ("stats", "predict I --tree", "similar good --map", "spin It is good.", "quote", "card"):
             await TerminalSession(router).say(f"!{request}")
         columns = {}
         for corpus in corpora:
@@ -93,7 +110,7 @@ async def main(corpora: list[Path]) -> None:
                     columns[f"{corpus.name.partition('.')[0]}, {name}"] = await column(router, chat, corpus)
         (empty,) = await medians([lambda: router.services.workers.ask(Ping(Origin("local", ())))], 500)
     requests = next(iter(columns.values()))
-    print_table(["", *columns], ([f"`!{one[:32]}`", *(cells[one] for cells in columns.values())] for one in requests))
+    print_table(["", *columns], ([f"`!{one[:48]}`", *(cells[one] for cells in columns.values())] for one in requests))
     print(f"An empty task's round trip: {1000 * empty:.2f} ms")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.messages import Dialect, File, Post, Reply
+from bot.messages import Choices, Dialect, File, Post, Reply
 from core.config import Config
 from core.text.domains import FILE_ENDINGS
 from core.text.names import name_key
@@ -16,8 +16,11 @@ _FILE_NAME = re.compile(rf"(?<!\S)\S+?\.(?:{'|'.join(FILE_ENDINGS)})(?![a-z])\S*
 _INNER_DOT = re.compile(r"\.(?=\w)")
 _NOT_IN_FILE_NAMES = re.compile(r"[^\w.-]+")
 _CONTINUED = "The whole text is in the file."
+_WORKING_FILED = "The working is in the file."
 _LONGEST_NAME = 80
 _LONGEST_NOTE = 400
+_LONGEST_ROW = 1100  # of the working, which may hold a whole persona
+_LONGEST_LABEL = 70  # of a button
 _DEFAULTS = Config()
 
 
@@ -29,15 +32,22 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
     files = tuple(
         File(safe(_NOT_IN_FILE_NAMES.sub("_", safe(file.name, config)), config), file.data) for file in reply.files
     )
-    text, labelled = _render(body, note, voice, dialect)
     link = f"\n{reply.link}" if reply.link else ""
+    if working := "\n".join(_one_line(row, _LONGEST_ROW, config) for row in reply.working):
+        if dialect.limit and _length(*_render(body + link, f"{note}\n{working}", voice, dialect)) > dialect.limit:
+            files, working = (*files, File("working.txt", working.encode())), _WORKING_FILED
+        note = f"{note}\n{working}".strip()
+    text, labelled = _render(body, note, voice, dialect)
     if dialect.limit and _length(labelled + link, text + link) > dialect.limit:
         files += (File("bray.txt", body.encode()),)
         note, size = f"{note} {_CONTINUED}".strip(), dialect.limit // 2
         while size and _length(labelled + link, text + link) > dialect.limit:
             text, labelled = _render(safe(_beginning(body, size), config), note, voice, dialect)
             size //= 2
-    avatar = config.avatars.get(name_key(reply.voice)) if reply.voice else None
+    key = name_key(reply.voice or "")
+    choices = reply.choices and Choices(
+        reply.choices.round, tuple(_one_line(label, _LONGEST_LABEL, config) or "…" for label in reply.choices.labels)
+    )
     text, labelled, body = text + link, labelled + link, body + link
     private = reply.private or reply.confidential
     return Post(
@@ -47,13 +57,15 @@ def prepare(reply: Reply, dialect: Dialect, config: Config = _DEFAULTS) -> Post:
         note,
         reply.ok,
         voice or None,
-        avatar,
+        config.avatars.get(key),
         files,
         private,
         reply.again,
         reply.confidential,
         reply.owner,
         reply.engine,
+        choices,
+        config.pictures.get(key),
     )
 
 
@@ -77,8 +89,7 @@ def _render(body: str, note: str, voice: str | None, dialect: Dialect) -> tuple[
     if dialect.public:
         body, note, voice = (_FILE_NAME.sub(_with_gaps, part) for part in (body, note, voice or ""))
     text = (_GAP if dialect.public and _OTHER_BOTS_PREFIX.match(body) else "") + dialect.escape(body)
-    if note:
-        text += "\n" + dialect.small(dialect.escape(note))
+    text += "".join("\n" + dialect.small(dialect.escape(row)) for row in note.split("\n") if row)
     if not voice:
         return text, text
     return text, dialect.bold(dialect.escape(f"{voice}:")) + ("\n" if "\n" in body else " ") + text

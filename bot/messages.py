@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from core.corpora.channels import OUTSIDERS, access_mark
+from core.store.play_records import Said
 
 MENTION = re.compile(r"<(@[&!]?|#)(\w+)>")
 
@@ -26,6 +27,8 @@ class RepliedTo:
     text: str  # as displayed, with mentions as names; for one of Bray's lines, without the voice's name or note
     voice: str | None = None  # the name that Bray posted it under, if not its own
     again: str | None = None  # the token of its "again" button
+    own: bool = False  # Bray posted it
+    scene: bool = False  # set only on Slack, where a reply under any other post of Bray's is not meant for it
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,19 @@ class File:
 
 
 @dataclass(frozen=True)
+class Choices:
+    """A round's buttons."""
+
+    round: str  # its id
+    labels: tuple[str, ...]
+
+    @property
+    def buttons(self) -> dict[str, str]:
+        """Each button's label, by the value that `Router.on_guess` takes."""
+        return {f"{self.round}:{number}": label for number, label in enumerate(self.labels, 1)}
+
+
+@dataclass(frozen=True)
 class Reply:
     """A command's answer in plain text. It must pass the gate (`bot.gate.prepare`) before it is sent."""
 
@@ -90,6 +106,9 @@ class Reply:
     link: str | None = None  # a link set by the operator: the only kind that the gate lets through
     owner: str | None = None  # see Post
     engine: str | None = None  # the engine that made it, if one ran
+    choices: Choices | None = None
+    said: Said | None = None  # the line that `!card` is to draw after this
+    working: tuple[str, ...] = ()  # rows that follow the note, for `--explain`
 
 
 @dataclass(frozen=True)
@@ -110,6 +129,8 @@ class Post:
     confidential: bool = False
     owner: str | None = None  # it gets a "remove" button, for the member with this id and for moderators
     engine: str | None = None  # see Reply
+    choices: Choices | None = None  # their labels are not escaped: buttons show plain text
+    picture: str | None = None  # the token of an uploaded avatar, in `state.AVATARS`
 
 
 @dataclass(frozen=True)
@@ -140,3 +161,12 @@ class Chat(Protocol):
 
     async def send(self, post: Post) -> None:
         """Give the final answer, in place of the progress message if there is one."""
+
+
+@dataclass(frozen=True)
+class Outlet:
+    """A channel or thread, as a place to post in when nobody has just asked."""
+
+    channels: tuple[str, ...]  # see `Message.channels`
+    dialect: Dialect
+    send: Callable[[Post], Awaitable[None]]

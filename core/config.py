@@ -12,6 +12,7 @@ from core.text.censor import Censor
 from core.text.content import Level
 
 DEFAULT_PREFIX = "!"
+MOST_AVATARS = 200
 _COMMAND = re.compile(r"(?<!\S)!(?=[a-z]{4})")
 
 
@@ -22,6 +23,15 @@ class ChannelConfig(Struct, frozen=True, omit_defaults=True):
     cooldown: float | None = None
     names: bool | None = None
     content: Level | None = None
+    disabled: tuple[str, ...] | None = None  # besides the space's; if empty, none at all
+
+
+class Daily(Struct, frozen=True):
+    """When a channel gets the line of the day."""
+
+    minute: int  # of the day, in UTC
+    voice: str | None = None  # a path
+    since: float = 0  # when it was set: a time that had passed by then is not made up for
 
 
 class Config(Struct, frozen=True, omit_defaults=True):
@@ -41,6 +51,9 @@ class Config(Struct, frozen=True, omit_defaults=True):
     personas: dict[str, str] = {}  # descriptions by the voice's path
     talk: dict[str, str] = {}  # the path of the voice that answers everybody, by channel or thread
     by_channel: dict[str, ChannelConfig] = {}
+    disabled: tuple[str, ...] = ()  # the commands for which members get silence
+    daily: dict[str, Daily] = {}  # by channel
+    pictures: dict[str, str] = {}  # uploaded avatars by the voice's name key, as tokens in `state.AVATARS`
 
     @property
     def censor(self) -> Censor:
@@ -50,6 +63,8 @@ class Config(Struct, frozen=True, omit_defaults=True):
         """Return the settings that hold in a channel, given as its id and then its parent's."""
         own = (asdict(self.by_channel[channel]) for channel in reversed(channels) if channel in self.by_channel)
         changes = {name: value for settings in own for name, value in settings.items() if value is not None}
+        if changes.get("disabled"):
+            changes["disabled"] = tuple(dict.fromkeys((*self.disabled, *changes["disabled"])))
         return replace(self, **changes) if changes else self
 
     def with_prefix(self, text: str) -> str:

@@ -21,6 +21,7 @@ def stricter(saved: Config, present: Config, default_cooldown: float) -> Config:
         space,
         by_channel={id: own for id, own in by_channel.items() if own != ChannelConfig()},
         talk={place: voice for place, voice in saved.talk.items() if place in present.talk},
+        daily={channel: daily for channel, daily in saved.daily.items() if channel in present.daily},
         trainers={id: name for id, name in saved.trainers.items() if id in present.trainers},
         channels=_channels(saved.channels, present.channels),
         slurs=saved.slurs and present.slurs,
@@ -38,6 +39,7 @@ def _stricter_here(saved: Config, present: Config, default_cooldown: float) -> C
         cooldown=max(saved, present, key=lambda config: config.cooldown_or(default_cooldown)).cooldown,
         content=max(saved.content, present.content, key=LEVELS.index),
         names=saved.names and present.names,
+        disabled=tuple(dict.fromkeys((*saved.disabled, *present.disabled))),
     )
 
 

@@ -8,7 +8,7 @@ from bot.commands import scene
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
 from bot.commands.distress import comfort
-from bot.commands.engines import ENGINE, SEED
+from bot.commands.engines import ENGINE, EXPLAIN, SEED
 from bot.commands.speak import MAX_PROMPT, TEMP, WORDS, check_length, draw, reply_for, say, style_of
 from bot.dispatch.workers import Workers
 from bot.memory import Memory
@@ -35,6 +35,7 @@ async def run(call: Call) -> Reply:
         style=style_of(call),
         answer=True,
         history=conversation.lines,
+        explain=call.get("explain", False),
     )
     return await _converse(call, job)
 
@@ -107,7 +108,7 @@ COMMAND = Command(
         Parameter("voice", "Who answers", completes="voice", slash_only=True),
         Parameter("text", "A question or a remark", required=True),
     ),
-    options=(WORDS, TEMP, SEED, ENGINE),
+    options=(WORDS, TEMP, SEED, ENGINE, EXPLAIN),
     verbatim=True,
     prose=True,
 )

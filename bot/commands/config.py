@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bot.commands.avatars import keep_avatars, with_avatars
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.mentions import channel_in
@@ -35,8 +36,10 @@ async def run(call: Call) -> Reply:
         edit = setting_to(**{field: getattr(_DEFAULTS, field)}) if is_default else await setting.read(call, value)
         if channel:
             edit = _in_channel(call, channel, field, None if is_default else getattr(edit(_DEFAULTS), field))
+        if key == "avatars" and is_default:
+            await keep_avatars(call, dict.fromkeys(with_avatars(config)))
         await call.configure(edit)
-        config = edit(config)
+        config = await call.services.store.settings.config(call.message.space)
     if channel:
         return Reply(
             f"{key} in #{call.message.names.get(channel, channel)}: {setting.show(call, config.within((channel,)))}"
@@ -68,6 +71,7 @@ def _in_channel(call: Call, channel: str, field: str, value: Any) -> Edit:
 _KEYS = {
     **{spelling: key for key in SETTINGS for spelling in (key, key.removesuffix("s"))},
     "personas": "persona",
+    "disable": "disabled",
     "default": "voice",
     "defaultvoice": "voice",
     "trainerrole": "trainers",
@@ -79,11 +83,12 @@ COMMAND = Command(
     examples=("config", "config voice Donkey", "config cooldown 5", "config prefix default"),
     run=run,
     arguments=(
-        Parameter("key", f"One of: {', '.join(SETTINGS)}"),
+        Parameter("key", "A setting, such as voice or daily. With none, all are listed"),
         Parameter("value", "Its new value, or the word default"),
     ),
     rank=Rank.ADMIN,
     private=True,
     takes_ids=True,
+    takes_picture=True,
     verbatim=True,
 )

@@ -42,8 +42,12 @@ class Command:
     options: tuple[Parameter, ...] = ()  # `--name value`, anywhere in the text
     rank: Rank = Rank.MEMBER
     takes_files: bool = False
+    takes_picture: bool = False
     takes_ids: bool = False  # it receives mentions as ids, not as names
     always_available: bool = False  # works even where Bray is muted or confined to other channels
+    part_of: str = ""  # the command that it is disabled with
+    never_throttled: bool = False  # it runs however busy the channel is; only its replies are limited
     private: bool = False  # its replies are for the asker alone, where the platform allows
     verbatim: bool = False  # the last argument keeps its quotes, for the command to interpret
     prose: bool = False  # its one argument also keeps its spacing, and any `--word` that resembles no option
+    strict: bool = False  # even in prose, an unknown `--word` is refused

@@ -18,6 +18,7 @@ _ENGINE_HELP = "Which model to use; by default, the one that measures better"
 VOICE = Parameter("voice", "Whose words to use", completes="voice", slash_only=True)
 ENGINE = Parameter("engine", _ENGINE_HELP, choices=tuple(ENGINES))
 TOOL_ENGINE = Parameter("engine", _ENGINE_HELP, choices=tuple(name for name, spec in ENGINES.items() if spec.tools))
+EXPLAIN = Parameter("explain", "Show the working", bool)
 SEED = Parameter("seed", "The same seed gives the same result", int, -(2**53) + 1, 2**53 - 1)
 
 

@@ -1,6 +1,6 @@
 """`!help`, written from the commands' own definitions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
@@ -9,6 +9,14 @@ from core.errors import Refusal
 from core.text.names import did_you_mean, quoted
 
 WHO = {Rank.MEMBER: "For everyone", Rank.TRAINER: "For admins and trainers", Rank.ADMIN: "For admins"}
+_GROUPS = {  # the commands, and an example
+    "Hear a voice": ("speak scene voices", "speak Donkey"),
+    "Talk with one": ("ask talk", "ask Cat what is for dinner?"),
+    "Play together": ("game guess", "game who"),
+    "Find a line and share it": ("quote card", "quote Dog"),
+    "Play with words": ("spin similar predict", "predict Donkey I have"),
+    "See how it works": ("tokens score stats", "speak Donkey --explain"),
+}
 
 
 def help_command(commands: Mapping[str, Command]) -> Command:
@@ -36,14 +44,21 @@ def flag(option: Parameter) -> str:
 
 
 def _overview(commands: Mapping[str, Command]) -> str:
-    rows = ["I learn voices from scripts, books and chats, and say new things in them. Try: !speak Donkey"]
+    """Group the members' commands by what they are for. Of the others, give only the names."""
+    rows = ["I learn voices from scripts, books and chats, and say new things in them."]
+    grouped = {name for names, _ in _GROUPS.values() for name in names.split()}
+    for heading, (names, example) in _GROUPS.items():
+        rows += ["", f"{heading}: {_listed(names.split())}", f"Try: !{example}"]
+    rows.append("")
     for rank, who in WHO.items():
-        rows += [
-            "",
-            f"{who}:",
-            *(f"{usage(one)} · {one.summary}" for one in commands.values() if one.rank == rank),
-        ]
-    return "\n".join([*rows, "", "For options and examples: !help speak"])
+        rows.append(
+            f"{who}: {_listed(name for name, one in commands.items() if one.rank == rank and name not in grouped)}"
+        )
+    return "\n".join([*rows, "", "For what a command does, with options and examples: !help speak"])
+
+
+def _listed(names: Iterable[str]) -> str:
+    return " ".join(f"!{name}" for name in names)
 
 
 def _details(command: Command) -> str:

@@ -105,7 +105,11 @@ def _is_meant_as_option(match: re.Match[str], command: Command, before_number: b
     known = [option for other in COMMANDS.values() for option in other.options if option.name == _option_name(match)]
     if match[1] != "--":  # a phone turns two hyphens into a dash, but a dash also opens an aside: "—about 5 miles"
         return (before_number or match[3] is not None) and any(option.kind in (int, float) for option in known)
-    return not command.prose or bool(known or nearest(match[2], (option.name for option in command.options)))
+    return (
+        command.strict
+        or not command.prose
+        or bool(known or nearest(match[2], (option.name for option in command.options)))
+    )
 
 
 def _width(space: str) -> tuple[int, int]:

@@ -3,8 +3,8 @@
 from bot.commands.call import Call, bar
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import TOOL_ENGINE, VOICE, run_voice_job
-from bot.commands.parsing import options_taken_as_text
 from bot.commands.speak import check_length
+from bot.commands.working import METHOD, method_of
 from bot.messages import File, Reply
 from core.jobs.predict import Guess, Predict, Predicted
 from core.jobs.spin import Spun
@@ -12,11 +12,13 @@ from core.text.names import quoted
 
 
 async def run(call: Call) -> Reply:
+    method, engine = method_of(call)
     job = Predict(
         call.origin,
         text=call.get("text"),
         voice=call.get("voice"),
-        engine=call.get("engine"),
+        engine=engine,
+        method=method,
         tree=call.get("tree", False),
     )
     check_length(job.text)
@@ -24,14 +26,14 @@ async def run(call: Call) -> Reply:
     tables = [_table(guesses) for guesses in found.guesses]
     if len(tables) > 1:
         tables = [f"Blank {number}\n{table}" for number, table in enumerate(tables, 1)]
-    dashed = options_taken_as_text(job.text)
     return Reply(
         "\n\n".join(tables),
-        note=f"{dashed} {unknown_words(found)} {remark}",
+        note=f"{unknown_words(found)} {remark}",
         voice=found.voice,
         engine=found.engine,
-        asked_by=call.message.user_name if call.public and (found.picture or found.unknown or dashed) else None,
+        asked_by=call.message.user_name if call.public and (found.picture or found.unknown) else None,
         files=(File("tree.png", found.picture),) if found.picture else (),
+        working=found.working,
     )
 
 
@@ -57,7 +59,8 @@ COMMAND = Command(
     examples=("predict Donkey I have", "predict on the ___ to Bremen", "predict bremen/ I am --tree"),
     run=run,
     arguments=(VOICE, Parameter("text", "Words to go on from, or with a ___ among them", required=True)),
-    options=(Parameter("tree", "Draw the ways that the words may go on", bool), TOOL_ENGINE),
+    options=(Parameter("tree", "Draw the ways that the words may go on", bool), *METHOD, TOOL_ENGINE),
     verbatim=True,
     prose=True,
+    strict=True,
 )

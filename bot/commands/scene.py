@@ -9,7 +9,7 @@ from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
 from bot.commands.distress import comfort
 from bot.commands.engines import ENGINE, SEED, why_not
-from bot.commands.speak import check_length, draw
+from bot.commands.speak import check_length, draw, said_in
 from bot.memory import TURNS, Memory
 from bot.messages import RepliedTo, Reply
 from core.engines.specs import MARKOV, TRANSFORMER
@@ -17,6 +17,7 @@ from core.errors import Refusal
 from core.jobs.listing import Cast, FindCast
 from core.jobs.speak import Speak
 from core.lines import Line
+from core.store.play_records import Said
 from core.store.records import Conversation, Scene
 
 _FEWEST_VOICES, _MOST_VOICES = 2, 4
@@ -100,7 +101,8 @@ async def _play(call: Call, first: Speak, cast: Cast) -> Reply:
     # Memory is shared with the transformer, so it holds nothing that was made of real people's messages.
     await Memory(call.services.store, call.message).add(() if any_chat else said, scene=scene)
     imitates = call.public and any(path.startswith("@") for path in paths)
-    return with_fields(reply, note=remark, asked_by=call.message.user_name if imitates else None)
+    last = Said() if any_chat else said_in(call, job, spoken)
+    return with_fields(reply, said=last, note=remark, asked_by=call.message.user_name if imitates else None)
 
 
 COMMAND = Command(

@@ -7,15 +7,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bot.commands.avatars import set_avatar, with_avatars
 from bot.commands.call import Call
+from bot.commands.daily import read_daily, show_daily
+from bot.commands.definition import Rank
 from bot.commands.mentions import channel_in
-from bot.commands.parsing import split_words, unquote
+from bot.commands.parsing import unquote
 from bot.messages import MENTION
 from core.config import Config
 from core.errors import Refusal
 from core.jobs.listing import FindVoice
 from core.text.content import LEVELS
-from core.text.names import name_key, quoted
+from core.text.names import did_you_mean, quoted
 from core.text.numbers import counted
 
 Edit = Callable[[Config], Config]
@@ -82,17 +85,20 @@ async def _cooldown(call: Call, value: str) -> Edit:
 
 
 async def _avatar(call: Call, value: str) -> Edit:
-    *name, last = [unquote(word) for word in split_words(value)]
-    url = last.strip("<>")
-    if not name or not (url.lower() in _RESET or re.fullmatch(r"https://[^\s<>]{4,500}", url)):
-        raise Refusal("Give a voice and the https address of a picture, or a voice and the word none.")
-    if url.lower() in _RESET:
-        gone = name_key(" ".join(name).rpartition("/")[2])
-        return lambda config: replace(config, avatars={key: one for key, one in config.avatars.items() if key != gone})
-    key = name_key((await call.services.workers.ask(FindVoice(call.origin, " ".join(name)))).name)
-    if len(call.config.avatars) >= MOST_ENTRIES and key not in call.config.avatars:
-        raise Refusal(f"A server can have {MOST_ENTRIES} avatars. Remove one first.")
-    return lambda config: replace(config, avatars={**config.avatars, key: url})
+    await set_avatar(call, value)
+    return setting_to()
+
+
+async def _disabled(call: Call, value: str) -> Edit:
+    from bot.commands import COMMANDS  # imported late: that package imports this module
+
+    allowed = [name for name, one in COMMANDS.items() if one.rank == Rank.MEMBER and not one.always_available]
+    words = [] if value.lower() in _RESET else value.lower().replace(",", " ").split()
+    names = [word.removeprefix(call.config.prefix).lstrip("!/") for word in words]
+    if wrong := next((name for name in names if name not in allowed), None):
+        hint = did_you_mean(wrong, allowed, f"Those are: {', '.join(allowed)}.")
+        raise Refusal(f"{quoted(wrong)} is no command that can be turned off for members. {hint}")
+    return setting_to(disabled=tuple(dict.fromkeys(names)))
 
 
 async def _slurs(call: Call, value: str) -> Edit:
@@ -197,9 +203,18 @@ SETTINGS = {
     "retention": Setting("Days that a learned channel's messages are kept", "90", _days, _retention),
     "avatars": Setting(
         "The picture beside a voice",
-        "Donkey (and the https address of a picture)",
-        lambda call, config: ", ".join(config.avatars) or "none",
+        "Donkey (and attach a picture, or give its https address)",
+        lambda call, config: ", ".join(sorted(with_avatars(config))) or "none",
         _avatar,
+    ),
+    "daily": Setting(
+        "When a channel gets the line of the day, in UTC", "#general 09:00 Donkey", show_daily, read_daily
+    ),
+    "disabled": Setting(
+        "Commands for which members get silence",
+        "#class game quote",
+        lambda call, config: ", ".join(config.disabled) or "none",
+        _disabled,
     ),
     "persona": Setting(
         "A description of a voice, which the transformer plays",

@@ -1,5 +1,7 @@
 """`!similar`."""
 
+import re
+
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
 from bot.commands.engines import TOOL_ENGINE, VOICE, run_voice_job
@@ -8,6 +10,7 @@ from core.errors import Refusal
 from core.jobs.similar import Nearest, Similar
 from core.text.names import quoted
 
+_BEGINS_WITH_SUM = re.compile(r"[\w'’-]+(?:\s*[+−]|\s+[-–—])")
 _LONGEST = 400  # characters
 _RARE = 5  # a word with fewer uses is rare
 
@@ -16,7 +19,9 @@ async def run(call: Call) -> Reply:
     text, engine = call.get("words"), call.get("engine")
     if len(text) > _LONGEST:
         raise Refusal("That is too long. Give me a word or a few.")
-    job = Similar(call.origin, text=text, voice=call.get("voice"), engine=engine, draw=call.get("map", False))
+    # A sum's first word is no voice, though a play may have a King.
+    voice = call.get("voice", "" if _BEGINS_WITH_SUM.match(text) else None)
+    job = Similar(call.origin, text=text, voice=voice, engine=engine, draw=call.get("map", False))
     found, remark = await run_voice_job(call, job)
     answered = [row for row in found.rows if row.uses and row.words]
     remarks = [_why_unanswered(row, found.voice) for row in found.rows if row not in answered]
@@ -49,9 +54,14 @@ def _why_unanswered(row: Nearest, voice: str) -> str:
 COMMAND = Command(
     name="similar",
     summary="List the words that a corpus uses most like a word",
-    examples=("similar night", "similar Donkey turnips", "similar bremen/ night turnips --map"),
+    examples=(
+        "similar night",
+        "similar Donkey turnips",
+        "similar king - man + woman",
+        "similar bremen/ night turnips --map",
+    ),
     run=run,
-    arguments=(VOICE, Parameter("words", "A word, or a few", required=True)),
+    arguments=(VOICE, Parameter("words", "A word, a few, or a sum of them", required=True)),
     options=(
         Parameter("map", "Draw them, nearer as they are more alike", bool),
         TOOL_ENGINE,

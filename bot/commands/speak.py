@@ -4,11 +4,14 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
-from bot.commands.engines import ENGINE, SEED, run_voice_job
+from bot.commands.engines import ENGINE, EXPLAIN, SEED, run_voice_job
+from bot.commands.parsing import unquote
 from bot.messages import Reply
+from bot.today import line_of_the_day
 from core.engines.specs import ENGINES, MARKOV, TRANSFORMER
 from core.errors import Refusal
 from core.jobs.speak import Speak, Spoken
+from core.store.play_records import Said
 from core.store.records import Reroll, RerollOrigin, RerollRequest
 from core.store.state import REROLLS
 from core.style import SHORT_LINE, Style
@@ -22,6 +25,8 @@ TEMP = Parameter("temp", "0 takes the likeliest words, 1 is usual, more is wilde
 
 
 async def run(call: Call) -> Reply:
+    if call.get("today"):
+        return await _today(call)
     engine = call.get("engine", MARKOV.name if call.get("order") else None)
     if engine != MARKOV.name and call.get("order"):
         raise Refusal("--order belongs to the Markov engine. Leave out one or the other.")
@@ -35,8 +40,17 @@ async def run(call: Call) -> Reply:
         style=style_of(call),
         count=call.get("count", 1),
         seed=call.get("seed"),
+        explain=call.get("explain", False),
     )
     return await say(call, job, call.message.user_name, call.message.user)
+
+
+async def _today(call: Call) -> Reply:
+    if other := next((name for name in call.values if name not in ("voice", "text", "today")), None):
+        raise Refusal(f"The line of the day is the same for everybody, so it takes no --{other}.")
+    voice = " ".join(call.get(name) for name in ("voice", "text") if call.get(name))
+    origin = await call.origin_with(call.mentioned)
+    return await line_of_the_day(call.services, origin, call.config, call.message.channels[-1], unquote(voice))
 
 
 def style_of(call: Call) -> Style:
@@ -82,8 +96,21 @@ async def reply_for(
         )
     note = f"{_remark(spoken, job)} {remark}"
     return Reply(
-        "\n".join(spoken.lines), note=note, voice=spoken.voice, asked_by=asked_by, again=token, engine=spoken.engine
+        "\n".join(spoken.lines),
+        note=note,
+        voice=spoken.voice,
+        asked_by=asked_by,
+        again=token,
+        engine=spoken.engine,
+        said=said_in(call, job, spoken),
+        working=spoken.working,
     )
+
+
+def said_in(call: Call, job: Speak, spoken: Spoken) -> Said:
+    """Return the line for `!card`, which never draws one that is made of real people's messages."""
+    personal = spoken.prompt or job.answer
+    return Said() if spoken.chat else Said(spoken.lines[-1], spoken.path, call.message.user if personal else None)
 
 
 def check_length(prompt: str) -> None:
@@ -143,6 +170,8 @@ COMMAND = Command(
         Parameter("order", "Words of context: fewer is sillier, more is closer to the source", int, 1, 5),
         SEED,
         ENGINE,
+        EXPLAIN,
+        Parameter("today", "This channel's line of the day", bool),
     ),
     verbatim=True,
 )

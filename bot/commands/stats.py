@@ -10,13 +10,15 @@ from bot.messages import File, Reply
 from core.engines.specs import ENGINES, TRAINABLE, Spec
 from core.errors import Refusal
 from core.jobs.speak import Speak
-from core.jobs.stats import GetStats, Stats, WordCounts
+from core.jobs.stats import Comparison, GetStats, Stats, WordCounts
 from core.limits import MB
 from core.text.numbers import counted, span
 
 
 async def run(call: Call) -> Reply:
     stats = await call.services.workers.ask(GetStats(call.origin, call.get("voice")))
+    if isinstance(stats, Comparison):
+        return Reply("\n".join(_comparison_rows(stats)))
     return Reply("\n".join([*_text_rows(stats), "", *_model_rows(stats)]), files=_curve(stats))
 
 
@@ -28,6 +30,19 @@ async def training_report(call: Call, stats: Stats, engine: Spec) -> Reply:
         spoken = await ask_engine(call, job, engine, engine.long_wait, patient=True)
         rows.append(f"{spoken.voice}: {spoken.lines[0]}")
     return Reply("\n".join(rows), files=_curve(stats))
+
+
+def _comparison_rows(comparison: Comparison) -> list[str]:
+    rows, (first, second) = [], comparison.sides
+    for side, other in ((first, second), (second, first)):
+        size = f"{counted(side.lines, 'line')}, {counted(side.words, 'word')}"
+        rows += [f"{side.name}: {size}, {side.words / max(1, side.lines):.1f} to a line.", _counts(side.counts)]
+        rows += [*_listed(f"Far more than {other.name}", side.counts), ""]
+    either = max(1, first.counts.types + second.counts.types - comparison.shared)
+    return [
+        *rows,
+        f"They share {counted(comparison.shared, 'word')}: {comparison.shared / either:.0%} of those that either uses.",
+    ]
 
 
 def _text_rows(stats: Stats) -> list[str]:
@@ -105,8 +120,8 @@ def _bytes(size: int) -> str:
 
 COMMAND = Command(
     name="stats",
-    summary="Show a voice's figures and signature words, and how well its models predict",
-    examples=("stats", "stats Donkey"),
+    summary="Show a voice's figures and signature words, or compare two voices",
+    examples=("stats", "stats Donkey", "stats Donkey Cat"),
     run=run,
-    arguments=(Parameter("voice", "A corpus, or a speaker in it", completes="voice"),),
+    arguments=(Parameter("voice", "A corpus, or a speaker in it; or two to compare", completes="voice"),),
 )

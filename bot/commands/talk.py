@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter
+from bot.last_lines import forget_answer
 from bot.memory import Memory
 from bot.messages import Reply
 from core.errors import Refusal
@@ -31,6 +32,7 @@ async def run(call: Call) -> Reply:
 
 async def _end(call: Call, memory: Memory, everybody: bool) -> Reply:
     await memory.end_talk(everybody=everybody)
+    await forget_answer(call.services.store, call.message)
     if everybody:
         await call.configure(
             lambda config: replace(config, talk={at: one for at, one in config.talk.items() if at != memory.place})

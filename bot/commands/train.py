@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from redis import RedisError
 
+from bot.commands.avatars import adopt_avatars
 from bot.commands.call import Call
 from bot.commands.definition import Command, Parameter, Rank
 from bot.commands.parsing import split_words, unquote
@@ -69,6 +70,7 @@ async def run(call: Call) -> Reply:
             await call.services.store.uploads.discard(upload.blob for upload in uploads)
     if trained.chat:  # the raw upload may hold lines that must not stay in Redis's append-only file
         await call.services.store.rewrite_aof()
+    await adopt_avatars(call, trained)
     reply = await report(call, trained)
     return (
         await follow(call, ENGINES[engine], trained.training, trained.corpus.name, reply) if trained.training else reply

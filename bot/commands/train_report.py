@@ -3,7 +3,7 @@
 from bot.commands.call import Call
 from bot.commands.voices import main_speakers
 from bot.messages import Reply
-from core.jobs.speak import Speak
+from core.jobs.speak import Speak, Spoken
 from core.jobs.train import FileReport, Trained
 from core.text.numbers import counted
 
@@ -58,4 +58,13 @@ async def _sample(call: Call, trained: Trained) -> list[str]:
     # The training has succeeded even if the voice cannot give a sample in this channel right now.
     if not (spoken := await call.services.workers.ask_or_none(Speak(call.origin, voice=path, sample=True))):
         return [f"Try: !speak {path}"]
-    return [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {spoken.handle}"]
+    rows = [f"{spoken.voice}: {spoken.lines[0]}", f"Try: !speak {spoken.handle}"]
+    if trained.first:
+        rows += [f"Then: !ask {spoken.handle} what do you want most?", f"And: {_to_play(trained, spoken)}"]
+    return rows
+
+
+def _to_play(trained: Trained, spoken: Spoken) -> str:
+    if spoken.chat:
+        return f"!stats {trained.corpus.name}"
+    return f"!game {'who' if len(trained.corpus.speakers) > 1 else 'real'} {trained.corpus.name}"

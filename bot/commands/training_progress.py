@@ -7,7 +7,7 @@ from bot.commands.call import Call, bar
 from bot.commands.stats import training_report
 from bot.messages import Reply
 from core.engines.specs import Spec
-from core.jobs.stats import GetStats
+from core.jobs.stats import GetStats, Stats
 from core.store.outages import with_retries
 from core.store.training import TrainingStatus
 
@@ -35,7 +35,7 @@ async def follow(call: Call, engine: Spec, training_id: str, corpus: str, report
     if status and status.failed:
         return Reply(f"{report.text}\nThe {label} was not trained. {status.step}", ok=False)
     stats = await services.workers.ask_or_none(GetStats(call.origin, f"{corpus}/"))
-    if not (stats and stats.trained and stats.trained.id == training_id):
+    if not (isinstance(stats, Stats) and stats.trained and stats.trained.id == training_id):
         why = "it was cancelled or replaced, or its corpus is private to another channel"
         return Reply(f"{report.text}\nThe {label}'s training is over: {why}.", ok=False)
     finish = await training_report(call, stats, engine)

@@ -14,6 +14,7 @@ from redis.exceptions import OutOfMemoryError
 from bot.commands.definition import Command, Rank
 from bot.dispatch.workers import WorkerBug
 from bot.gate import prepare
+from bot.last_lines import keep_line
 from bot.messages import Chat, Message, Post, Reply
 from bot.routing.rights import silence
 from core.config import Config
@@ -67,6 +68,9 @@ class Responder:
         elif command.rank == Rank.MEMBER and not (reply.private or self.message.direct):
             reply = replace(reply, owner=self.message.user)
         await self._logged(self.chat.send(self.post(reply)))
+        if reply.said:
+            with contextlib.suppress(RedisError, Refusal):
+                await keep_line(self._store, self.message, reply.said)
 
     async def show(self, progress: str | Reply) -> None:
         if time.monotonic() >= self._next_progress:

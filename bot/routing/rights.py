@@ -5,6 +5,7 @@ from bot.messages import Chat, Message
 from core.config import Config
 
 MUTED = "I am muted here. An admin can send !unmute"
+DISABLED = "That command is turned off here."
 
 
 async def denial(command: Command, message: Message, chat: Chat, config: Config) -> str | None:
@@ -18,6 +19,11 @@ async def denial(command: Command, message: Message, chat: Chat, config: Config)
         return None
     who = "admins and trainers" if command.rank == Rank.TRAINER else "admins"
     return f"!{command.name} is for {who}. Ask one of them, or see what you can do with !help"
+
+
+async def is_disabled(command: Command, chat: Chat, config: Config) -> bool:
+    """Whether the `disabled` setting keeps the sender from this command."""
+    return not {command.name, command.part_of}.isdisjoint(config.disabled) and not await chat.is_admin()
 
 
 def silence(command: Command, message: Message, config: Config) -> str | None:

@@ -19,7 +19,7 @@ from bot.messages import Chat, Dialect, Message, Post, Reply
 from bot.presence import Presence
 from bot.routing.requests import AGAIN, ANSWER, CHATTER, Request, request_in, typed
 from bot.routing.responder import Responder
-from bot.routing.rights import MUTED, denial, silence
+from bot.routing.rights import DISABLED, MUTED, denial, is_disabled, silence
 from bot.routing.throttle import Throttle
 from bot.services import Services
 from core.config import Config
@@ -68,6 +68,12 @@ class Router:
 
     async def on_again(self, token: str, message: Message, chat: Chat) -> None:
         await self._serve(Request(AGAIN, lambda _: {"token": token}, *await self._config(message), True), message, chat)
+
+    async def on_guess(self, button: str, message: Message, chat: Chat) -> None:
+        """Handle a press of one of a round's `Choices.buttons`."""
+        values: dict[str, Value] = dict(zip(("round", "choice"), button.split(":"), strict=False))
+        request = Request(COMMANDS["guess"], lambda _: values, *await self._config(message), must_reply=True)
+        await self._serve(request, message, chat)
 
     async def on_remove(self, asker: str, message: Message, chat: Chat, *, moderator: bool = False) -> Post | None:
         """Check a press of a post's "remove" button. Return None to have it removed, or else a refusal to show."""
@@ -118,6 +124,8 @@ class Router:
 
         async def work() -> Reply | None:
             nonlocal values
+            if await is_disabled(command, chat, config):
+                return Reply(DISABLED, ok=False, private=True) if request.must_reply else None
             denied = await denial(command, message, chat, config)
             # Admins' own commands are never throttled or muted, so that they can always stop something.
             if (denied or command.rank == Rank.MEMBER) and (objection := self._objection(request, message, chat)):
@@ -133,9 +141,11 @@ class Router:
             if denied:
                 return Reply(denied, ok=False, private=True)
             values = request.values(message)
-            return await command.run(
-                Call(self.services, message, config, values, responder.show, chat.dialect.public, chat.is_admin)
-            )
+            call = Call(self.services, message, config, values, responder.show, chat.dialect.public, chat.is_admin)
+            if self._may_reply(request, message, chat):
+                return await command.run(call)
+            await command.run(call)
+            return None
 
         reply = await responder.answer(work(), command)
         name = "again" if command is AGAIN else command.name
@@ -177,10 +187,15 @@ class Router:
 
     def _objection(self, request: Request, message: Message, chat: Chat) -> str | None:
         command, config = request.command, request.config
-        if (objection := silence(command, message, config)) or not chat.dialect.public:
+        if (objection := silence(command, message, config)) or not chat.dialect.public or command.never_throttled:
             return objection
         cooldown = config.cooldown_or(self.services.settings.cooldown_seconds)
         return self._throttle.objection(message, command.name, cooldown, always_available=command.always_available)
+
+    def _may_reply(self, request: Request, message: Message, chat: Chat) -> bool:
+        """Whether to reply to a request that was let through. All of a crowd's guesses count, but few get a reply."""
+        is_public = chat.dialect.public and not (request.must_reply or message.direct)
+        return not (request.command.never_throttled and is_public) or self._throttle.may_acknowledge(message)
 
     async def _audit(self, message: Message, command: str, words: str, reply: Reply, *, admin: bool) -> None:
         who = (message.user, message.user_name, message.channel)

@@ -36,6 +36,14 @@ class Throttle:
         """
         return self._once(("notice", message.space, message.channel, None), _NOTICE_SECONDS)
 
+    def may_acknowledge(self, message: Message) -> bool:
+        """Return whether to reply to a guess. These have a budget of their own, so that a crowd can play on."""
+        key = ("guess", message.space, message.channel, None)
+        if self._wait(key, self._budget):
+            return False
+        self._use(key, 60)
+        return True
+
     def may_chatter(self, message: Message, gap: float) -> bool:
         return self._once(("chatter", message.space, message.channels[-1], None), gap)
 

@@ -55,12 +55,13 @@ class Voice:
     @property
     def persona(self) -> str:
         """The description on this character's latest card, or "". A corpus of one character shares theirs."""
-        if self.speaker is None:
-            is_one_character = len(self.corpus.speakers) == 1 and not self.member
-            return Voice(self.corpus, 0).persona if is_one_character else ""
-        keys = {name_key(self.name), *self.aliases}
+        if self.member:
+            return ""
+        keys = {""} if self.speaker is None else {name_key(self.name), *self.aliases}  # no name: the whole corpus
         cards = (card for source in reversed(self.corpus.sources) for card in source.personas)
-        return next((persona for name, persona in cards if name_key(name) in keys), "")
+        own = next((persona for name, persona in cards if name_key(name) in keys), "")
+        is_one_character = self.speaker is None and len(self.corpus.speakers) == 1
+        return Voice(self.corpus, 0).persona if is_one_character and not own else own
 
     @property
     def path(self) -> str:

@@ -1,6 +1,6 @@
 """The interface that engines implement. Each engine's package has `load(device, model) -> Engine | None`."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast, runtime_checkable
 
@@ -27,6 +27,7 @@ class Request(NamedTuple):
     subject: str = ""  # what the conversation should keep to
     listeners: Sequence[str] = ()  # the other voices in a scene
     censor: Censor = Censor()  # lines that it objects to make poor examples
+    explain: bool = False  # the working is wanted. That must not change what is drawn
 
 
 class Candidate(NamedTuple):
@@ -35,6 +36,15 @@ class Candidate(NamedTuple):
     quoted: bool = False  # Markov's last resort for a tiny corpus; never allowed for a chat
     last_resort: bool = False  # no stricter line was found, so a chat gets a script's looser limit on copied words
     tokens: Ints | None = None  # its token numbers in the index, if the engine generated it from those
+    search: "Search | None" = None  # for `Request.explain`, if the engine itself chose this line from many
+
+
+class Search(NamedTuple):
+    """How a line was chosen."""
+
+    drawn: int  # candidates
+    cost: float  # the line's own
+    rivals: Iterable[Candidate]  # each with its whole cost, the lowest first
 
 
 class Sized(Protocol):

@@ -100,6 +100,11 @@ class VoiceJob[V: VoiceResult](Job[V], kw_only=True):
         return False
 
     @property
+    def refuses_chats(self) -> bool:
+        """Whether the job could give away what real people wrote, or is made to be passed on."""
+        return False
+
+    @property
     def needs_words(self) -> bool:
         """Whether the job needs words.
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from core.jobs import TOOLS, VoiceJob, VoiceResult
+from core.jobs.working import Method
 
 
 class Guess(Struct, array_like=True):
@@ -17,8 +18,14 @@ class Predicted(VoiceResult):
     unknown: dict[str, list[str]]  # words that the corpus lacks, with some that are spelled like them
     meant: str | None = None  # a voice spelled like the first word
     picture: bytes = b""
+    working: tuple[str, ...] = ()
 
 
 class Predict(VoiceJob[Predicted], kw_only=True):
     default_queue: ClassVar[str] = TOOLS
     tree: bool = False
+    method: Method = Method()
+
+    @property
+    def refuses_chats(self) -> bool:
+        return self.method.explain

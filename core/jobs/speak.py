@@ -16,6 +16,7 @@ class Spoken(VoiceResult):
     handle: str = ""  # for a `sample`: the shortest name that finds the voice
     recent: bytes = b""  # to send with the channel's next job
     heard: str = ""  # the message that was answered, without the voice's name
+    working: tuple[str, ...] = ()  # rows, for `explain`
 
 
 class Speak(VoiceJob[Spoken], kw_only=True):
@@ -30,6 +31,12 @@ class Speak(VoiceJob[Spoken], kw_only=True):
     cue: str = ""  # in a scene, the line to answer if there is no `text`
     subject: str = ""  # of a scene
     listeners: tuple[str, ...] = ()  # the names of a scene's other voices
+    today: bool = False  # it is a line of the day
+    explain: bool = False
+
+    @property
+    def refuses_chats(self) -> bool:
+        return self.today or self.explain
 
     @property
     def converses(self) -> bool:

@@ -31,6 +31,20 @@ class Stats(Result):
     picture: bytes
 
 
-class GetStats(Job[Stats], tag="Describe"):
+class Side(Struct, frozen=True):
+    """One of two voices that are compared."""
+
+    name: str
+    lines: int
+    words: int
+    counts: WordCounts  # its signature has the words that it uses far more than the other does
+
+
+class Comparison(Result):
+    sides: tuple[Side, Side]
+    shared: int  # distinct words that both use
+
+
+class GetStats(Job[Stats | Comparison], tag="Describe"):
     default_queue: ClassVar[str] = TOOLS
-    voice: str | None = None
+    voice: str | None = None  # or two, to compare

@@ -26,6 +26,9 @@ class Trained(Result):
     dropped: int  # sources, by --replace
     remark: str  # a sentence on what happened to the trained model
     training: str | None = None  # the id of the training that this began or joined
+    pictures: tuple[tuple[str, bytes], ...] = ()  # avatars that came with the files, each after its voice's name
+    avatars: tuple[tuple[str, str], ...] = ()  # the same as addresses, unchecked
+    first: bool = False  # the space had no corpus before
 
 
 class Upload(Struct, frozen=True):

@@ -84,7 +84,7 @@ def _read_upload(name: str, data: bytes, options: ReadOptions, limits: Limits) -
     for line in reading.lines if reading.full_names else ():
         if line.speaker in reading.full_names and not line.author:
             line.speaker = clean_name(reading.full_names[line.speaker])
-    unify_speakers(reading.lines, keep={one.name for one in reading.cards})
+    unify_speakers(reading.lines, keep={one.name for one in reading.cards} | reading.settled_names)
     return reading
 
 

@@ -14,6 +14,7 @@ class Card:
     name: str
     persona: str
     picture: bytes | None = None  # the PNG that held the card, as it was sent
+    avatar: str = ""  # a picture's address, unchecked
 
 
 @dataclass
@@ -29,6 +30,8 @@ class Reading:
     full_names: dict[str, str] = field(default_factory=dict)  # by the label that stands for each in a script
     cards: list[Card] = field(default_factory=list)
     other_names: list[tuple[str, str]] = field(default_factory=list)  # a speaker, and another name that they go by
+    aliases: dict[str, str] = field(default_factory=dict)  # see `Corpus.aliases`
+    settled_names: set[str] = field(default_factory=set)  # speakers whose names are to stay as they are
 
     def doubt(self, sentence: str) -> None:
         """Record a doubt once, though many files of an archive may raise it."""

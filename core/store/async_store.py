@@ -16,6 +16,7 @@ from core.store.key_check import check_key, check_new_connections
 from core.store.outages import with_retries, with_timeout
 from core.store.platforms import PlatformsClient
 from core.store.privacy import PrivacyClient
+from core.store.reveals import RevealsClient
 from core.store.settings import SettingsClient
 from core.store.state import StateClient
 from core.store.store import Store
@@ -47,6 +48,7 @@ class AsyncStore:
         self.events, self.jobs, self.platforms = EventsClient(*shared), JobsClient(*shared), PlatformsClient(*shared)
         self.privacy, self.settings, self.state = PrivacyClient(*shared), SettingsClient(*shared), StateClient(*shared)
         self.catch_up, self.training = CatchUpClient(*shared), TrainingClient(*shared)
+        self.reveals = RevealsClient(*shared)
         self.uploads = UploadsClient(*shared, staging.Leases(Store(url).redis))
 
     async def aclose(self) -> None:

@@ -7,6 +7,7 @@ TRAINING_QUEUE = "bray:rota"  # spaces with a model to train, scored by when eac
 EVENT_QUEUE = "bray:chores"  # spaces with events to apply or other scheduled work, scored by due time
 AOF_REWRITES = "bray:scrubs"  # requests to rewrite the append-only file, scored by due time
 MET = "bray:met"  # the Discord and Slack spaces that Bray has joined
+REVEALS = "bray:reveals"  # rounds that have a clock, as "space channel id", scored by when each ends
 WORKER_STATS = "bray:vitals"  # workers' recent `WorkerStats`, scored by time
 STAGED = "bray:staged"  # staged blobs that are not yet known to be committed or dropped
 DURABLE = "bray:durable"  # a dummy write for WAITAOF to wait on

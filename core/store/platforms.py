@@ -42,4 +42,8 @@ class PlatformsClient(Client):
     async def joined_spaces(self) -> set[str]:
         """Return the spaces that Bray has been in, and has not wiped."""
         greeted = {keys.space_of(key.decode()) async for key in self.redis.scan_iter(keys.greeted("") + "*", 1000)}
-        return greeted | {space.decode() for space in await self.redis.smembers(keys.MET)}
+        return greeted | await self.met_spaces()
+
+    async def met_spaces(self) -> set[str]:
+        """The same without a scan of all keys. It has every space that Bray has been in since it last connected."""
+        return {space.decode() for space in await self.redis.smembers(keys.MET)}

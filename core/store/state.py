@@ -1,13 +1,15 @@
-"""The table of a space's short-lived records. Encryption, wipes, backups and erasures all walk it.
+"""The table of a space's records, beside its corpora and settings. Encryption, wipes, backups and erasures all walk it.
 
 So a new kind of record needs only a row in `KINDS`, and cannot be added without saying how it is erased.
 """
 
+import asyncio
 import hashlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +17,7 @@ from msgspec import Struct
 from core.store import keys
 from core.store.client import Client
 from core.store.codec import Codec
+from core.store.play_records import Avatar, Deck, Posted, Rounds, Said, Scores
 from core.store.records import AuditEntry, Conversation, Reroll
 
 DAY = 24 * 3600
@@ -34,7 +37,17 @@ class Kind[T]:
 AUDIT = Kind("audit", AuditEntry, 30 * DAY, backed_up=True, erase=AuditEntry.erased, log_length=2000)
 REROLLS = Kind("again", Reroll, 7 * DAY, backed_up=False, erase=Reroll.erased)
 CONVERSATIONS = Kind("conversation", Conversation, 30 * 60, backed_up=False, erase=Conversation.erased)
-KINDS: tuple[Kind[Any], ...] = (AUDIT, REROLLS, CONVERSATIONS)
+ROUNDS = Kind("rounds", Rounds, DAY, backed_up=False, erase=Rounds.erased)
+DECKS = Kind("deck", Deck, 90 * DAY, backed_up=True, erase=Deck.erased)
+SCORES = Kind("scores", Scores, 32 * DAY, backed_up=True, erase=Scores.erased)
+LAST_LINES = Kind("last", Said, 7 * DAY, backed_up=False, erase=Said.erased)
+LINES_OF_THE_DAY = Kind("today", Said, DAY, backed_up=True, erase=Said.erased)
+DAILY_POSTS = Kind("daily", Posted, 2 * DAY, backed_up=True, erase=Posted.erased)
+AVATARS = Kind("avatar", Avatar, 36_500 * DAY, backed_up=True, erase=Avatar.erased)
+KINDS: tuple[Kind[Any], ...] = (
+    *(AUDIT, REROLLS, CONVERSATIONS),
+    *(ROUNDS, DECKS, SCORES, LAST_LINES, LINES_OF_THE_DAY, DAILY_POSTS, AVATARS),
+)
 
 
 class Row(Struct, array_like=True):
@@ -46,27 +59,42 @@ class Row(Struct, array_like=True):
 
 
 class StateClient(Client):
+    def __init__(self, redis: Any, codec: Codec) -> None:
+        super().__init__(redis, codec)
+        self._updating: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
     async def put[T](self, kind: Kind[T], space: str, record: T) -> str:
         """Store a record, and return its token. Equal records share one, so a busy channel stores few."""
         token = hashlib.blake2b(msgspec.json.encode(record), digest_size=12, key=self.codec.key or b"").hexdigest()
-        await self.redis.set(keys.state(kind.name, space, token), self.codec.dump(record), ex=kind.seconds)
+        await self.set(kind, space, token, record)
         return token
+
+    async def set[T](self, kind: Kind[T], space: str, token: str, record: T, seconds: int | None = None) -> None:
+        """Store a record under a token. `seconds` keeps it for less time than its kind is kept."""
+        await self.redis.set(keys.state(kind.name, space, token), self.codec.dump(record), ex=seconds or kind.seconds)
+
+    async def delete(self, kind: Kind[Any], space: str, token: str) -> None:
+        await self.redis.unlink(keys.state(kind.name, space, token))
 
     async def get[T](self, kind: Kind[T], space: str, token: str) -> T | None:
         stored = await self.redis.get(keys.state(kind.name, space, token))
         return self.codec.load(stored, kind.record) if stored else None
 
-    async def update[T](self, kind: Kind[T], space: str, token: str, change: Callable[[T | None], T]) -> None:
-        """Change or make a record, and start its time again. Of two changes at once, both land."""
+    async def update[T](self, kind: Kind[T], space: str, token: str, change: Callable[[T | None], T]) -> T | None:
+        """Change or make a record, start its time again, and return it as it was. Of two changes at once, both land."""
         key = keys.state(kind.name, space, token)
 
-        async def attempt(pipe: Any) -> None:
+        async def attempt(pipe: Any) -> T | None:
             stored = await pipe.get(key)
-            changed = change(self.codec.load_or_none(stored, kind.record) if stored else None)
+            old: T | None = self.codec.load_or_none(stored, kind.record) if stored else None
+            changed = change(old)
             pipe.multi()
             pipe.set(key, self.codec.dump(changed), ex=kind.seconds)
+            return old
 
-        await self.redis.transaction(attempt, key)
+        # This process's changes take turns. Fifty at once would otherwise be retried some thousand times.
+        async with self._updating.setdefault(key, asyncio.Lock()):
+            return cast(T | None, await self.redis.transaction(attempt, key, value_from_callable=True))
 
     async def append[T](self, kind: Kind[T], space: str, record: T, when: float) -> None:
         """Add a record to a log, and drop those that are too old or too many."""
@@ -117,13 +145,14 @@ def read_rows(redis: Any, codec: Codec, kind: Kind[Any], space: str) -> list[Row
     ]
 
 
-def missing_rows(kind: Kind[Any], saved: list[Row], present: list[Row], erased: bool) -> list[Row]:
-    """Return the backup's rows that a restore should add. Members' words are dropped if anything was `erased` since."""
+def missing_rows(kind: Kind[Any], saved: list[Row], present: list[Row], erased: Collection[str | None]) -> list[Row]:
+    """Return the backup's rows that a restore should add. `erased` has the `member` of each `erase` to repeat."""
     known, oldest = {row.token or row.time for row in present}, time.time() - kind.seconds
     rows = [row for row in saved if row.time > oldest and (row.token or row.time) not in known]
-    records = (msgspec.convert(row.record, kind.record) for row in rows)
-    left = (kind.erase(record, None) if erased else record for record in records)
-    return [Row(row.token, row.time, record) for row, record in zip(rows, left, strict=True) if record]
+    records = [msgspec.convert(row.record, kind.record, str_keys=True) for row in rows]
+    for member in erased:
+        records = [record and kind.erase(record, member) for record in records]
+    return [Row(row.token, row.time, record) for row, record in zip(rows, records, strict=True) if record]
 
 
 def write_rows(pipe: Any, codec: Codec, kind: Kind[Any], space: str, rows: list[Row]) -> None:

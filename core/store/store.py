@@ -71,6 +71,10 @@ class Store:
         stored = self.redis.get(keys.config(space))
         return self.codec.load(stored, Config) if stored else Config()
 
+    def record[T](self, kind: state.Kind[T], space: str, token: str) -> T | None:
+        stored = self.redis.get(keys.state(kind.name, space, token))
+        return self.codec.load(stored, kind.record) if stored else None
+
     def consents(self, space: str) -> dict[str, Consent]:
         stored = self.redis.hgetall(keys.members(space))
         return {member.decode(): load_consent(self.codec, consent) for member, consent in stored.items()}

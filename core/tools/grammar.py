@@ -11,6 +11,7 @@ from core.index.suffix_index import SuffixIndex
 from core.text.tokens import STOP, traits, words_of
 from core.tools.classes import induce_classes, word_shape, word_shapes
 
+_USUAL_LENGTH = 5
 _BYTES_A_LEVEL = 20  # for each token, roughly
 
 
@@ -21,9 +22,10 @@ class NGram:
         self._table, self.nbytes = table, nbytes
 
     @classmethod
-    def of(cls, model: SuffixIndex, speaker: int | None = None, length: int = 5) -> Self:
+    def of(cls, model: SuffixIndex, speaker: int | None = None, length: int = _USUAL_LENGTH) -> Self:
         low, high = model.rows_of(speaker)
-        length = min(length, length_for(high - low))
+        if (most := length_for(high - low)) < _USUAL_LENGTH:
+            length = min(length, most)
         return cls(KneserNey(model, length, speaker), _BYTES_A_LEVEL * length * (high - low))
 
     def __call__(self, before: Ids, after: Ids) -> Floats:

@@ -6,6 +6,7 @@ from scipy.special import softmax
 from core.index.smoothing import Floats, Ids
 from core.text.tokens import WORD
 from core.tools.contexts import fillers, uses, words_at
+from core.tools.counts import Counts, context_in
 from core.tools.grammar import Grammar
 from core.tools.passage import Passage
 from core.tools.scoring import Scorer, Window
@@ -23,6 +24,22 @@ def next_words(scorer: Scorer, before: Ids) -> tuple[Ids, Floats]:
     """Return candidates for the next word or punctuation mark, likeliest first, and their probabilities."""
     options = _shortlist(scorer.grammar, np.append(before[-Window().left :], 0), len(before[-Window().left :]), False)
     return _ranked(options, scorer.next(before, options))
+
+
+def all_next_words(scorer: Scorer, before: Ids) -> tuple[Ids, Floats]:
+    """The same with no shortlist, which is made for longer contexts and could miss a short one's likeliest words."""
+    return _likeliest(scorer.next(before, np.arange(len(scorer.grammar.frequency))))
+
+
+def counted_next_words(counts: Counts, order: int, added: int, before: Ids) -> tuple[Ids, Floats]:
+    """The same from raw counts. A word whose probability is 0 is left out."""
+    return _likeliest(counts.distribution(context_in(before.tolist(), order), added))
+
+
+def _likeliest(chances: Floats) -> tuple[Ids, Floats]:
+    best = np.sort(np.argpartition(chances, -min(len(chances), _SHORTLIST))[-_SHORTLIST:])
+    best = best[chances[best] > 0]
+    return _ranked(best, chances[best])
 
 
 def blank_words(scorer: Scorer, passage: Passage, at: int) -> tuple[Ids, Floats]:

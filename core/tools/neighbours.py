@@ -37,8 +37,13 @@ class Neighbourhood:
         cosines = (vectors @ vectors[families].T).T  # (families, all families)
         return [self._best(family, row * self._weights) for family, row in zip(families, cosines, strict=True)]
 
-    def _best(self, family: int, scores: np.ndarray) -> Found:
-        if not self.vocabulary.stop[family]:
+    def nearest_to_sum(self, families: list[int], signs: list[int], vectors: Vectors) -> Found:
+        """Return the neighbours of a sum of vectors. Its own terms would be the nearest, and are left out."""
+        total = np.array(signs, np.float32) @ vectors[families]
+        return self._best(families, vectors @ total * self._weights)
+
+    def _best(self, family: int | list[int], scores: np.ndarray) -> Found:
+        if not self.vocabulary.stop[family].all():
             scores[self.vocabulary.stop] *= _STOP_WORD_WEIGHT
         scores[family] = 0
         best = np.argpartition(-scores, min(_CANDIDATES, len(scores) - 1))[:_CANDIDATES]

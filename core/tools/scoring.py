@@ -40,6 +40,12 @@ class Scorer:
         context = np.append(np.zeros(Window().left, np.int64), before)[None, -Window().left :]
         return self._mixed(context, options[None, :, None])[0, :, 0]
 
+    def each(self, words: Ids) -> Floats:
+        """Return the probability of each of a line's words, given those before it."""
+        padded = np.append(np.zeros(Window().left, np.int64), words[:-1])
+        before = np.lib.stride_tricks.sliding_window_view(padded, Window().left)
+        return self._mixed(before, words[:, None, None])[:, 0, 0]
+
     def fit(self, passage: Passage, starts: Ids, ends: Ids, options: Ids, window: Window) -> Floats:
         """Return (places, options) log probabilities of the line, with each option replacing `starts` to `ends`."""
         following, inside = passage.following(ends, window.right)

@@ -7,7 +7,7 @@ from core.index.jit import Longs
 from core.index.numbering import BOUNDARY
 from core.index.suffix_index import SuffixIndex
 from core.tools.vocabulary import Vocabulary
-from core.tools.words import commonest, uses_by
+from core.tools.words import commonest, uses_by, written
 
 _PARTS = 20  # slices of a text, which are compared when there is no speaker
 _MOST_TOKENS = 2_000_000  # the most tokens read to compare the slices
@@ -31,6 +31,26 @@ class VoiceWords:
         firsts = np.sort(np.unique(vocabulary.families[best], return_index=True)[1])[:_SIGNATURES]
         self.signature = [vocabulary.written[at] for at in best[firsts]]
         self.nbytes = 100 * (1 + len(self.signature))
+
+
+class WordUses:
+    """How often a voice uses each word, by its folded spelling, so that two corpora can be compared."""
+
+    def __init__(self, model: SuffixIndex, speaker: int | None) -> None:
+        uses, self.model = uses_by(model, speaker), model
+        numbers = commonest(model)
+        self.numbers = numbers[uses[numbers] > 0]
+        self.uses, self.nbytes = uses[self.numbers], 150 * len(self.numbers)
+        self.place = {word: at for at, word in enumerate(map(model.words().__getitem__, self.numbers.tolist()))}
+
+    def against(self, other: "WordUses") -> tuple[list[str], int]:
+        """Return the words that this voice uses far more than another, and how many words they share."""
+        places = np.fromiter((other.place.get(word, -1) for word in self.place), np.int64, len(self.place))
+        theirs, total = np.append(other.uses, 0)[places], int(self.uses.sum())
+        scores = _log_likelihood_ratio(self.uses, self.uses + theirs, total / max(1, total + int(other.uses.sum())))
+        best = np.flatnonzero((scores > _LEAST_SCORE) & (self.uses > 1))
+        best = best[np.argsort(-scores[best], kind="stable")][:_SIGNATURES]
+        return written(self.model, self.numbers[best]), int(np.count_nonzero(theirs))
 
 
 def _log_likelihood_ratio(own: Longs, everyone: Longs, share: float) -> np.ndarray:

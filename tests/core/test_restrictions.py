@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from core.config import ChannelConfig, Config
+from core.config import ChannelConfig, Config, Daily
 from core.restrictions import stricter
 
 A, B, AB = {"a": "#a"}, {"b": "#b"}, {"a": "#a", "b": "#b"}
@@ -34,6 +34,10 @@ CASES = [  # the setting, its saved value, its present one, and the result
     ("content", "clean", "normal", "clean"),
     ("names", True, False, False),
     ("personas", A, B, A),
+    ("pictures", A, B, A),
+    ("daily", {"a": Daily(1), "b": Daily(2)}, {"b": Daily(3), "c": Daily(4)}, {"b": Daily(2)}),
+    ("disabled", ("game",), ("quote", "game"), ("game", "quote")),
+    ("by_channel", {}, {"a": ChannelConfig(disabled=("game",))}, {"a": ChannelConfig(disabled=("game",))}),
     ("talk", AB, B, B),
     ("by_channel", {"a": ChannelConfig("farm", content="raw")}, {}, {"a": ChannelConfig("farm", content="normal")}),
     ("by_channel", {}, {"a": ChannelConfig("farm", cooldown=9)}, {"a": ChannelConfig(cooldown=9)}),

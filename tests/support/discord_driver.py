@@ -51,7 +51,7 @@ class _Watched:
 
     def __getattr__(self, name):
         method = getattr(self._router, name)
-        if name not in ("on_message", "on_slash", "on_again"):
+        if name not in ("on_message", "on_slash", "on_again", "on_guess"):
             return method
 
         async def watched(*arguments):
@@ -142,10 +142,24 @@ class DiscordDriver(PublicDriver):
         await until(lambda: interaction.response)
         return interaction.choices
 
-    async def press(self, post, user="ann"):
-        data = {"custom_id": post.buttons["Again"], "component_type": 2}
+    async def press(self, post, user="ann", label="Again"):
+        data = {"custom_id": post.buttons[label], "component_type": 2}
         press = self.discord.interact(BUTTON, self.world.users[user], post.channel, data, post)
         return await self._answer(press, post.channel)
+
+    async def press_choice(self, label, *, user):
+        await self.press(next(post for post in reversed(self.world.posts) if label in post.buttons), user, label)
+
+    async def make_card(self):
+        post = self.last_post
+        resolved = {"messages": {post.id: self.world.post_json(post)}}
+        data = {"name": "Make a card", "type": 3, "target_id": post.id, "resolved": resolved}
+        await until(lambda: data["name"] in self.discord.commands)
+        return await self._answer(self.discord.interact(COMMAND, *self._who(), data), post.channel)
+
+    @property
+    def timers(self):
+        return self.platform._client.timers
 
     async def press_remove(self, *, user, admin=False, age=0):
         post, person = self.last_post, self._who(admin, user)[0]

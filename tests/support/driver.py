@@ -59,6 +59,14 @@ class PublicDriver(Driver):
         """On Bray's last post, which leaves `posts` if it is removed."""
         raise NotImplementedError
 
+    async def press_choice(self, label, *, user):
+        """On the last question that has such a button."""
+        raise NotImplementedError
+
+    async def make_card(self):
+        """Use the message menu on Bray's last post. Gives what `say` would."""
+        raise NotImplementedError
+
     async def set_private(self, channel, private=True):
         """Both channels begin public."""
         raise NotImplementedError

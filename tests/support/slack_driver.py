@@ -13,6 +13,7 @@ from bot.routing.router import Router
 from tests.support import slack_payloads
 from tests.support.driver import PublicDriver, Seen
 from tests.support.slack_channels import CHANNELS
+from tests.support.slack_rendering import buttons
 from tests.support.slack_server import SlackServer
 from tests.support.slack_workspace import BRAY, USERS
 
@@ -99,6 +100,17 @@ class SlackDriver(PublicDriver):
     async def press_remove(self, *, user, admin=False):
         self.workspace.members[USERS[user]]["is_admin"] = admin
         await self.press(self._last_post(), "Remove", user=USERS[user])
+
+    async def press_choice(self, label, *, user):
+        captions = ((one, button["text"]["text"]) for one in self.workspace.sent for button in buttons(one.body))
+        await self.press([one for one, caption in captions if caption == label][-1], label, user=USERS[user])
+
+    async def make_card(self):
+        return _last(await self.deliver("interactive", slack_payloads.shortcut(self.server, self._last_post(), "UANN")))
+
+    @property
+    def timers(self):
+        return self.platform.inbox.timers
 
     async def set_private(self, channel, private=True):
         self.workspace.kinds[CHANNELS[channel]] = "group" if private else "channel"

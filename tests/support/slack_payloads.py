@@ -100,6 +100,19 @@ def button_press(server, message, user, caption):
     }
 
 
+def shortcut(server, message, user):
+    return {
+        "type": "message_action",
+        "callback_id": "card",
+        "team": {"id": server.workspace.team},
+        "user": {"id": user, "name": name_of(user)},
+        "channel": {"id": message.channel, "name": _called(server.workspace, message.channel)},
+        "message": message.payload,
+        "trigger_id": server.workspace.new_id("trigger"),
+        "response_url": server.response_url(message.channel, user, message),
+    }
+
+
 def _called(workspace, channel):
     return "privategroup" if workspace.kind_of(channel) == "group" else workspace.names.get(channel, "directmessage")
 

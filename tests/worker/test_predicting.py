@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 
 from core.text.censor import Censor
+from core.tools.guessing import next_words
 from core.tools.passage import Passage
 from tests.support import news
 from worker.handlers.predict import branches
@@ -14,7 +17,17 @@ def paths(forks, before=""):
 
 def tree(text, *blocked):
     scorer = news.scorer()
-    return dict(paths(branches(scorer, Passage(text, scorer.grammar).words, text, Censor(blocked=blocked))))
+    return dict(
+        paths(
+            branches(
+                scorer.grammar.model,
+                partial(next_words, scorer),
+                Passage(text, scorer.grammar).words,
+                text,
+                Censor(blocked=blocked),
+            )
+        )
+    )
 
 
 def test_a_branch_has_the_probability_of_its_whole_path_and_is_short():

@@ -113,6 +113,14 @@ def preferred_engine(voice: Voice, asked: str | None, converses: bool = False) -
     return MARKOV.name if voice.corpus.chat else asked  # real people's messages never reach a pretrained model
 
 
+def refuse_chat(voice: Voice) -> None:
+    if voice.corpus.chat:
+        raise Refusal(
+            f"{voice.name} is made of real people's messages, so that is not allowed. "
+            "Name a voice from a script or a book: !voices lists them."
+        )
+
+
 def load_voice(runtime: Runtime, origin: Origin, name: str | None) -> LoadedVoice:
     """Load the voice with this exact name, or the default voice, for the Markov engine."""
     resolver, loader = runtime.resolver(origin), Loader(runtime, origin.space)
@@ -130,6 +138,8 @@ def _load_for(job: VoiceJob[Any], runtime: Runtime) -> LoadedVoice:
         )
         if job.needs_words and not words and "/" not in job.text and not voice.member:
             voice, words = resolver.default, job.text
+    if job.refuses_chats:
+        refuse_chat(voice)
     if voice.member and not job.speaks:
         raise Refusal("A member's voice is only for !speak and !scene. Name a corpus instead.")
     if voice.member and words and not voice.member.asking:

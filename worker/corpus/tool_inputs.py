@@ -17,9 +17,13 @@ from worker.corpus.loaded_voice import LoadedVoice
 MOST_UNKNOWN = 3  # unknown words that a reply names
 
 
+def grammar_of(loaded: LoadedVoice) -> Grammar:
+    return loaded.cached("grammar", lambda: Grammar(loaded.index))
+
+
 def scorer_of(loaded: LoadedVoice) -> Scorer:
     model, speaker = loaded.index, loaded.speaker
-    grammar = loaded.cached("grammar", lambda: Grammar(model))
+    grammar = grammar_of(loaded)
     if isinstance(engine := loaded.engine, WordModel):
         predictor = engine.predictor(loaded)
         return mixed(grammar, [NGram(table) for table in predictor.n_grams]).joined(

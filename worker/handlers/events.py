@@ -65,12 +65,13 @@ def _apply(runtime: Runtime, event_queue: EventQueue, space: str) -> None:
             is_urgent = applier.changed[event.id] and (not isinstance(event, Removal) or event.urgent)
             if is_urgent or isinstance(event, Purged):  # a purge may match only words given to commands
                 store.erase_requests(space)
-            elif isinstance(event, Erased):
+            if isinstance(event, Erased):
                 store.erase_requests(space, event.member)
         next_due = _next_due(catalog, days)
         receipts = {event.id: applier.changed[event.id] for event in awaited}
         receipts |= {event.id: FAILING for event in batch.deferred}
-        rewrite_aof = bool(applier.changed.total() or retired or any(isinstance(event, Erased) for event in awaited))
+        erases_records = any(isinstance(event, Erased | Purged) for event in awaited)
+        rewrite_aof = bool(applier.changed.total() or retired or erases_records)
         return Outcome(
             batch.consumed, receipts, rewrite_aof=rewrite_aof or bool(batch.dropped), deferred=batch.deferred
         )

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from core.corpora.catalog import Catalog
-from core.corpora.events import Event, Expired, MessagesAdded, Removal, Wiped
+from core.corpora.events import Erased, Event, Expired, MessagesAdded, Removal, Wiped
 from core.corpora.members import Consent
 from core.errors import Refusal
 from core.jobs import CANCELLED
@@ -48,7 +48,8 @@ def restore(job: Restore, context: Context) -> Restored:
                 except _Wiped:
                     return Restored(wiped=True)
                 if merger.erased:
-                    store.erase_requests(space)
+                    for member in (None, *merger.members):
+                        store.erase_requests(space, member)
                 return merger.report
         time.sleep(_PAUSE_SECONDS)
 
@@ -56,7 +57,7 @@ def restore(job: Restore, context: Context) -> Restored:
 class _Merger:
     def __init__(self, saved: bytes, context: Context, builder: Builder) -> None:
         self._saved, self._context, self._builder, self._now = saved, context, builder, time.time()
-        self.report, self.erased = Restored(), False
+        self.report, self.erased, self.members = Restored(), False, list[str]()
 
     def merge(self, present: SpaceData) -> SpaceData:
         """Return the backup's corpora and settings, with the stricter of the two for privacy and restrictions."""
@@ -95,6 +96,8 @@ class _Merger:
         self.report = Restored(erasures=erased, stopped=stopped, retraining=retraining)
         urgent_ids = {erasure.id for erasure in (*saved.ledger, *later) if _is_urgent(erasure)}
         urgent_erasures = [event for event in events if event.id in urgent_ids]
+        self.members = [event.member for event in urgent_erasures if isinstance(event, Erased)]
+        erasures = [None, *self.members] if urgent_erasures else []
         self.erased = any(
             event.id not in present_ids for event in urgent_erasures
         )  # the others were already applied on this host
@@ -106,7 +109,7 @@ class _Merger:
             consents=consents,
             ledger=[*present.ledger, *(erasure for erasure in saved.ledger if erasure.id not in present_ids)],
             records={
-                kind.name: state.missing_rows(kind, rows, present.records.get(kind.name, []), bool(urgent_erasures))
+                kind.name: state.missing_rows(kind, rows, present.records.get(kind.name, []), erasures)
                 for kind in state.KINDS
                 if (rows := saved.records.get(kind.name))
             },

@@ -1,5 +1,6 @@
 """The job behind `!similar`."""
 
+import re
 from itertools import islice
 
 from core.errors import Refusal
@@ -15,6 +16,7 @@ from core.tools.words import is_emoji, showable
 from worker.corpus.loaded_voice import LoadedVoice, with_loaded_voice
 from worker.corpus.tool_inputs import vectors_of
 
+_SIGN = re.compile(r"\s*\+\s*|\s*−\s*|(?:^|\s)[-–—]\s*")  # a hyphen inside a word is no minus
 _MOST_WORDS = 6
 _LISTED = 10
 _MAPPED = 24  # neighbours in all; more would not be legible on a phone
@@ -24,13 +26,17 @@ _LONGEST = 30  # characters of a neighbour, so that the reply fits in a message
 @with_loaded_voice
 def similar(job: Similar, loaded: LoadedVoice) -> Neighbours:
     censor, model = job.origin.censor, loaded.index
-    tokens = _tokens(loaded.words, censor)
+    tokens, terms = _tokens(loaded.words, censor), _terms(loaded.words, censor)
     counted, vectors = vectors_of(loaded)
     around = loaded.cached(
         ("neighbourhood", loaded.speaker), lambda: Neighbourhood(model, loaded.speaker, counted.vocabulary)
     )
     most = min(18, _MAPPED // len(tokens)) if job.draw else _LISTED
     known = {word: family for word in tokens if (family := around.family_of(word)) != NO_FAMILY}
+    if terms and len(known) == len(tokens):
+        return _sum(job, terms, around, vectors)
+    if terms:  # a sum needs all its words, so report only those that are lacking
+        tokens, known = [word for word in tokens if word not in known], {}
     nearest = dict(zip(known, around.nearest(list(known.values()), vectors), strict=True))
     rows, groups = [], []
     for word in tokens:
@@ -53,6 +59,33 @@ def similar(job: Similar, loaded: LoadedVoice) -> Neighbours:
         meant=loaded.resolver.spelled_like(tokens[0]) if no_voice else None,
         taken=first if taken else None,
         picture=_map(groups, vectors) if job.draw and groups else b"",
+    )
+
+
+def _terms(text: str, censor: Censor) -> list[tuple[int, str]]:
+    """Return each word of a sum with its sign, or nothing if the text has no sign between words."""
+    parts, signs = _SIGN.split(text), ["+", *_SIGN.findall(text)]
+    terms = [
+        (1 if "+" in sign else -1, part) for sign, part in zip(signs, parts, strict=True) if any(map(str.isalnum, part))
+    ]
+    if len(terms) < 2:
+        return []
+    if any(len(_tokens(part, censor)) > 1 for _, part in terms) or len(terms) > _MOST_WORDS:
+        raise Refusal(
+            f"A sum has up to {_MOST_WORDS} words, with + or - between each two. Try: !similar king - man + woman"
+        )
+    return [(sign, _tokens(part, censor)[0]) for sign, part in terms]
+
+
+def _sum(job: Similar, terms: list[tuple[int, str]], around: Neighbourhood, vectors: Vectors) -> Neighbours:
+    signs, families = [sign for sign, _ in terms], [around.family_of(word) for _, word in terms]
+    nearest = around.nearest_to_sum(families, signs, vectors)
+    found = list(islice((one for one in nearest if _shown(one[0], "", job.origin.censor)), _LISTED))
+    written = " ".join(f"{'+' if sign > 0 else '-'} {word}" for sign, word in terms).removeprefix("+ ")
+    groups = [found, *([(word, family)] for (_, word), family in zip(terms, families, strict=True))]
+    return Neighbours(
+        rows=[Nearest(written, int(around.vocabulary.uses[families].min()), [word for word, _ in found])],
+        picture=_map(groups, vectors) if job.draw and found else b"",
     )
 
 

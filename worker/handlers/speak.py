@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from core.engines.api import Request
+from core.engines.api import Inspectable, Request
 from core.engines.choose import Chosen, choose_line
 from core.engines.markov.speech import MarkovEngine
 from core.engines.specs import TRANSFORMER
@@ -19,6 +19,7 @@ from core.jobs.speak import Speak, Spoken
 from core.lines import Line
 from core.text.content import objectionable
 from core.text.plain import holds_link
+from worker.corpus.explaining import given_rows, join_rows, search_rows
 from worker.corpus.loaded_voice import LoadedVoice, with_loaded_voice
 
 _TURNS_REFERRED_TO = 3
@@ -60,6 +61,19 @@ def speak(job: Speak, loaded: LoadedVoice) -> Spoken:
         handle=loaded.resolver.handle(loaded.voice) if job.sample else "",
         recent=lines[-1].recent,
         heard=heard,
+        working=_working(job, loaded, words, lines[0]) if job.explain else (),
+    )
+
+
+def _working(job: Speak, loaded: LoadedVoice, words: str, line: Chosen) -> tuple[str, ...]:
+    """Explain the job's first line."""
+    if isinstance(engine := loaded.engine, Inspectable):
+        return given_rows(engine.given(loaded, line.request))
+    return (
+        *(["For the first line:"] if job.count > 1 else []),
+        f"Topic word: {words or 'none'}",
+        *join_rows(loaded, line.text, job.origin.censor),
+        *(search_rows(line.search) if line.search else []),
     )
 
 
@@ -86,7 +100,9 @@ def _lines(job: Speak, loaded: LoadedVoice, request: Request, barred: Callable[[
     """Return as many distinct lines as the job asks for, or as can be found."""
     seed = random.getrandbits(40) if job.seed is None else job.seed
     lines: dict[str, Chosen] = {}
-    request = request._replace(persona=job.persona or loaded.voice.persona, censor=job.origin.censor)
+    request = request._replace(
+        persona=job.persona or loaded.voice.persona, censor=job.origin.censor, explain=job.explain
+    )
 
     def unwanted(text: str) -> bool:
         return text in lines or barred(text)

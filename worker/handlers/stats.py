@@ -1,14 +1,16 @@
 """The job behind `!stats`."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from core.jobs.stats import GetStats, Stats, WordCounts
+from core.errors import Refusal
+from core.jobs.stats import Comparison, GetStats, Side, Stats, WordCounts
 from core.text.censor import Censor
 from core.tools.perplexity import HeldOut
 from core.tools.vocabulary import Vocabulary
-from core.tools.word_counts import VoiceWords
+from core.tools.word_counts import VoiceWords, WordUses
 from core.tools.words import showable
 from worker.corpus.loaded_voice import LoadedVoice, load_voice
 from worker.corpus.loading import Loader
@@ -25,9 +27,16 @@ class _Size(NamedTuple):
     nbytes: int = 100  # of this record, for the cache
 
 
-def get_stats(job: GetStats, context: Context) -> Stats:
+def get_stats(job: GetStats, context: Context) -> Stats | Comparison:
     runtime, censor, loader = context.runtime, job.origin.censor, Loader(context.runtime, job.origin.space)
-    loaded = load_voice(runtime, job.origin, job.voice)
+    try:
+        loaded = load_voice(runtime, job.origin, job.voice)
+    except Refusal:
+        if len(voices := runtime.resolver(job.origin).several(job.voice or "")) < 2:
+            raise
+        if len(voices) > 2:
+            raise Refusal("I compare two voices at a time. Try: !stats Donkey Cat") from None
+        return _compare([load_voice(runtime, job.origin, voice.path) for voice in voices], censor)
     voice = loaded.voice
     corpus, trained = voice.corpus, voice.trained
 
@@ -62,10 +71,27 @@ def get_stats(job: GetStats, context: Context) -> Stats:
     )
 
 
+def _compare(pair: list[LoadedVoice], censor: Censor) -> Comparison:
+    uses = [one.cached(("word uses", one.speaker), partial(WordUses, one.index, one.speaker)) for one in pair]
+    sides = []
+    for loaded, own, other in zip(pair, uses, reversed(uses), strict=True):
+        voice, (signature, shared) = loaded.voice, own.against(other)
+        lines = voice.corpus.all_lines if voice.speaker is None else voice.corpus.speakers[voice.speaker].lines
+        counts = _word_counts(loaded, loaded.speaker, censor, 0)
+        counts = WordCounts(counts.tokens, counts.types, counts.once, _shown(signature, censor, _SIGNATURE))
+        sides.append(
+            Side(voice.path if pair[0].voice.name == pair[1].voice.name else voice.name, lines, voice.words, counts)
+        )
+    return Comparison((sides[0], sides[1]), shared)
+
+
+def _shown(words: list[str], censor: Censor, most: int) -> list[str]:
+    return list(islice((word for word in words if len(word) <= _LONGEST and showable(word, censor)), most))
+
+
 def _word_counts(loaded: LoadedVoice, speaker: int | None, censor: Censor, most: int) -> WordCounts:
     def count() -> VoiceWords:
         return VoiceWords(loaded.index, speaker, loaded.cached("vocabulary", lambda: Vocabulary(loaded.index)))
 
     words = loaded.cached(("word counts", speaker), count)
-    shown = (word for word in words.signature if len(word) <= _LONGEST and showable(word, censor))
-    return WordCounts(words.tokens, words.types, words.once, list(islice(shown, most)))
+    return WordCounts(words.tokens, words.types, words.once, _shown(words.signature, censor, most))

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from core.config import MOST_AVATARS
 from core.corpora.catalog import FEWEST_WORDS, SHARED, Catalog, Corpus, Source, Training, Version, corpus_name
 from core.corpora.events import Exclusions
-from core.corpora.speakers import likely_aliases, voices_of
+from core.corpora.speakers import likely_aliases, merged, voices_of
 from core.engines.specs import ENGINES, Spec
 from core.errors import Refusal
 from core.index.speakers import build_voices
@@ -19,6 +20,7 @@ from core.readers.reading import Reading
 from core.readers.synonyms import read_synonyms
 from core.text.names import did_you_mean, name_key
 from core.text.numbers import counted
+from core.tools.pictures.avatar import avatar_from
 from worker.corpus.publishing import Publisher
 from worker.corpus.summary import summary
 from worker.runtime.context import Context
@@ -57,7 +59,10 @@ class _CorpusUpdate:
         self.name = corpus_name(job.corpus)
         self.sources: list[tuple[Source, dict[str, int]]] = []  # each with its counts of what was skipped
         self.problems: list[str] = []
-        self.anonymous = False
+        self.anonymous = self.first = False
+        self.aliases: dict[str, str] = {}
+        self.pictures: dict[str, bytes] = {}
+        self.avatars: dict[str, str] = {}
         self.before = Corpus(self.name)
         self.exclusions = self._exclusions(publisher.store.catalog(job.origin.space))
 
@@ -73,9 +78,24 @@ class _CorpusUpdate:
         source = self._store(upload.name, hashlib.sha256(data).hexdigest(), reading)
         self.sources.append((source, dict(reading.skipped.most_common())))
         self.problems += [*reading.problems, *reading.doubts]
+        self.aliases |= reading.aliases
+        self._take_avatars(reading)
         if source.chat:
             named = zip(reading.lines, voices_of(reading.lines, source), strict=True)
             self.anonymous |= any(line.author and not voice for line, voice in named)
+
+    def _take_avatars(self, reading: Reading) -> None:
+        """Collect the avatars of the file's own voices. Avatars go by name, so any other could dress a stranger."""
+        own = {"", *merged((line.speaker for line in reading.lines), reading.aliases).values()} if reading.cards else ()
+        for card in (card for card in reading.cards if card.name in own):
+            name = card.name or self.name
+            if card.avatar:
+                self.avatars[name] = card.avatar
+            if card.picture and len(self.pictures) < MOST_AVATARS:
+                try:
+                    self.pictures[name] = avatar_from(card.picture)
+                except Refusal as refusal:
+                    self.problems.append(f"{name} has no avatar. {refusal}")
 
     def _reading(self, name: str, data: bytes) -> Reading:
         limits = self.publisher.context.runtime.setup.limits
@@ -124,6 +144,7 @@ class _CorpusUpdate:
             self.before = catalog.require(self.name)
             return self.before
         old = self.before = catalog.get(self.name) or Corpus(self.name, maker=self.job.origin.user)
+        self.first = not catalog.corpora
         sources = [] if self.job.replace else list(old.sources)
         if old.private:
             raise Refusal(f"A private channel never shares a corpus, and {old.name} is in use. Name a new one.")
@@ -136,6 +157,11 @@ class _CorpusUpdate:
             raise Refusal(f"Synonyms go with a corpus that has text. Train {old.name} first, or name another.")
         history = (*old.history, Version(old.sources, old.trained))[-_HISTORY:]
         new = replace(old, sources=tuple(sources), trained=time.time(), history=history)
+        # A file's aliases never rename a speaker who was here before it.
+        present = set() if self.job.replace else {name_key(speaker.name) for speaker in old.speakers}
+        new = replace(
+            new, aliases={key: name for key, name in self.aliases.items() if key not in present} | old.aliases
+        )
         if not any(source.chat and source not in old.sources for source in sources):
             return new
         here = self.job.origin.channels
@@ -160,6 +186,9 @@ class _CorpusUpdate:
             anonymous=self.anonymous,
             dropped=len(set(self.before.sources) - set(corpus.sources)) if self.job.replace else 0,
             remark=self.publisher.remark,
+            pictures=tuple(self.pictures.items()),
+            avatars=tuple(self.avatars.items()),
+            first=self.first,
         )
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import discord
@@ -11,17 +12,19 @@ from discord.abc import GuildChannel, Messageable
 
 from bot.commands import COMMANDS
 from bot.gate import prepare
-from bot.messages import Message, Reply
-from bot.platforms.discord import incoming, outgoing, slash
+from bot.messages import Message, Outlet, Post, Reply
+from bot.platforms.discord import incoming, outgoing, slash, trouble
 from bot.platforms.discord.button_chat import ButtonChat
 from bot.platforms.discord.channel_chat import ChannelChat
 from bot.platforms.discord.dialect import DIALECT
 from bot.platforms.discord.following import Follower
+from bot.platforms.discord.permissions import Host, obstacle
 from bot.platforms.discord.servers import Servers
 from bot.platforms.discord.slash_chat import SlashChat
 from bot.platforms.discord.trouble import Notices
 from bot.platforms.discord.webhooks import Webhooks
 from bot.routing.router import Router
+from bot.timers import Timers
 
 _DRAIN_SECONDS = 2  # for deletions that are still to be recorded when the connection ends
 
@@ -35,10 +38,11 @@ class BaseClient(discord.Client):
             guild_ready_timeout=0.05,  # nothing here waits for the whole list of servers
         )
         self._router = router
-        self._webhooks = Webhooks()
+        self._webhooks = Webhooks(router.services.store)
         self._notices = Notices()
         self._follower = Follower(self, router)
         self._servers = Servers(self, router, self._follower)
+        self.timers = Timers(router.services, incoming.PLATFORM, self._outlet)
 
     @property
     def connected(self) -> bool:
@@ -47,10 +51,12 @@ class BaseClient(discord.Client):
     async def serve(self) -> None:
         async with self._router.listener.attached(incoming.PLATFORM, self._follower.channel_source):
             reviews = asyncio.create_task(self._servers.review_periodically())
+            timers = asyncio.create_task(self.timers.run())
             try:
                 await self.connect()
             finally:
                 reviews.cancel()
+                timers.cancel()
                 await self._servers.background.stop()
                 await self._follower.background.stop(_DRAIN_SECONDS)
 
@@ -113,6 +119,10 @@ class BaseClient(discord.Client):
     async def _on_press(
         self, interaction: discord.Interaction, button: str, message: Message, public: ChannelChat
     ) -> None:
+        if button.startswith(outgoing.GUESS):  # the question stays, and the reply is a new message
+            with SlashChat(interaction, public, private=not message.direct) as reply:
+                await self._router.on_guess(button.removeprefix(outgoing.GUESS), message, reply)
+            return
         private = interaction.message is not None and interaction.message.flags.ephemeral
         with ButtonChat(interaction, public, private=private) as chat:
             if button.startswith(outgoing.AGAIN):
@@ -126,6 +136,9 @@ class BaseClient(discord.Client):
         self, interaction: discord.Interaction, data: Mapping[str, Any], message: Message, public: ChannelChat
     ) -> None:
         command = COMMANDS.get(data["name"])
+        if data["name"] == slash.CARD_MENU:
+            command = COMMANDS["card"]
+            message = replace(message, replied=partial(asyncio.sleep, 0, incoming.menu_target(interaction)))
         with SlashChat(interaction, public, private=command is None or command.private) as chat:
             if command is None:
                 await chat.send(prepare(Reply("That command is gone. Try /help.", ok=False), DIALECT))
@@ -162,6 +175,23 @@ class BaseClient(discord.Client):
                 if isinstance(thread := await self.fetch_channel(channel.id), discord.Thread):
                     return thread
         return channel
+
+    def _outlet(self, space: str, channel: str, thread: str | None) -> Outlet | None:
+        found = self.get_channel(int(channel)) if self.connected and incoming.is_id(channel) else None
+        if not isinstance(found, Host | discord.Thread) or not isinstance(found, Messageable) or obstacle(found):
+            return None
+        place: Messageable = found
+
+        async def send(post: Post) -> None:
+            try:
+                if not await self._webhooks.speak(place, post):
+                    await place.send(**outgoing.new(post))
+            except discord.HTTPException as error:
+                trouble.rejected(error, place)  # for the log: nobody is waiting
+
+        channels = (channel, str(found.parent_id)) if isinstance(found, discord.Thread) else (channel,)
+        # An admin can type the id of a channel in another server.
+        return Outlet(channels, DIALECT, send) if incoming.space(found.guild.id) == space else None
 
     def _chat(self, channel: Messageable, asker: incoming.Person) -> ChannelChat:
         return ChannelChat(channel, asker, self._webhooks, self._notices)

@@ -24,7 +24,7 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-_POST = re.compile(r"(?:\*\*(?P<label>[^\n]+?):\*\*\s)?(?P<body>.*?)(?:\n-\# [^\n]*)?", re.DOTALL)
+_POST = re.compile(r"(?:\*\*(?P<label>[^\n]+?):\*\*\s)?(?P<body>.*?)(?:\n-\# [^\n]*)*", re.DOTALL)
 
 
 def _defuse(match: re.Match[str]) -> str:

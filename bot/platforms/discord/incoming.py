@@ -124,9 +124,23 @@ async def _replied_to(
     if not _is_brays(found, client):
         named = Message("", "", "", "", names=_names(found.content, _people(found), reply.author))
         return RepliedTo(named.readable(dialect.displayed(found.content)))
-    label, body = dialect.split_post(found.content)
-    name = None if found.author == client.user else found.author.name
-    return RepliedTo(body, label or name, outgoing.button_value(found, outgoing.AGAIN))
+    return _own_post(found, client)
+
+
+def menu_target(interaction: discord.Interaction) -> RepliedTo | None:
+    """Return the message that a menu's command was used on, if it is Bray's."""
+    data: Mapping[str, Any] = interaction.data or {}
+    channel: Any = interaction.channel
+    found = discord.Message(
+        state=interaction._state, channel=channel, data=data["resolved"]["messages"][data["target_id"]]
+    )
+    return _own_post(found, interaction.client) if _is_brays(found, interaction.client) else None
+
+
+def _own_post(post: discord.Message, client: discord.Client) -> RepliedTo:
+    label, body = dialect.split_post(post.content)
+    name = None if post.author == client.user else post.author.name
+    return RepliedTo(body, label or name, outgoing.button_value(post, outgoing.AGAIN), own=True)
 
 
 def _origin(guild_id: int | None, channel: Snowflake, author: Person) -> Message:

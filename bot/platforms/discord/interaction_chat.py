@@ -23,6 +23,7 @@ class InteractionChat(ABC):
     """Use as a context manager: inside the block, a slow response is deferred before Discord's deadline."""
 
     dialect = DIALECT
+    _answers_anew = False  # a button's reply is a new message, and no edit of the pressed one
 
     def __init__(self, interaction: discord.Interaction, public: ChannelChat, *, private: bool) -> None:
         self._interaction = interaction
@@ -71,7 +72,7 @@ class InteractionChat(ABC):
 
     async def _defer(self) -> None:
         if not self._interaction.response.is_done():
-            await self._interaction.response.defer(ephemeral=self._private)
+            await self._interaction.response.defer(ephemeral=self._private, thinking=self._answers_anew)
 
     async def _send_privately(self, post: Post) -> None:
         if self._interaction.response.is_done():

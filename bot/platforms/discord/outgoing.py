@@ -8,7 +8,7 @@ from discord.utils import MISSING
 
 from bot.messages import Post
 
-AGAIN, REMOVE = "again:", "remove:"  # a button's id is one of these, and then its token or its owner
+AGAIN, REMOVE, GUESS = "again:", "remove:", "guess:"  # a button's id is one of these, and then its value
 _NOBODY = discord.AllowedMentions.none()
 
 
@@ -61,9 +61,11 @@ def _files(post: Post) -> list[discord.File]:
 
 
 def _buttons(post: Post) -> discord.ui.View | None:
-    if not (post.again or post.owner):
+    if not (post.again or post.owner or post.choices):
         return None
     view = discord.ui.View(timeout=None)
+    for choice, name in post.choices.buttons.items() if post.choices else ():
+        view.add_item(discord.ui.Button(label=name, custom_id=GUESS + choice, style=discord.ButtonStyle.primary))
     for label, kind, value in (("Again", AGAIN, post.again), ("Remove", REMOVE, post.owner)):
         if value:
             view.add_item(discord.ui.Button(label=label, custom_id=kind + value))

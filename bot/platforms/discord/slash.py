@@ -17,6 +17,8 @@ Json = dict[str, Any]
 
 _TYPES = {str: OptionType.string, int: OptionType.integer, float: OptionType.number, bool: OptionType.boolean}
 _FILES = {"file": "A file to read", "file-2": "A second file", "file-3": "A third file"}
+_PICTURE = {"picture": "A picture, for an avatar"}
+CARD_MENU = "Make a card"
 _IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1
 _INSTALLED_IN_A_SERVER = 0
 _MANAGE_SERVER = str(discord.Permissions(manage_guild=True).value)
@@ -29,7 +31,7 @@ _OUR_FIELDS = {
 async def publish(client: discord.Client, commands: Iterable[Command]) -> None:
     """Register the slash commands, but only if they have changed: Discord allows 200 new commands a day."""
     assert client.application_id is not None
-    wanted = [_describe(command) for command in commands]
+    wanted = [*map(_describe, commands), _card_menu()]
     try:
         published = await client.http.get_global_commands(client.application_id)
         if _by_name(published) != _by_name(wanted):
@@ -54,7 +56,7 @@ def values(command: Command, options: Iterable[Mapping[str, Any]]) -> dict[str, 
 
 
 def _describe(command: Command) -> Json:
-    files = _FILES if command.takes_files else {}
+    files = _FILES if command.takes_files else _PICTURE if command.takes_picture else {}
     options = [
         *map(_option, command.arguments),
         *({"name": name, "description": help, "type": OptionType.attachment.value} for name, help in files.items()),
@@ -69,6 +71,16 @@ def _describe(command: Command) -> Json:
         "default_member_permissions": _MANAGE_SERVER if command.rank is Rank.ADMIN else None,
         "contexts": [_IN_SERVERS, _IN_DIRECT_MESSAGES] if command.rank is Rank.MEMBER else [_IN_SERVERS],
         # The default may include users' own installs, which reach servers that Bray is not in and would never leave.
+        "integration_types": [_INSTALLED_IN_A_SERVER],
+    }
+
+
+def _card_menu() -> Json:
+    """Describe the entry in a message's Apps menu."""
+    return {
+        "name": CARD_MENU,
+        "type": discord.AppCommandType.message.value,
+        "contexts": [_IN_SERVERS, _IN_DIRECT_MESSAGES],
         "integration_types": [_INSTALLED_IN_A_SERVER],
     }
 
@@ -102,6 +114,6 @@ def _comparable(value: object) -> object:
         return {
             field: _comparable(item)
             for field, item in value.items()
-            if field in _OUR_FIELDS and item is not False and item not in (None, [])
+            if field in _OUR_FIELDS and item is not False and item not in (None, [], "")
         }
     return value

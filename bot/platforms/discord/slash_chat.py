@@ -1,4 +1,4 @@
-"""Answers to a slash command."""
+"""Answers to a slash command, a menu's command or a guess, each with a new message."""
 
 from contextlib import suppress
 
@@ -10,6 +10,8 @@ from bot.platforms.discord.interaction_chat import InteractionChat
 
 
 class SlashChat(InteractionChat):
+    _answers_anew = True
+
     async def _report(self, post: Post) -> None:
         await self._defer()
         shown = await self._interaction.edit_original_response(**outgoing.edit(post))

@@ -1,4 +1,7 @@
-"""Characters speak under their own names through one webhook per channel."""
+"""Characters speak under their own names through a channel's webhook.
+
+An uploaded avatar has no lasting address, so it becomes the picture of a webhook of its own.
+"""
 
 import asyncio
 import logging
@@ -10,19 +13,24 @@ from discord.abc import Messageable
 from discord.utils import MISSING
 
 from bot.messages import Post
-from bot.platforms.discord import outgoing
+from bot.platforms.discord import incoming, outgoing
 from bot.platforms.discord.permissions import Host, obstacle
+from core.store.async_store import AsyncStore
+from core.store.state import AVATARS
 
 log = logging.getLogger(__name__)
 
 _RESERVED = re.compile(r"clyde|discord|[@#:]|```|^(everyone|here)$", re.IGNORECASE)
 _LONGEST_NAME = 80
+_NAME = "Bray"
+_MOST_PICTURED = 6  # webhooks with an avatar, of the 15 that a channel can have
 
 
 class Webhooks:
-    def __init__(self) -> None:
-        # By server, then channel. None stands for a channel where Discord would not give us one.
-        self._known: defaultdict[int, dict[int, discord.Webhook | None]] = defaultdict(dict)
+    def __init__(self, store: AsyncStore) -> None:
+        self._store = store
+        # By server, channel and `Post.picture`. None stands for one that Discord would not give us.
+        self._known: defaultdict[int, dict[int, dict[str | None, discord.Webhook | None]]] = defaultdict(dict)
         self._searches: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._reported: set[int] = set()
 
@@ -56,7 +64,8 @@ class Webhooks:
         """Delete one of Bray's posts. A webhook post is deleted through its webhook, which needs no Manage Messages."""
         host = _host(channel)
         in_character = host and message.author != host.guild.me and obstacle(channel, webhooks=True) is None
-        if host and in_character and (webhook := await self._find(host)) and webhook.id == message.webhook_id:
+        ours = (await self._listed(host)).values() if host and in_character else ()
+        if webhook := next((one for one in ours if one and one.id == message.webhook_id), None):
             await webhook.delete_message(message.id, thread=channel if isinstance(channel, discord.Thread) else MISSING)
         else:
             await message.delete()
@@ -66,7 +75,7 @@ class Webhooks:
         self._known.pop(guild.id, None)
 
     async def _execute(self, host: Host, channel: Messageable, post: Post) -> bool:
-        webhook = await self._find(host)
+        webhook = (post.picture and await self._find(host, post.picture)) or await self._find(host, None)
         if webhook is None:
             return False
         await webhook.send(
@@ -78,26 +87,51 @@ class Webhooks:
         )
         return True
 
-    async def _find(self, host: Host) -> discord.Webhook | None:
+    async def _find(self, host: Host, picture: str | None) -> discord.Webhook | None:
         async with self._searches[host.id]:
-            known = self._known[host.guild.id]
-            if host.id not in known:
-                known[host.id] = await _adopt_or_create(host)
-            return known[host.id]
+            ours = await self._listed(host)
+            # The one that was used last goes to the end.
+            ours[picture] = ours.pop(picture) if picture in ours else await self._make(host, picture, ours)
+            return ours[picture]
 
-
-async def _adopt_or_create(host: Host) -> discord.Webhook | None:
-    try:
-        for webhook in await host.webhooks():
+    async def _listed(self, host: Host) -> dict[str | None, discord.Webhook | None]:
+        known = self._known[host.guild.id]
+        if host.id not in known:
             # Only a webhook that the bot made itself can carry a button.
-            if webhook.token and webhook.user and webhook.user.id == host.guild.me.id:
-                return webhook
-        return await host.create_webhook(name="Bray", reason="Lets characters speak under their own names")
-    except discord.HTTPException as error:
-        if error.status != 400:
-            raise
-        log.warning("Characters speak under Bray's name in #%s, which has no room for a webhook.", host.name)
-        return None
+            ours = (one for one in await host.webhooks() if one.token and one.user and one.user.id == host.guild.me.id)
+            known[host.id] = {_picture_of(one): one for one in ours}
+        return known[host.id]
+
+    async def _make(
+        self, host: Host, picture: str | None, ours: dict[str | None, discord.Webhook | None]
+    ) -> discord.Webhook | None:
+        """Create a webhook, or if enough have a picture, give this one to the webhook that was used longest ago."""
+        avatar = await self._store.state.get(AVATARS, incoming.space(host.guild.id), picture) if picture else None
+        if picture and not avatar:
+            return None
+        name, png = f"{_NAME} {picture or ''}".strip(), avatar.png if avatar else None
+        pictured = [(token, webhook) for token, webhook in ours.items() if token and webhook]
+        try:
+            if picture and len(pictured) >= _MOST_PICTURED:
+                del ours[pictured[0][0]]
+                return await pictured[0][1].edit(name=name, avatar=png)
+            return await host.create_webhook(
+                name=name, avatar=png, reason="Lets characters speak under their own names"
+            )
+        except discord.HTTPException as error:
+            if error.status != 400:
+                raise
+            log.warning(
+                "Characters speak without their %s in #%s, which has no room for a webhook.",
+                "avatars" if picture else "names",
+                host.name,
+            )
+            return None
+
+
+def _picture_of(webhook: discord.Webhook) -> str | None:
+    match = re.fullmatch(rf"{_NAME} ([0-9a-f]{{24}})", webhook.name or "")
+    return match[1] if match else None
 
 
 def _host(channel: Messageable) -> Host | None:

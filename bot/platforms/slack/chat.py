@@ -83,6 +83,12 @@ class SlackChat:
             with suppress(SlackError):
                 await self._client.chat_delete(channel=self._target.channel, ts=self._progress)
 
+    async def post_unasked(self, post: Post) -> None:
+        try:
+            await self._show(post)
+        except SlackError as error:
+            await self._explain(error)  # for the log: nobody is waiting
+
     async def tell(self, sentence: str) -> None:
         """Send a notice that only the asker sees."""
         await self._send_privately(_notice(sentence))
@@ -110,7 +116,13 @@ class SlackChat:
 
     def _content(self, post: Post, *, in_character: bool = False) -> dict[str, Any]:
         remove = post.owner and " ".join([post.owner, *(file["id"] for file in self._files)])
-        return content(post.text if in_character else post.labelled, post.again, remove)
+        return content(
+            post.text if in_character else post.labelled,
+            post.again,
+            remove,
+            post.choices,
+            scene=bool(post.engine and not post.voice),
+        )
 
     async def _show(self, post: Post) -> str:
         """Post for all to see, and return the message's timestamp."""

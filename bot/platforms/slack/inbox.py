@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.messages import Message
+from bot.messages import Message, Outlet
 from bot.platforms.slack.audience import Audiences
 from bot.platforms.slack.buttons import PressedChat
 from bot.platforms.slack.channels import SlackChannels
@@ -15,11 +15,12 @@ from bot.platforms.slack.client import BOT_TOKEN, Identity, Json, Removed, Slack
 from bot.platforms.slack.downloads import attachment
 from bot.platforms.slack.follower import CHANGED, DELETED, Follower
 from bot.platforms.slack.lookup import SlackLookup, display_name
-from bot.platforms.slack.markup import AGAIN, DIALECT, as_typed
+from bot.platforms.slack.markup import AGAIN, DIALECT, GUESS, as_typed, line_in
 from bot.platforms.slack.message_filter import MessageFilter
 from bot.platforms.slack.threads import Threads
 from bot.routing.requests import CHATTER, Request
 from bot.routing.router import Router
+from bot.timers import Timers
 from core.errors import Refusal
 
 _SLASH_TRAIN = re.compile(r"\s*!?train(?!\S)", re.IGNORECASE)
@@ -36,6 +37,7 @@ class Inbox:
         self._identity = identity
         self._lookup = SlackLookup(client, identity.team)
         self._message_filter = MessageFilter(identity, self._lookup)
+        self.timers = Timers(router.services, "slack", self._outlet)
         self._threads = Threads(client, identity, self._lookup)
         self.channel_source = SlackChannels(client, self._lookup, self._message_filter)
         info_cache = self.channel_source.info_cache
@@ -66,12 +68,11 @@ class Inbox:
         await self._router.on_message(message, self._chat(target))
 
     async def on_press(self, press: Json) -> None:
-        channel, pressed = press["channel"]["id"], press.get("message", {})
-        direct = await self._lookup.is_direct(channel, press["channel"].get("name", ""))
-        thread = press["container"].get("thread_ts")
-        target = ReplyTarget(channel, press["user"]["id"], direct, thread, press.get("response_url"))
-        message = await self._named(self._message(target, "", addressed=True), {})
-        chat, action = PressedChat(self._client, self._lookup, target, pressed), press["actions"][0]
+        target, message = await self._interaction(press, press["container"].get("thread_ts"))
+        chat, action = PressedChat(self._client, self._lookup, target, press.get("message", {})), press["actions"][0]
+        if action["action_id"].startswith(GUESS):
+            await self._router.on_guess(action["value"], message, self._chat(target))
+            return
         if action["action_id"] == AGAIN:
             await self._router.on_again(action["value"], message, chat)
             return
@@ -81,6 +82,24 @@ class Inbox:
             await chat.tell(str(refusal))
         else:
             await (chat.send(objection) if objection else chat.remove())
+
+    async def on_card(self, shortcut: Json) -> None:
+        """Handle "Make a card" in a message's menu."""
+        post = shortcut["message"]
+        target, message = await self._interaction(shortcut, post.get("thread_ts"))
+        line = line_in(post) if post.get("bot_id") == self._identity.bot else None
+        message = replace(message, thread=None, replied=partial(asyncio.sleep, 0, line))
+        await self._router.on_slash("card", {}, message, self._chat(target))
+
+    def _outlet(self, space: str, channel: str, thread: str | None) -> Outlet | None:
+        send = self._chat(ReplyTarget(channel, "", False, thread)).post_unasked
+        return Outlet((channel,), DIALECT, send) if space == self._identity.space else None
+
+    async def _interaction(self, body: Json, thread: str | None) -> tuple[ReplyTarget, Message]:
+        channel = body["channel"]["id"]
+        direct = await self._lookup.is_direct(channel, body["channel"].get("name", ""))
+        target = ReplyTarget(channel, body["user"]["id"], direct, thread, body.get("response_url"))
+        return target, await self._named(self._message(target, "", addressed=True), {})
 
     async def _on_message(self, event: Json) -> None:
         if not self._message_filter.is_from_a_person(event) or "edited" in event:

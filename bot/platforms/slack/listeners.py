@@ -12,7 +12,7 @@ from slack_bolt.response import BoltResponse
 
 from bot.platforms.slack.client import Json, library_log
 from bot.platforms.slack.inbox import Inbox
-from bot.platforms.slack.markup import AGAIN, REMOVE
+from bot.platforms.slack.markup import AGAIN, GUESS, REMOVE
 from core.logs import log_bug
 
 log = logging.getLogger(__name__)
@@ -69,10 +69,15 @@ def bolt_app(inbox: Inbox, work: Work) -> AsyncApp:
         await ack()
         work.start(inbox.on_command(body), body["trigger_id"])
 
-    @app.action(re.compile(f"^({AGAIN}|{REMOVE})$"))
+    @app.action(re.compile(rf"^({AGAIN}|{REMOVE}|{GUESS}\d)$"))
     async def press(ack: AsyncAck, body: Json) -> None:
         await ack()
         work.start(inbox.on_press(body), body["trigger_id"])
+
+    @app.message_shortcut("card")
+    async def card(ack: AsyncAck, body: Json) -> None:
+        await ack()
+        work.start(inbox.on_card(body), body["trigger_id"])
 
     @app.error
     async def acknowledge_anyway(error: Exception) -> BoltResponse:

@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bot.messages import Dialect, RepliedTo
+from bot.messages import Choices, Dialect, RepliedTo
 
-AGAIN, REMOVE = "again", "remove"
+AGAIN, REMOVE, GUESS = "again", "remove", "guess"
 
+_SCENE = "scene"  # the id of its block, since a scene has neither a name nor an "Again" button to be known by
 _NAME_LENGTH = 80
 _MOST_EMOJI = 100  # each is an element, and Slack bounds the size of a message's blocks
 _ANGLED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
@@ -60,14 +61,25 @@ def label(name: str) -> str:
     return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 11]}…{name[-10:]}"
 
 
-def content(text: str, again: str | None = None, remove: str | None = None) -> dict[str, Any]:
+def content(
+    text: str,
+    again: str | None = None,
+    remove: str | None = None,
+    choices: Choices | None = None,
+    *,
+    scene: bool = False,
+) -> dict[str, Any]:
     """Return the arguments for any API call that posts or edits `text`, written in DIALECT, with its buttons."""
     words, *link = _LINK.split(text)
     runs = [(style, styled or plain) for style, styled, plain in _STYLED.findall(words)]
     elements = [element for style, run in runs for element in _elements(_unescape(run), style)]
     elements += [{"type": "link", "url": url} for url in link if url]
-    blocks = [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": elements}]}]
-    if buttons := [_button(action, value) for action, value in ((AGAIN, again), (REMOVE, remove)) if value]:
+    mark = {"block_id": _SCENE} if scene else {}
+    blocks = [{"type": "rich_text", **mark, "elements": [{"type": "rich_text_section", "elements": elements}]}]
+    guesses = enumerate(choices.buttons.items() if choices else ())
+    buttons = [_button(f"{GUESS}{number}", value, label(name)) for number, (value, name) in guesses]
+    buttons += [_button(action, value, action.title()) for action, value in ((AGAIN, again), (REMOVE, remove)) if value]
+    if buttons:
         blocks.append({"type": "actions", "elements": buttons})
     return {
         "text": "".join(run for _, run in runs).rstrip(),  # for notifications and screen readers
@@ -91,7 +103,10 @@ def line_in(message: Mapping[str, Any]) -> RepliedTo:
         if part["type"] in ("text", "emoji"):
             texts[style] += part.get("text") or f":{part['name']}:"
     voice = texts["bold"].removesuffix(":") or message.get("username")
-    return RepliedTo(texts[""].replace("\u200b", "").strip(), voice, button_value(message, AGAIN))
+    is_scene = any(part.get("block_id") == _SCENE for part in _parts(message))
+    return RepliedTo(
+        texts[""].replace("\u200b", "").strip(), voice, button_value(message, AGAIN), own=True, scene=is_scene
+    )
 
 
 def _parts(holder: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
@@ -100,8 +115,8 @@ def _parts(holder: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
         yield from _parts(part)
 
 
-def _button(action: str, value: str) -> dict[str, Any]:
-    caption = {"type": "plain_text", "text": action.title()}
+def _button(action: str, value: str, words: str) -> dict[str, Any]:
+    caption = {"type": "plain_text", "text": words}
     return {"type": "button", "action_id": action, "value": value, "text": caption}
 
 

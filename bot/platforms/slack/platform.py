@@ -48,7 +48,8 @@ class SlackPlatform:
                 raise
 
     async def _serve(self, client: SlackClient, identity: Identity, url: str) -> None:
-        inbox, work = Inbox(self._router, client, identity), Work()
+        self.inbox = inbox = Inbox(self._router, client, identity)
+        work = Work()
         handover_ends = 0.0
 
         async def on_frame(frame: WSMessage) -> None:
@@ -70,6 +71,7 @@ class SlackPlatform:
             work.start(socket.connect(), "connect")
             work.start(inbox.follower.review_periodically(), "patrol")
             work.start(inbox.audiences.list_periodically(), "guests")
+            work.start(inbox.timers.run(), "timers")
             try:
                 await _watch(client, socket)
             finally:

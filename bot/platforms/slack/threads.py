@@ -17,7 +17,7 @@ class Threads:
         self._others: dict[tuple[str, str], None] = {}  # threads not started by a voice's line, oldest first
 
     async def line_above(self, event: Json) -> RepliedTo | None:
-        """Return the thread's first message if it is a voice's line, or else None.
+        """Return the thread's first message if it is a voice's line or a scene, or else None.
 
         Replies under Bray's help or its announcement are not meant for Bray.
         """
@@ -26,7 +26,7 @@ class Threads:
         if author not in (None, self._identity.user, self._identity.bot) or key in self._others:
             return None
         with suppress(SlackError):
-            if (first := await self._fetch(*key)) and (first.voice or first.again):
+            if (first := await self._fetch(*key)) and (first.voice or first.again or first.scene):
                 return first
             self._others[key] = None
             if len(self._others) > _CAPACITY:

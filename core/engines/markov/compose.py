@@ -6,7 +6,7 @@ from core.engines.markov.draw import Walk, any_rare_word, uniform
 from core.engines.markov.grow import grow_left, grow_right
 from core.index.costs import REPEAT, CostParams, cost, natural_length
 from core.index.guard import LONGEST_RUN, balanced, faults, reveals
-from core.index.jit import Bytes, Ints, kernel
+from core.index.jit import Bytes, Ints, kernel, step
 from core.index.numbering import BOUNDARY, UNKNOWN
 from core.index.recent import HASH_COUNT, Hashes, mark_stale
 from core.index.rows import DEPTH, Arrays, Index
@@ -42,12 +42,16 @@ def compose(
     seed: int,
     effort: int,
     recent: Hashes,
+    trace: Ints,
 ) -> tuple[Ints, Bytes, int, int, bool]:
     """Return the tokens, the text around the prompt, where in it the prompt goes, the outcome, and whether it is whole.
 
     `prompt` is `typed` with UNKNOWN for each word that the line must not be drawn from. `most_words` leaves the prompt
     out. With `about`, the text includes the prompt's first token, if known. `effort` is how many tokens to draw in
     search of a better line. With none, the first acceptable line is taken.
+
+    `trace` is empty, or zeros to be filled for `traced_costs`: the number of attempts, the number of places used after
+    these two, and each finished line as its words, its length, where its prompt begins, and its tokens.
     """
     index = Index(*arrays)
     room = _TOKENS_A_WORD * most_words + DEPTH
@@ -58,11 +62,7 @@ def compose(
     after = room + len(prompt)
     coasting = _COASTING if effort else 0.0
     borrowing = _BORROWING if effort and low and not never_quote and high - low < _SMALL_VOICE else 0.0
-    wanted = natural_length(most_words, uniform(Walk(low, high, 1.0, 0.0, 0.0, line, counts, random)))
-    stale = np.zeros(HASH_COUNT if effort else 0, np.uint8)
-    if effort:
-        mark_stale(recent, stale)
-    params = CostParams(low, high, wanted, stale, scratch)
+    params = _cost_params(Walk(low, high, 1.0, 0.0, 0.0, line, counts, random), most_words, recent, effort > 0, scratch)
     best, least = (np.empty(0, np.int32), np.empty(0, np.uint8), 0, NOTHING, False), np.inf
     for phase in range(_QUOTING_ROUND if never_quote else len(_ROUNDS)):
         attempts, fewest, patience = _ROUNDS[phase]
@@ -80,6 +80,8 @@ def compose(
             if about:
                 start, used, whole = grow_left(index, walk, room, after, order, patience, most_words)
             attempt, left = attempt + 1, left - 1 - (after - room) - _LEFTWARD_EFFORT * (room - start)
+            if len(trace):
+                trace[0] += 1
             if not whole and phase < _LAST_RESORT_ROUND:
                 continue
             end, count, whole = grow_right(index, walk, start, after, order, patience, most_words - used, phase > 0)
@@ -88,6 +90,8 @@ def compose(
                 continue
             if phase < _LAST_RESORT_ROUND and not (whole and balanced(index, line, start, end)):
                 continue
+            if len(trace):
+                _record(trace, line, start, room, end, used + count)
             price = cost(index, params, line, start, end, used + count, least) if effort else 0.0
             if price >= least:
                 continue
@@ -108,6 +112,43 @@ def compose(
         if least < REPEAT:  # otherwise the best is a repeat, and a later round may find a new line
             break
     return best
+
+
+@kernel
+def traced_costs(
+    arrays: Arrays, low: int, high: int, most_words: int, seed: int, recent: Hashes, trace: Ints
+) -> list[tuple[float, int]]:
+    """Return the cost of each line in a trace, with the place of its record. `compose` stops once a line has lost."""
+    index, line, random = Index(*arrays), np.zeros(len(trace), np.int32), np.empty(1, np.uint64)
+    random[0] = seed
+    params = _cost_params(Walk(low, high, 1.0, 0.0, 0.0, line, line, random), most_words, recent, True, line.copy())
+    costs, at = [], 2
+    while at < 2 + trace[1]:
+        end = 1 + trace[at + 1]
+        for place in range(1, end):
+            line[place] = trace[at + 2 + place]
+        line[end] = BOUNDARY
+        costs.append((cost(index, params, line, 1, end, trace[at], np.inf), at))
+        at += 2 + end
+    return costs
+
+
+@kernel
+def _cost_params(walk: Walk, most_words: int, recent: Hashes, ranks: bool, scratch: Ints) -> CostParams:
+    stale = np.zeros(HASH_COUNT if ranks else 0, np.uint8)
+    if ranks:
+        mark_stale(recent, stale)
+    return CostParams(walk.low, walk.high, natural_length(most_words, uniform(walk)), stale, scratch)
+
+
+@step
+def _record(trace: Ints, line: Ints, start: int, prompt: int, end: int, words: int) -> None:
+    at = 2 + trace[1]
+    if at + 3 + end - start <= len(trace):
+        trace[at], trace[at + 1], trace[at + 2] = words, end - start, prompt - start
+        for place in range(start, end):
+            trace[at + 3 + place - start] = line[place]
+        trace[1] += 3 + end - start
 
 
 @kernel

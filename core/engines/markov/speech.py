@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from core.engines.api import Candidate, Request, VoiceData
-from core.engines.markov.compose import LAST_RESORT, NOTHING, QUOTED, compose
+from core.engines.api import Candidate, Request, Search, VoiceData
+from core.engines.markov.compose import LAST_RESORT, NOTHING, QUOTED, compose, traced_costs
 from core.index.jit import Ints
 from core.index.numbering import UNKNOWN
 from core.index.recent import hashes_in, remembered
@@ -18,6 +18,8 @@ from core.style import Style
 _EFFORT = 6_000  # tokens drawn for one line: some four hundred candidates
 _IN_CACHE = 400_000  # tokens; in a larger corpus each draw takes longer, so there are fewer
 _REDRAWS = 200
+_TRACE = 1 << 17  # numbers: room for every line of one search
+_NO_TRACE = np.zeros(0, np.int32)
 
 
 class Drawn(NamedTuple):
@@ -25,10 +27,11 @@ class Drawn(NamedTuple):
     outcome: int  # see `compose`
     tokens: Ints
     prompt_end: int = 0  # the offset in `text` where the prompt ends
+    search: Search | None = None
 
     @property
     def candidate(self) -> Candidate:
-        return Candidate(self.text, 0, self.outcome == QUOTED, self.outcome == LAST_RESORT, self.tokens)
+        return Candidate(self.text, 0, self.outcome == QUOTED, self.outcome == LAST_RESORT, self.tokens, self.search)
 
 
 class MarkovEngine:
@@ -44,7 +47,15 @@ def draw_lines(voice: VoiceData, request: Request) -> Iterator[Drawn]:
     seed = request.seed if style.temperature else 0
     for attempt in range(_REDRAWS):
         line = draw_line(
-            model, voice.speaker, prompt, style, next_seed(seed, attempt), voice.chat, recent, effort >> attempt
+            model,
+            voice.speaker,
+            prompt,
+            style,
+            next_seed(seed, attempt),
+            voice.chat,
+            recent,
+            effort >> attempt,
+            request.explain,
         )
         if line:
             found = True
@@ -85,6 +96,7 @@ def draw_line(
     never_quote: bool = False,
     recent: bytes = b"",
     effort: int = 0,
+    explain: bool = False,
 ) -> Drawn | None:
     """Return the best line found within `effort` tokens, or with no effort, the first that passes the checks."""
     tokens, numbers = prompt.tokens, prompt.numbers
@@ -92,6 +104,7 @@ def draw_line(
         numbers = np.array([n if n >= 0 and model.is_used_by(speaker, n) else UNKNOWN for n in numbers], np.int32)
     about = style.about and bool(tokens)
     low, high = model.rows_of(speaker)
+    most_words, trace = style.words_after(prompt.words), np.zeros(_TRACE, np.int32) if explain else _NO_TRACE
     line, text, split, outcome, whole = compose(
         model.plain_index,
         model.counts,
@@ -102,11 +115,12 @@ def draw_line(
         about,
         style.order,
         float(style.temperature),  # an int would make numba compile a second version
-        style.words_after(prompt.words),
+        most_words,
         never_quote,
         seed,
         effort,
         hashes_in(recent),
+        trace,
     )
     if outcome == NOTHING:
         return None
@@ -114,7 +128,26 @@ def draw_line(
         tokens = tokens[1:]
     spelled = text.tobytes()
     head = (spelled[:split].decode() + "".join(tokens)).lstrip()
-    return Drawn(finished(head + spelled[split:].decode(), whole), outcome, line, len(head))
+    drawn = Drawn(finished(head + spelled[split:].decode(), whole), outcome, line, len(head))
+    if not explain:
+        return drawn
+    costs = traced_costs(model.plain_index, low, high, most_words, seed, hashes_in(recent), trace)
+    return drawn._replace(search=_search(model, prompt, line, trace, costs))
+
+
+def _search(model: SuffixIndex, prompt: Prompt, winner: Ints, trace: Ints, costs: list[tuple[float, int]]) -> Search:
+    """Read the lines of a trace. One that costs less than the winner lost to a check, and is no runner-up."""
+
+    def tokens_at(at: int) -> Ints:
+        return trace[at + 3 : at + 3 + trace[at + 1]]
+
+    def text_at(at: int) -> str:
+        spelled, start = list(map(model.token, tokens_at(at).tolist())), trace[at + 2]
+        spelled[start : start + len(prompt.tokens)] = prompt.tokens
+        return "".join(spelled).strip()
+
+    own = min((cost for cost, at in costs if np.array_equal(tokens_at(at), winner)), default=0.0)
+    return Search(int(trace[0]), own, (Candidate(text_at(at), cost) for cost, at in sorted(costs) if cost > own))
 
 
 def finished(line: str, whole: bool) -> str:

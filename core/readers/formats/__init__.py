@@ -5,6 +5,7 @@ from typing import Protocol
 
 from core.lines import Line
 from core.readers.formats import (
+    bray,
     card,
     fountain,
     lyrics,
@@ -51,6 +52,7 @@ TABLES: tuple[Format, ...] = (json, delimited)
 SCRIPTS: tuple[Format, ...] = (fountain, screenplay, play, transcript)
 FORMATS: tuple[Format, ...] = (
     *CHATS,
+    bray,
     card,
     xml_script,
     renpy,
@@ -70,6 +72,8 @@ def app_format(text: str) -> Format | None:
 
 
 def chat_format(text: str, options: ReadOptions) -> Format | None:
+    if bray.recognises(text):
+        return None
     if app := app_format(text):
         return app
     if card.recognises(text) or xml_script.recognises(text):  # a lorebook or a revision may have names and dates

@@ -28,22 +28,27 @@ _UNSEEN = regex.compile(r"[\p{Cc}\p{Variation_Selector}]")
 warnings.filterwarnings("ignore", "Glyph .* missing from font")
 
 
-def blank(height: float) -> Figure:
-    figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=_DPI, facecolor="white")
+def blank(height: float, colour: str = "white") -> Figure:
+    figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=_DPI, facecolor=colour)
     FigureCanvasAgg(figure)
     return figure
 
 
-def sheet(height: float) -> Axes:
+def sheet(height: float, colour: str = "white") -> Axes:
     """Return blank axes whose coordinates are points from the top left corner."""
-    axes = blank(height).add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
+    axes = blank(height, colour).add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
     axes.set_axis_off()
     return axes
 
 
+def visible(words: str) -> str:
+    """Return users' text on one line, without links or controls."""
+    return " ".join(_UNSEEN.sub("", " ".join(plain(words).split())).split())
+
+
 def label(axes: Axes, words: str, size: float, **style: Any) -> Text:
     """Add users' text, without links, controls or math parsing. It is placed at the origin for the caller to move."""
-    words = " ".join(_UNSEEN.sub("", " ".join(plain(words).split())).split())[:_LONGEST]
+    words = visible(words)[:_LONGEST]
     style = {"color": INK, "va": "center_baseline", **style}
     return axes.text(0, 0, words, size=size, family=fonts_for(words), parse_math=False, usetex=False, **style)
 
@@ -67,5 +72,5 @@ def fit(text: Text, room: float, *, keep_end: bool = False) -> float:
 def png(axes: Axes) -> bytes:
     picture, figure = io.BytesIO(), axes.get_figure(root=True)
     assert figure
-    figure.savefig(picture, format="png", metadata={"Software": None})
+    figure.savefig(picture, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
     return picture.getvalue()

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from matplotlib.ticker import LogLocator, MaxNLocator
+
 from core.corpora.catalog import Measurement
 from core.tools.pictures.canvas import BLUE, GREEN, GREY, RED, blank, png
 
@@ -19,11 +21,12 @@ def draw_curve(curve: Sequence[Measurement], n_gram: float, model: str) -> bytes
     both = f"Both, held out: {best.mixed:.0f}"
     axes.plot(seconds, [point.mixed for point in curve], ".-", color=RED, lw=2.5, label=both)
     axes.plot([best.seconds], [best.mixed], "o", color=RED, markersize=11, fillstyle="none")
-    # The first measurements can be far above the rest, and would flatten them.
-    axes.set_ylim(
-        top=min(axes.get_ylim()[1], max(2 * n_gram, 1.3 * best.alone)),
-        bottom=0.9 * min(best.mixed, *(point.train for point in curve)),
-    )
+    # The first measurements can be far above the rest, and on an even scale would flatten them.
+    axes.set_yscale("log")
+    low, high = axes.get_ylim()
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 4 * low else MaxNLocator(5))
+    axes.yaxis.set_major_formatter("{x:,g}")
+    axes.minorticks_off()
     axes.set_xlim(left=0)
     axes.set_xlabel("Seconds of training", size=_SIZE)
     axes.set_ylabel("Perplexity (lower is better)", size=_SIZE)

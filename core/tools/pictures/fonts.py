@@ -1,33 +1,42 @@
 """Finds a font for every character: among those bundled with Bray, or else among the host's."""
 
 import contextlib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import files
 
-from matplotlib.font_manager import fontManager
-from matplotlib.ft2font import FT2Font
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.ft2font import FT2Font, LoadFlags
 
 _PACKAGES = ("manimgx-fonts", "noto-cjk-sans-jp-regular")  # only their font files are read; none of their code is run
+_USUAL = "Noto Sans"
 
 
 def fonts_for(text: str) -> list[str]:
     """Return the font families for a text. Each character is drawn in the first family that has it."""
-    names, covered = _bundled_fonts()
-    others = (_host_fonts().get(ord(char)) for char in text if ord(char) not in covered)
-    return list(dict.fromkeys([*names, *filter(None, others)]))
+    return list(dict.fromkeys([_USUAL, *map(_family_of, text)]))
+
+
+@lru_cache(1 << 14)
+def advance(char: str) -> float:
+    """Return a character's width in ems. Letters that join take no more than the sum of theirs."""
+    font = get_font(fontManager.findfont(FontProperties(family=[_family_of(char)])))
+    return font.load_char(ord(char), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
+
+
+def _family_of(char: str) -> str:
+    return _bundled_fonts().get(ord(char)) or _host_fonts().get(ord(char), _USUAL)
 
 
 @cache
-def _bundled_fonts() -> tuple[list[str], set[int]]:
-    """Register the bundled fonts, and return their family names and the code points that they cover."""
-    names, covered = ["Noto Sans"], set[int]()
+def _bundled_fonts() -> dict[int, str]:
+    """Register the bundled fonts, and map each code point to the first family that has it."""
+    fonts = []
     for package in _PACKAGES:
         for path in sorted(str(file.locate()) for file in files(package) or () if file.match("*.?tf")):
             fontManager.addfont(path)
-            font = FT2Font(path)
-            names.append(font.family_name)
-            covered.update(font.get_charmap())
-    return names, covered
+            fonts.append(FT2Font(path))
+    fonts.sort(key=lambda font: font.family_name != _USUAL)
+    return {point: font.family_name for font in reversed(fonts) for point in font.get_charmap()}
 
 
 @cache

@@ -36,7 +36,7 @@ def after_the_deferral(bray, reply):
 
 async def test_every_command_is_published_with_typed_options(bray):
     commands = bray.discord.commands
-    assert commands.keys() == COMMANDS.keys()
+    assert commands.keys() == {*COMMANDS, "Make a card"}
     speak = {option["name"]: option for option in commands["speak"]["options"]}
     assert [speak[name]["type"] for name in ("text", "count", "about", "temp")] == [3, 4, 5, 10]
     assert (speak["count"]["min_value"], speak["count"]["max_value"], speak["temp"]["min_value"]) == (

@@ -66,7 +66,7 @@ async def test_a_line_is_replied_to_without_its_label_or_note(slack, replied, mo
     slack.workspace.scopes -= lacking
     script(monkeypatch, "speak", Reply("*So* :wave: & bye", voice="Old Cat", note="A note.", again="token"))
     (line,) = await slack.send("!speak")
-    assert await replied(line.ts) == RepliedTo("*So* :wave: & bye", "Old Cat", "token")
+    assert await replied(line.ts) == RepliedTo("*So* :wave: & bye", "Old Cat", "token", own=True)
 
 
 async def test_a_retry_draws_no_second_chance_of_chatter(slack, monkeypatch):

@@ -49,7 +49,9 @@ def test_a_backup_brings_them_back_with_their_expiry_unless_they_were_erased(not
     saved = msgspec.json.decode(msgspec.json.encode(Snapshot(store, space).space_data()), type=SpaceData)
     store.redis.unlink(*state.keys_of(store.redis, kind, space))
     pipe = store.redis.pipeline()
-    state.write_rows(pipe, store.codec, kind, space, state.missing_rows(kind, saved.records["notes"], [], erased))
+    state.write_rows(
+        pipe, store.codec, kind, space, state.missing_rows(kind, saved.records["notes"], [], [None] * erased)
+    )
     pipe.execute()
     assert writers(store, kind, space) == back
     assert all(0 < store.redis.ttl(key) <= 60 for key in state.keys_of(store.redis, kind, space) if back)

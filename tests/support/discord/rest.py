@@ -27,6 +27,7 @@ class Rest:
             ("DELETE", "/channels/{channel}/messages/{message}"): self._delete_message,
             ("GET", "/channels/{channel}/webhooks"): self._webhooks,
             ("POST", "/channels/{channel}/webhooks"): self._create_webhook,
+            ("PATCH", "/webhooks/{webhook}"): self._edit_webhook,
             ("POST", "/webhooks/{webhook}/{token}"): self._execute_webhook,
             ("DELETE", r"/webhooks/{webhook}/{token}/messages/{message:\d+}"): self._delete_through_webhook,
             ("POST", "/channels/{channel}/threads"): self._create_forum_post,
@@ -73,7 +74,12 @@ class Rest:
 
     async def _overwrite_commands(self, body, application):
         rules.check_commands(body)
-        extras = {"application_id": application, "nsfw": False, "integration_types": [0, 1]}  # User Install is on
+        extras = {
+            "application_id": application,
+            "description": "",
+            "nsfw": False,
+            "integration_types": [0, 1],
+        }  # User Install is on
         self._discord.commands = {
             command["name"]: extras | _without_defaults(command) | {"id": snowflake(), "version": snowflake()}
             for command in body
@@ -109,10 +115,17 @@ class Rest:
         rules.check_webhook_name(body["name"])
         if sum(webhook.channel is host for webhook in self._world.webhooks) >= 15:
             raise Rejection(400, 30007, "Maximum number of webhooks reached (15)")
-        webhook = Webhook(host, self._world.bray, body["name"])
+        webhook = Webhook(host, self._world.bray, body["name"], avatar=body.get("avatar"))
         self._world.webhooks.append(webhook)
         await self._discord.webhooks_changed(host)
         return self._webhook_json(webhook)
+
+    async def _edit_webhook(self, body, webhook):
+        found = next(one for one in self._world.webhooks if one.id == webhook)
+        rules.check_webhook_name(body["name"])
+        found.name, found.avatar = body["name"], body["avatar"]
+        await self._discord.webhooks_changed(self._host(found.channel.id))
+        return self._webhook_json(found)
 
     async def _execute_webhook(self, body, webhook, token):
         if webhook == self._world.bray.id:
@@ -130,7 +143,9 @@ class Rest:
         rules.check_webhook_name(name)
         if found.creator is not self._world.bray:
             body.pop("components", None)
-        sent = self._discord.publish(Posted(channel, "", name, body.get("avatar_url"), webhook_id=found.id), body)
+        sent = self._discord.publish(
+            Posted(channel, "", name, body.get("avatar_url") or found.avatar, webhook_id=found.id), body
+        )
         return sent if body.query.get("wait") in ("1", "true") else None
 
     async def _delete_through_webhook(self, body, webhook, token, message):

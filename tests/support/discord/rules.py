@@ -3,6 +3,7 @@
 import re
 
 INVALID_BODY = 50035
+MESSAGE_COMMAND = 3
 _NAME = re.compile(r"[-_a-z0-9]{1,32}")
 
 
@@ -24,6 +25,7 @@ def check_message(content, files, buttons):
     require(len(content.encode("utf-16-le")) <= 2 * 2000, "content")
     require(len(files) <= 10, "files")
     require(all(len(id) <= 100 for id in buttons.values()), "custom_id")
+    require(len(buttons) <= 25 and all(1 <= len(label) <= 80 for label in buttons), "label")
 
 
 def check_webhook_name(name):
@@ -39,6 +41,9 @@ def check_commands(commands):
     require(len(commands) <= 100, "commands")
     for command in commands:
         options = command.get("options", [])
+        if command["type"] == MESSAGE_COMMAND:
+            require(len(command["name"]) <= 32 and not (options or command.get("description")), command["name"])
+            continue
         for item in (command, *options):
             require(_NAME.fullmatch(item["name"]) and 1 <= len(item["description"]) <= 100, item["name"])
         required = [option.get("required", False) for option in options]

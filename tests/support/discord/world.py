@@ -66,6 +66,7 @@ class Webhook:
     name: str = "Captain Hook"
     id: str = field(default_factory=snowflake)
     token: str = field(default_factory=lambda: f"secret-{snowflake()}")
+    avatar: str | None = None  # a data URI
 
     def json(self):
         common = {"id": self.id, "type": 1, "name": self.name, "token": self.token}
