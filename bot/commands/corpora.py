@@ -56,16 +56,20 @@ async def _change(call: Call, job: Change[Done]) -> Reply:
 
 
 async def _move_default(call: Call, path: Callable[[str], str | None]) -> None:
-    """Update the default voice if it is in this corpus, so that a later corpus with the old name does not inherit it.
+    """Update the default and daily voices in this corpus, so that a later corpus with the old name does not get them.
 
     `path` maps the voice's speaker to the new setting, or to None to clear it.
     """
 
-    def change(config: Config) -> Config:
-        corpus, _, speaker = (config.voice or "").partition("/")
-        return replace(config, voice=path(speaker)) if name_key(corpus) == name_key(call.get("corpus")) else config
+    def moved(voice: str | None) -> str | None:
+        corpus, _, speaker = (voice or "").partition("/")
+        return path(speaker) if name_key(corpus) == name_key(call.get("corpus")) else voice
 
-    if change(call.config) != call.config:
+    def change(config: Config) -> Config:
+        daily = {id: replace(one, voice=moved(one.voice)) for id, one in config.daily.items()}
+        return replace(config, voice=moved(config.voice), daily=daily)
+
+    if change(config := await call.services.store.settings.config(call.message.space)) != config:
         await call.configure(change)
 
 

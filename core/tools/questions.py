@@ -2,24 +2,25 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
 
 from core.corpora.catalog import Corpus
 from core.index.jit import Ints, Longs
-from core.index.tokenized import word_count
+from core.index.rows import offsets
 from core.text.names import JOINING_WORDS
-from core.text.tokens import LOWER, OPEN, QUOTE, STOP, WORD, tokenize, traits_of
+from core.text.tokens import APART, LOWER, OPEN, QUOTE, STOP, WORD, tokenize, traits_of
 from core.tools.real_lines import RealLines
 
 MOST_CHOICES = 4
-_LENGTHS = ((6, 30), (4, 45))  # words in a line; the second, where the first leaves too few lines
+LENGTHS = ((6, 30), (4, 45))  # words in a line; the second, where the first leaves too few lines
 _ENOUGH_LINES = 40
 _LARGEST_CAST = 16
 _CROWD = re.compile(r"(?i)^(?:all|both|everyone|everybody|others|crowd)$|[&/]| and ")
-_ENDING = re.compile(r"\W*$")
+_COMPARED = 4000  # real lines, with each made-up one
+_WEIGHTS = (2, 3, 2, 2, 2, 1, 2, 2, 3, 1)  # of a difference in each count of an outline
 
 
 class Cast:
@@ -45,7 +46,7 @@ class Cast:
 
 def playable(lines: RealLines, speakers: Sequence[int] | None) -> Longs:
     """Return the lines of these speakers, or of anybody, that are neither too short to judge nor too long to read."""
-    for fewest, most in _LENGTHS:
+    for fewest, most in LENGTHS:
         found = lines.of(None, fewest, most)
         found = found if speakers is None else found[np.isin(lines.speakers[found], speakers)]
         if len(found) >= _ENOUGH_LINES:
@@ -60,26 +61,40 @@ def mentions(text: str, names: Sequence[str]) -> bool:
     return bool(parts and re.search(rf"(?<![a-z])(?:{'|'.join(patterns)})", text.casefold()))
 
 
-def outline(text: str) -> Ints:
-    """Describe what can be seen of a line without reading it, as numbers to compare with `unlikeness`."""
-    kinds = list(traits_of(tokens := tokenize(text)))
-    ending = _ENDING.search(text)
-    return np.array(
-        [
-            zlib.crc32(ending[0].encode() if ending else b"") >> 2,
-            kinds[0] & (WORD | LOWER),
-            word_count(text),
-            sum(bool(kind & STOP) for kind in kinds),
-            tokens.count(","),
-            sum(not kind & (WORD | STOP) for kind in kinds),
-            sum(bool(kind & (OPEN | QUOTE)) for kind in kinds),
-            len(text) // 10,
-        ],
-        np.int32,
+class Outlines:
+    """What can be seen of some lines without reading them: their length, marks, beginning and ending."""
+
+    def __init__(self, lines: RealLines, speaker: int | None) -> None:
+        self.lines, model = playable(lines, None if speaker is None else [speaker]), lines.model
+        starts, sizes = lines.starts[self.lines] + 1, np.diff(lines.starts)[self.lines] - 1
+        firsts = offsets(sizes)
+        tokens = model.index.tokens[np.repeat(starts - firsts[:-1], sizes) + np.arange(firsts[-1])]
+        distinct, places = np.unique(tokens, return_inverse=True)
+        self._outlines = _outlines(list(map(model.token, distinct.tolist())), places, firsts)
+        self.nbytes = self.lines.nbytes + self._outlines.nbytes
+
+    def most_like(self, text: str, random: Random) -> Iterator[tuple[int, int]]:
+        """Yield lines with how easily each could be told from a text by its outline, the most alike first."""
+        tokens = tokenize(text)
+        own = _outlines(tokens, np.arange(len(tokens)), np.array([0, len(tokens)], np.int32))
+        sample = (random.randrange(len(self.lines)) + np.arange(min(len(self.lines), _COMPARED))) % len(self.lines)
+        apart = np.abs(self._outlines[sample] - own)
+        unlikeness = 20 * (apart[:, :2] > 0).sum(1) + apart[:, 2:] @ _WEIGHTS
+        return ((int(unlikeness[at]), int(self.lines[sample[at]])) for at in np.argsort(unlikeness, kind="stable"))
+
+
+def _outlines(spellings: list[str], tokens: Longs, firsts: Ints) -> Ints:
+    """Return a row for each line of `tokens`, which are places in `spellings`. A line begins at each of `firsts`."""
+    kinds = np.fromiter(traits_of(spellings), np.int32, len(spellings))
+    marks = [0 if kind & WORD else zlib.crc32(one.encode()) >> 2 for one, kind in zip(spellings, kinds, strict=True)]
+    counted = (
+        kinds & APART > 0,  # words
+        kinds & STOP > 0,
+        *(np.array([bool(re.search(mark, one)) for one in spellings]) for mark in (",", "!", r"\?", "['’]", r"\.\.|…")),
+        kinds & (WORD | STOP) == 0,
+        kinds & (OPEN | QUOTE) > 0,
+        np.array([len(one) for one in spellings]),
     )
-
-
-def unlikeness(outlines: Ints, one: Ints) -> Longs:
-    """Return how easily each of some lines could be told from another by its outline alone."""
-    apart = np.abs(outlines - one)
-    return np.asarray(20 * (apart[:, :2] > 0).sum(1) + apart[:, 2:] @ (2, 3, 2, 2, 3, 1), np.int64)
+    ending, beginning = np.array(marks)[tokens[firsts[1:] - 1]], kinds[tokens[firsts[:-1]]] & (WORD | LOWER)
+    sums = [np.add.reduceat(one.astype(np.int32)[tokens], firsts[:-1]) for one in counted]
+    return np.column_stack((ending, beginning, *sums[:-1], sums[-1] // 6)).astype(np.int32)

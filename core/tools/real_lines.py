@@ -56,6 +56,19 @@ class RealLines:
             positions = positions[words_at(self.model, positions + offset) == word]
         return np.unique(self.at(positions))
 
+    def with_words_in_a_row(self, text: str) -> Longs:
+        """Return the lines that have a text's words in a row, whatever marks stand between them."""
+        index, words = self.model.index, word_numbers(self.model, [one for one in tokenize(text) if traits(one) & WORD])
+        positions = self._uses(words[0] if words else UNKNOWN)
+        for word in words[1:]:
+            moving = np.ones(len(positions), bool)
+            while moving.any():
+                positions = positions + moving
+                tokens = index.tokens[positions]
+                moving = (index.traits[tokens] & WORD == 0) & (tokens != BOUNDARY)
+            positions = positions[words_at(self.model, positions) == word]
+        return np.unique(self.at(positions))
+
     def equal_to(self, text: str) -> list[int]:
         """Return the lines that are this text, in any case."""
         lines = self.with_phrase(text)

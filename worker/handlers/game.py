@@ -3,10 +3,10 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import islice
+from math import inf
+from operator import itemgetter
 from random import Random
-
-import numpy as np
 
 from core.corpora.voices import Voice
 from core.engines.api import Request
@@ -16,7 +16,7 @@ from core.index.jit import Longs
 from core.jobs.game import Deal, Dealt
 from core.question import Question
 from core.style import Style
-from core.tools.questions import MOST_CHOICES, Cast, mentions, outline, playable, unlikeness
+from core.tools.questions import LENGTHS, MOST_CHOICES, Cast, Outlines, mentions
 from core.tools.real_lines import RealLines, shuffled
 from worker.corpus.loaded_voice import LoadedVoice, load_voice
 from worker.corpus.quoting import may_show, real_lines, source_of, voice_of
@@ -24,7 +24,8 @@ from worker.runtime.context import Context
 
 _REAL_OR_NOT = ("Real", "Bray")
 _MOST_TRIES = 300  # lines that may prove unfit, before the search ends
-_INVENTED, _COMPARED = 4, 120  # made-up and real lines, of which the two that look most alike are paired
+_MOST_INVENTED = 4  # lines, in search of one that has a real twin
+_ALIKE_ENOUGH = 2  # as two lines are that differ only by a word
 _LONGEST = 300  # characters
 
 
@@ -38,6 +39,7 @@ class _Dealer:
     def __init__(self, job: Deal, loaded: LoadedVoice, lines: RealLines) -> None:
         self.job, self.loaded, self.lines, self.corpus = job, loaded, lines, loaded.voice.corpus
         self.random, self.freed = Random(job.seed), list[int]()
+        self.used = {checksum: at for at, checksum in enumerate(job.used)}
 
     def who_said_it(self) -> Dealt:
         cast = self.loaded.cached("cast", lambda: Cast(self.lines, self.corpus))
@@ -59,20 +61,24 @@ class _Dealer:
     def real_or_not(self) -> Dealt:
         """Pair a made-up line with a real one that looks like it, and toss a coin. So looks say nothing of either."""
         speaker = self.loaded.speaker
-        pool = self.loaded.cached(("playable", speaker), lambda: playable(self.lines, _only(speaker)))
-        real = dict(islice(self._unused_first(pool, refill=False), _COMPARED))
-        real = real or dict(islice(self._unused_first(pool), _COMPARED))
-        if not real:
+        if not len(self.lines.of(speaker, *LENGTHS[-1])):
             raise self._nothing()
-        if not (invented := [one for line in islice(cycle(real), _INVENTED) if (one := self._invent(line))]):
+        outlines = self.loaded.cached(("outlines", speaker), lambda: Outlines(self.lines, speaker))
+        if not (first := next(self._unused_first(outlines.lines), None)):
+            raise self._nothing()
+        pairs = []
+        for text, voice in filter(None, (self._invent(first[0]) for _ in range(_MOST_INVENTED))):
+            alike = islice(outlines.most_like(text, self.random), _MOST_TRIES)
+            unlikeness, twin = next((one for one in alike if self._is_available(one[1])), (inf, first[0]))
+            pairs.append((unlikeness, twin, text, voice))
+            if unlikeness <= _ALIKE_ENOUGH:
+                break
+        if not pairs:
             raise Refusal(f"{self.loaded.voice.name} has too little text to make up a line. Add more with !train.")
-        outlines = np.stack([outline(text) for text in real.values()])
-        apart = np.stack([unlikeness(outlines, outline(text)) for text, _ in invented])
-        best, twin = divmod(int(apart.argmin()), len(real))
+        _, twin, text, voice = min(pairs, key=itemgetter(0))
         prompt = f"Is it really from {self.corpus.name}, or did I make it up?"
         if self.random.random() < 0.5:
-            return self._real(*list(real.items())[twin], _REAL_OR_NOT, 0, prompt)
-        text, voice = invented[best]
+            return self._real(twin, self.lines.text(twin), _REAL_OR_NOT, 0, prompt)
         return Dealt(Question(text, _REAL_OR_NOT, 1, voice.name, voice.path, prompt, "I made it up."), None, self.freed)
 
     def _invent(self, like: int) -> tuple[str, Voice] | None:
@@ -83,9 +89,9 @@ class _Dealer:
         line = choose_line(self.loaded.engine, speaking, request, lambda text: not may_show(text, censor))
         return (line.text, voice) if line and not (line.quoted or line.unwanted) else None
 
-    def _unused_first(self, pool: Longs, *, refill: bool = True) -> Iterator[tuple[int, str]]:
+    def _unused_first(self, pool: Longs) -> Iterator[tuple[int, str]]:
         """Yield the lines that may be shown, with their texts. Once all are used they are freed, the latest last."""
-        used, skipped, tries = {checksum: at for at, checksum in enumerate(self.job.used)}, {}, 0
+        used, skipped, tries = self.used, {}, 0
         for line in shuffled(pool, self.random):
             if _checksum(text := self.lines.text(line)) in used:
                 skipped[line] = text
@@ -93,10 +99,14 @@ class _Dealer:
                 break
             elif self._fits(text):
                 yield line, text
-        if refill and skipped:
+        if skipped:
             self.freed = sorted(set(map(_checksum, skipped.values())), key=used.__getitem__)
             again = sorted(skipped.items(), key=lambda item: _checksum(item[1]) == self.freed[-1])
             yield from ((line, text) for line, text in again if self._fits(text))
+
+    def _is_available(self, line: int) -> bool:
+        checksum = _checksum(text := self.lines.text(line))
+        return (checksum not in self.used or checksum in self.freed[:-1]) and self._fits(text)
 
     def _fits(self, text: str) -> bool:
         return len(text) <= _LONGEST and may_show(text, self.job.origin.censor)
@@ -112,10 +122,6 @@ class _Dealer:
 
     def _nothing(self) -> Refusal:
         return Refusal(f"{self.corpus.name} has no line that makes a fair round here. Try another: !voices lists them.")
-
-
-def _only(speaker: int | None) -> list[int] | None:
-    return None if speaker is None else [speaker]
 
 
 def _checksum(text: str) -> int:

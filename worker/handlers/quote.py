@@ -39,7 +39,7 @@ def quote(job: Quote, loaded: LoadedVoice) -> Quotations:
 
 def _candidates(lines: RealLines, speaker: int | None, words: str, random: Random) -> Iterator[int]:
     """Yield lines at random: those with the words in a row first, and of each kind, those of a good length first."""
-    for search in (lines.with_phrase, lines.with_words) if words else (None,):
+    for search in (lines.with_phrase, lines.with_words_in_a_row, lines.with_words) if words else (None,):
         found = search(words) if search else None
         for pool in (lines.of(speaker, *_QUOTABLE), lines.of(speaker)):
             yield from shuffled(pool if found is None else np.intersect1d(pool, found, assume_unique=True), random)

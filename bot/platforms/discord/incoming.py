@@ -19,6 +19,7 @@ Person = discord.User | discord.Member
 
 PLATFORM = "discord"
 _ID = re.compile(r"[0-9]{1,20}")
+_OPENING = re.compile(r"\s*(?P<prefix>\S{0,4}[^\s\w])?(?P<name>\w+)(?!\S)")
 _WRITTEN = (discord.MessageType.default, discord.MessageType.reply)  # the rest are Discord's own notices
 
 
@@ -101,7 +102,8 @@ def _words(message: discord.Message, client: discord.Client) -> _Words:
         text = text[first.end() :].lstrip(" \n,:")
     rest, later = bray.subn("", text)
     # In a command the mention is an argument: without it, "!purge @Bray --since 1h" would purge everybody.
-    is_command = "".join(text.split(maxsplit=1)[:1]).lower().endswith(tuple(COMMANDS))
+    opening = _OPENING.match(text)
+    is_command = opening and (opening["prefix"] or first) and opening["name"].lower() in COMMANDS
     return _Words(text if is_command else rest, bool(first), bool(later))
 
 

@@ -156,3 +156,9 @@ async def test_real_peoples_messages_are_never_shown_played_with_or_passed_on(te
     ):
         refusal = await terminal.post(f"!{text}")
         assert not refusal.ok and "real people's messages" in refusal.body, text
+
+
+async def test_words_in_a_row_come_first_whatever_marks_part_them(terminal):
+    script = "HAM: To be, or not... to be!\n" + "\n".join(f"YORICK: Not {n} or {n} is to be had." for n in range(20))
+    await terminal.post("!train play --format transcript", files={"play.txt": script})
+    assert (await terminal.post("!quote be or not to")).voice == "Ham"

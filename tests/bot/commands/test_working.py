@@ -113,3 +113,12 @@ async def test_similar_adds_and_subtracts(terminal):
     for typed in ("king - man + woman", "king −man+woman", "King woman + king - man"):
         assert re.fullmatch(r"\w+ [-+] \w+ [-+] \w+ ≈ queen\b.*", (await terminal.post(f"!similar {typed}")).body)
     assert "“mon” is new" in (await terminal.post("!similar king - mon + woman")).body
+
+
+async def test_a_daily_voice_follows_its_corpus(terminal):
+    await terminal.post("!train farm", files={"play.txt": samples.PLAY})
+    await terminal.post("!config daily #general 09:00 Mole")
+    await terminal.post("!rename farm field")
+    assert (await terminal.post("!speak --today")).voice == "Mole"
+    await terminal.post("!forget field --yes")
+    assert (await terminal.post("!speak --today")).voice == "bremen"

@@ -44,7 +44,7 @@ async def test_a_reply_to_bray_gives_the_line_as_it_was_written(bray, heard, mon
     script(monkeypatch, "speak", Reply(line, voice=voice, note="A remark.", again="token"))
     await bray.say("!speak")
     await bray.reply("!speak")
-    assert (heard[-1].called, await heard[-1].replied()) == (True, RepliedTo(line, voice, "token"))
+    assert (heard[-1].called, await heard[-1].replied()) == (True, RepliedTo(line, voice, "token", own=True))
 
 
 async def test_a_reply_to_somebody_else_gives_their_text_and_calls_nobody(bray, heard):

@@ -44,7 +44,7 @@ async def test_every_command_is_published_with_typed_options(bray):
         20,
         0,
     )
-    assert [choice["value"] for choice in speak["engine"]["choices"]] == ["markov", "rnn"]
+    assert [choice["value"] for choice in speak["engine"]["choices"]] == ["markov", "rnn", "transformer"]
     assert speak["voice"]["autocomplete"]
 
 

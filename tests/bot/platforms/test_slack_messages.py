@@ -48,7 +48,7 @@ async def test_a_mention_is_answered_once_though_slack_reports_it_twice(slack, a
 
 
 async def test_a_mention_in_passing_is_talk_and_no_command(slack, monkeypatch):
-    monkeypatch.setattr("bot.commands.conversation.say", say := AsyncMock(return_value=Reply("Hm.")))
+    monkeypatch.setattr("bot.commands.ask._converse", say := AsyncMock(return_value=Reply("Hm.")))
     assert len(await slack.send("ask <@UBRAY> speak Donkey")) == 1
     assert say.call_args.args[1].text == "ask speak Donkey"
 
