@@ -4,6 +4,7 @@ It needs no Redis. Every reply is printed, since the scenes must be labelled by 
 """
 
 import argparse
+import re
 import statistics
 import time
 from collections import Counter, defaultdict
@@ -58,12 +59,13 @@ class Replier:
 def commonest_phrase(name: str, pair: Pair, asked: Sequence[tuple[str, str]]) -> str:
     """Return the name or catchphrase that most replies have unasked, and their share.
 
-    A catchphrase is three words that the voice says at least three times, and five times as often as the others do.
+    A catchphrase is three words, or a form of address such as ", children", that the voice says at least three times,
+    and five times as often as the others do.
     """
 
     def phrases(text: str) -> set[str]:
         said = words(text)
-        return {" ".join(said[at : at + 3]) for at in range(len(said) - 2)}
+        return {" ".join(said[at : at + 3]) for at in range(len(said) - 2)} | set(re.findall(r", \w+(?=[,.!?])", text))
 
     own, others = ([line.text for line in pair.lines if (line.speaker == name) == side] for side in (True, False))
     uses, elsewhere = (Counter(phrase for text in texts for phrase in phrases(text)) for texts in (own, others))

@@ -11,7 +11,7 @@ from core.text.tokens import LOWER, STOP, WORD, tokenize, traits, words_of
 
 _PRIOR = 4  # uses that pull a word's ratio towards 1, so that a rare word tells little
 _MOST_TELLING = 1.2  # nats
-_CATCHPHRASE = 1.0  # the least sum of the telling scores of its three words
+_CATCHPHRASE = 1.0  # the least sum of the telling scores of its words
 _COMMON_WORDS = 400
 _RARE = 4.5  # on the Zipf scale, where 3 is once in a million words; a rarer word may point to the story
 

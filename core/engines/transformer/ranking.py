@@ -30,16 +30,17 @@ _DODGE = re.compile(r"\b(?:(?:n't|not) (?:really )?(?:know|remember|care|sure)|n
 _DENIAL = re.compile(r"n't\b|\b(?:not|never|no)\b")
 _VAGUE = re.compile(r"\b(?:(?:one|place|kind|part)s? (?:that|where|with|who)|(?:some|any)(?:thing|where|one)|whatever)")
 _ACTION = re.compile(r"\*[^*]* [^*]*\*|\*\w+s\*|\([^()]*\)|\[[^][]*\]")
+_ADDRESS = re.compile(r", (\w+)[,.!?]")
 _CONTENT_WORD = 5.3  # on the Zipf scale; a commoner word says little
 
 # The terms of a line's cost. Their unit is that of `core.index.costs`.
-_TELLING = -8.0  # times the mean telling score of its words
+_TELLING = -22.0  # times the mean telling score of its words
 _NEW_WORD = -0.8  # for each of up to three content words that neither the examples nor the question had
 _ON_SUBJECT = -2.0  # it has a word of a scene's subject
 _RECALLED = -5.0  # asked to, it gives the member back a word of their own
 _UNASKED_NAME = 3.0
 _RECITED = 3.0  # it shares four words in a row with an example, or three with a line of the conversation
-_CATCHPHRASE = 4.0  # the model would use one in every other reply
+_CATCHPHRASE, _CATCHPHRASE_EVERY = 5.0, 11  # free in one reply of so many: the model would use one in every other
 _DODGES, _UNFINISHED, _ASKS_BACK = 2.0, 0.5, 0.8
 # These apply to an answer to an open question.
 _AGREED = -1.2  # for each of up to two other candidates that name the same thing
@@ -58,7 +59,9 @@ class Ranking:
         self._phrases |= phrases_in((line.text for line in request.history if line.speaker), 3)
         self._shown_phrases = phrases_in(prompt.examples[1::2], 3)
         self._is_open = asks_open_question(request.history)
-        self._told = _content(spelled_in(" ".join(typed[:-1]))) if asks_to_recall(request.history) else set()
+        self._told = set[str]()
+        if asks_to_recall(request.history):
+            self._told = _content(spelled_in(" ".join(typed[:-1]))) - set(spelled_in(typed[-1]))
 
     def overused(self) -> set[str]:
         """Return the content words that only the voices have brought into the conversation."""
@@ -94,10 +97,10 @@ class Ranking:
             _TELLING * float(self._diction.telling[list(numbers)].sum()) / (len(words) + 4)
             + _NEW_WORD * min(3, len(new - self._shown))
             + _ON_SUBJECT * any(word[:5] in self._subject for word in words)
-            + _RECALLED * bool(new & self._told and {"you", "your", "you're"}.intersection(words))
+            + _RECALLED * bool(self._told.intersection(words)) * (1 + ("you" in lower)) / 2
             + _UNASKED_NAME * bool(self._diction.is_name[list(numbers - self._names)].any())
             + _RECITED * bool(self._phrases & (phrases_in([text], 3) | phrases_in([text], 4)))
-            + _CATCHPHRASE * any(map(self._diction.is_catchphrase, phrases_in([text], 3) & self._shown_phrases))
+            + _CATCHPHRASE * self._has_catchphrase(text)
             + _DODGES * bool(_DODGE.search(lower))
             + _ASKS_BACK * text.endswith("?")
         )
@@ -105,6 +108,11 @@ class Ranking:
             cost += _AGREED * min(2, max((named[word] - 1 for word in new - self._shown), default=0))
             cost += _DENIES * bool(_DENIAL.search(lower)) + _IS_VAGUE * bool(_VAGUE.search(lower))
         return cost
+
+    def _has_catchphrase(self, text: str) -> bool:
+        """Whether a line has a telling phrase or form of address, unless this reply may have one."""
+        phrases = [*(phrases_in([text], 3) & self._shown_phrases), *zip(_ADDRESS.findall(text))]
+        return bool(self._request.seed % _CATCHPHRASE_EVERY) and any(map(self._diction.is_catchphrase, phrases))
 
 
 def _content(words: Iterable[str]) -> set[str]:
