@@ -29,19 +29,17 @@ class Cast:
     def __init__(self, lines: RealLines, corpus: Corpus) -> None:
         named = [number for number, speaker in enumerate(corpus.speakers) if not _CROWD.search(speaker.name)]
         main = [number for number in named if number < len(corpus.prominent)][:_LARGEST_CAST]
-        self.lines = playable(lines, main if len(main) > 1 else named[:MOST_CHOICES])
-        speakers, counts = np.unique(lines.speakers[self.lines], return_counts=True)
-        self.line_counts = dict(zip(speakers.tolist(), counts.tolist(), strict=True))
-        self.nbytes = self.lines.nbytes
+        found = playable(lines, main if len(main) > 1 else named[:MOST_CHOICES])
+        speakers = lines.speakers[found]
+        self.lines = {speaker: found[speakers == speaker] for speaker in np.unique(speakers).tolist()}
+        self.nbytes = found.nbytes
 
-    def rivals(self, speaker: int, random: Random) -> list[int]:
-        """Return the other speakers in a random order.
+    def shuffled(self, random: Random) -> list[int]:
+        """Return the speakers in a random order, for the answer and the wrong choices alike.
 
-        One with more lines tends to come earlier, as they are more often the answer. Otherwise the best-known name
-        among the choices would nearly always be right.
+        One with more lines tends to come earlier, but not in proportion, or it would pay always to pick the lead.
         """
-        others = {other: count for other, count in self.line_counts.items() if other != speaker}
-        return sorted(others, key=lambda other: random.expovariate(others[other]))
+        return sorted(self.lines, key=lambda speaker: random.expovariate(len(self.lines[speaker]) ** 0.5))
 
 
 def playable(lines: RealLines, speakers: Sequence[int] | None) -> Longs:

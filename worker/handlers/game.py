@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 from operator import itemgetter
 from random import Random
@@ -43,13 +43,13 @@ class _Dealer:
 
     def who_said_it(self) -> Dealt:
         cast = self.loaded.cached("cast", lambda: Cast(self.lines, self.corpus))
-        if len(cast.line_counts) < 2:
+        if len(cast.lines) < 2:
             raise Refusal(f"That game needs two speakers, and {self.corpus.name} has fewer. Try: !game real")
-        wanted = min(MOST_CHOICES, len(cast.line_counts)) - 1
-        for line, text in self._unused_first(cast.lines):
+        wanted = min(MOST_CHOICES, len(cast.lines)) - 1
+        for line, text in self._unused_first(*(cast.lines[one] for one in cast.shuffled(self.random))):
             speaker = int(self.lines.speakers[line])
             # Nobody says their own name, and one who is named is being spoken to or of.
-            rivals = (one for one in cast.rivals(speaker, self.random) if not self._names(text, one))
+            rivals = (one for one in cast.shuffled(self.random) if one != speaker and not self._names(text, one))
             if self._names(text, speaker) or not (wrong := list(islice(rivals, wanted))):
                 continue
             if set(wrong).isdisjoint(self.lines.speakers[self.lines.equal_to(text)].tolist()):
@@ -89,10 +89,10 @@ class _Dealer:
         line = choose_line(self.loaded.engine, speaking, request, lambda text: not may_show(text, censor))
         return (line.text, voice) if line and not (line.quoted or line.unwanted) else None
 
-    def _unused_first(self, pool: Longs) -> Iterator[tuple[int, str]]:
+    def _unused_first(self, *pools: Longs) -> Iterator[tuple[int, str]]:
         """Yield the lines that may be shown, with their texts. Once all are used they are freed, the latest last."""
         used, skipped, tries = self.used, {}, 0
-        for line in shuffled(pool, self.random):
+        for line in chain.from_iterable(shuffled(pool, self.random) for pool in pools):
             if _checksum(text := self.lines.text(line)) in used:
                 skipped[line] = text
             elif (tries := tries + 1) > _MOST_TRIES:
