@@ -24,7 +24,7 @@ LABEL = "Bray voice"
 VERSION = 1  # fields may be added within a version, and a reader passes over those that it does not know
 
 _LARGEST_PLAIN = 2 * MB
-_MARK = re.compile(r'\s*+\{.*?"bray_voice"\s*+:', re.DOTALL)
+_MARK = re.compile(r'(?:\s*+\{.*?|.{0,200}?\{\s*+)"bray_voice"\s*+:', re.DOTALL)
 _MOST_NAMES = 5000
 
 

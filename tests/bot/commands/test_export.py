@@ -61,6 +61,7 @@ async def test_a_cards_picture_becomes_an_avatar_that_holds_no_text_and_is_backe
         (b'{"bray_voice": 2, "lines": 7}', "newer Bray"),
         (b'{"bray_voice": 1, "lines": [["Cat", "Hel', "damaged"),
         (b'{"bray_voice": 1, "lines": [["Cat", 7]]}', "damaged"),
+        (b'// mine\n{"bray_voice": 1, "lines": [["Cat", "Hello."]]}', "damaged"),
         (b'{"bray_voice": 1}', "no lines"),
     ],
 )
