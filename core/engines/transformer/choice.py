@@ -15,7 +15,7 @@ from core.errors import Refusal
 MODELS = {"HuggingFaceTB/SmolLM2-1.7B-Instruct": 1.71e9, "HuggingFaceTB/SmolLM2-360M-Instruct": 0.36e9}  # parameters
 PASSES_A_REPLY = 32  # a reply takes about as long as this many steps of eight tokens
 _SLOWEST_SECONDS = 4.5
-_WORKING_BYTES = 0.6e9  # for keys, values and cached prompts
+_WORKING_BYTES, _WORKING_BYTES_A_PARAMETER = 0.5e9, 0.65  # for keys, values and cached prompts
 _CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -36,7 +36,8 @@ def check_memory(folder: Path, hardware: Hardware) -> None:
 
 
 def _needed(parameters: float, hardware: Hardware) -> float:
-    return parameters * (1.3 if is_quantised_on(hardware) else hardware.dtype.itemsize) + _WORKING_BYTES
+    stored = 1.3 if is_quantised_on(hardware) else hardware.dtype.itemsize
+    return parameters * (stored + _WORKING_BYTES_A_PARAMETER) + _WORKING_BYTES
 
 
 def _free(hardware: Hardware) -> float:

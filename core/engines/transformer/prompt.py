@@ -67,8 +67,10 @@ def prompt_for(voice: VoiceData, request: Request, examples: Examples) -> Prompt
     name = "the narrator" if voice.speaker is None else name_of(voice)
     system = f"You are {name}, from {title}. {request.persona} {_RULES.format(name=name)}"
     typical, related = exchanges_for(request, examples)
-    turns = _conversation(name_of(voice), request.history)
-    turns[-1] = _last_turn(turns[-1], name, request)
+    history = remembered(request.history)
+    asked = history.pop().text if history and not history[-1].speaker else ""
+    turns = _conversation(name_of(voice), history)
+    turns[-1] = _last_turn(turns[-1], asked, name, request)
     if (language := voice.index.language) != "english":
         turns[-1] += f" (Answer in {language.title() if language else 'the language that you have used so far'}.)"
     opening = "" if request.style.about else request.prompt
@@ -104,7 +106,7 @@ def _conversation(name: str, history: Sequence[Line]) -> list[str]:
     The voice's own lines are the assistant's, and all others the user's.
     """
     turns = [""]
-    for line in (*remembered(history), Line("")):
+    for line in (*history, Line("")):
         if (line.speaker == name) == len(turns) % 2:
             turns.append("")
         text = line.text if line.speaker in (None, name) else f'{line.speaker} says: "{line.text}"'
@@ -112,7 +114,14 @@ def _conversation(name: str, history: Sequence[Line]) -> list[str]:
     return [*(turn or _GO_ON for turn in turns[:-1]), turns[-1]]
 
 
-def _last_turn(said: str, name: str, request: Request) -> str:
+def _last_turn(overheard: str, asked: str, name: str, request: Request) -> str:
+    """Return the turn to answer: what was said since the voice last spoke, then the member's latest line, if any."""
+    # Run together, the model would answer whichever part it liked.
+    said = (
+        f"(You overheard this: {overheard}) Now I turn to you, {name}: {asked}"
+        if overheard and asked
+        else overheard or asked
+    )
     subject = request.subject or (request.prompt if request.style.about else "")
     if not said:
         return (
