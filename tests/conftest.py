@@ -17,6 +17,7 @@ loopback.refuse_other_hosts()
 for variable in list(os.environ):
     if variable.startswith("BRAY_") or variable.lower().endswith("_proxy"):
         del os.environ[variable]
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # torch's idle threads would spin, and slow the other test process
 os.environ["BRAY_MODEL"] = "off"  # tests of the transformer name the smallest model
 os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT / "tests" / "support" / "child"), str(ROOT)])
 

@@ -17,7 +17,7 @@ def test_a_trained_voice_still_speaks_after_a_restart(host):
     starter, trained, silent, refused, line = host.chat(
         "!speak Donkey", '!train farm "my play.txt"', "", "!nothing", "!speak --count 0", "!speak Donkey --seed 1"
     )
-    assert set(starter) == {"ok", "text", "note", "voice", "files", "ms"}
+    assert set(starter) == {"ok", "text", "note", "voice", "engine", "files", "ms"}
     assert (starter["voice"], trained["ok"], silent["text"], refused["ok"]) == ("Donkey", True, "", False)
     assert line["text"].startswith("Today the ")
     assert host.chat("!speak Donkey --seed 1")[0]["text"] == line["text"]

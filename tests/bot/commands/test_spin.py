@@ -89,8 +89,9 @@ async def test_a_mistake_is_named(terminal, command, data, message):
 
 
 @pytest.mark.parametrize("command", ["spin", "predict"])
-async def test_a_word_like_an_option_that_is_taken_as_text_is_named(chat, command):
-    assert "“--loudly” is no option" in (await chat.post(f"!{command} news the firm --loudly 3")).note
+async def test_a_word_like_an_option_is_named(chat, command):
+    post = await chat.post(f"!{command} news the firm --loudly 3")
+    assert "“--loudly” is no option" in post.note if command == "spin" else "has no option “--loudly”" in post.body
 
 
 async def test_options_in_an_attached_article_are_its_text(chat):
