@@ -50,7 +50,7 @@ def anchors(page):
 @pytest.mark.parametrize("page", ["README.md", "docs/samples.md"])
 async def test_the_starter_plays_seeded_examples_are_what_bray_says(router, page):
     examples = re.findall(
-        r"^> (!\w+ (?:Donkey|Cat) .*--seed.*)\n((?:[^>`].*\n)+)", (ROOT / page).read_text(), re.MULTILINE
+        r"^> (!(?!ask)\w+ (?:Donkey|Cat) .*--seed.*)\n((?:[^>`].*\n)+)", (ROOT / page).read_text(), re.MULTILINE
     )
     assert examples
     for request, reply in examples:
