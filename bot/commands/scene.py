@@ -85,7 +85,6 @@ async def _play(call: Call, first: Speak, cast: Cast) -> Reply:
             answer=True,
             history=tuple([*lines, *said][-TURNS:]),
             cue=said[-1].text if said and not first.subject else "",
-            listeners=tuple(name for name in cast.names if name != cast.names[turn % count]),
         )
         if path.startswith("@"):  # an imitation: nobody else may choose that member's words
             job = replace(job, text="", answer=False)

@@ -25,7 +25,6 @@ class Request(NamedTuple):
     recent: bytes = b""  # hashes of the channel's recent lines: see `core.index.recent`
     persona: str = ""  # a description of the character
     subject: str = ""  # what the conversation should keep to
-    listeners: Sequence[str] = ()  # the other voices in a scene
     censor: Censor = Censor()  # lines that it objects to make poor examples
     explain: bool = False  # the working is wanted. That must not change what is drawn
 

@@ -10,7 +10,7 @@ from core.index.guard import LARGEST_SHARE
 from core.index.recent import remembered, times_just_said
 from core.index.suffix_index import SuffixIndex
 from core.lines import Line
-from core.text.tokens import WORD, tokenize, traits, words_of
+from core.text.tokens import tokenize, word_tokens, words_of
 
 _MOST_WORDS = 60
 _FEW_WORDS = 3  # a reply may well hold all of so short a message
@@ -78,4 +78,4 @@ def _repeats(said: list[str], turn: list[str]) -> bool:
 
 
 def _word_tokens(text: str) -> list[str]:
-    return [token for token in tokenize(" ".join(text.split())) if traits(token) & WORD]
+    return word_tokens(" ".join(text.split()))

@@ -30,7 +30,6 @@ class Speak(VoiceJob[Spoken], kw_only=True):
     history: tuple[Line, ...] | None = None  # what was said before `text`; None if this is no conversation
     cue: str = ""  # in a scene, the line to answer if there is no `text`
     subject: str = ""  # of a scene
-    listeners: tuple[str, ...] = ()  # the names of a scene's other voices
     today: bool = False  # it is a line of the day
     explain: bool = False
 

@@ -58,6 +58,11 @@ def tokenize(text: str) -> list[str]:
     return _TOKEN.findall(" " + text) if text else []
 
 
+def word_tokens(text: str) -> list[str]:
+    """Return the tokens that are words, without the marks."""
+    return [token for token in tokenize(text) if traits(token) & WORD]
+
+
 def traits(token: str) -> int:
     return _traits(_PREFIX(token))
 

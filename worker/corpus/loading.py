@@ -10,7 +10,7 @@ from core.index.authors import has_authors, imitation, lines_by
 from core.index.suffix_index import SuffixIndex
 from core.store.blobs import Missing
 from core.store.codec import Damaged
-from core.text.tokens import WORD, tokenize, traits
+from core.text.tokens import word_tokens
 from worker.runtime.context import Runtime
 from worker.runtime.errors import RebuildNeeded
 
@@ -39,7 +39,7 @@ class Loader:
         blob = models[0][0]
         if len(models) > 1:
             blob = _weighted([models[0], *(one for one in models[1:] if one[1] >= _FEWEST_WORDS)], chance or 0)
-            blob = self._best_for_words(voice, blob, [token for token in tokenize(words) if traits(token) & WORD])
+            blob = self._best_for_words(voice, blob, word_tokens(words))
         return self.model(voice, blob), None, blob
 
     def model(self, voice: Voice, blob: str) -> SuffixIndex:

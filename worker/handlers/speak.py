@@ -79,7 +79,7 @@ def _working(job: Speak, loaded: LoadedVoice, words: str, line: Chosen) -> tuple
 
 def _converse(job: Speak, loaded: LoadedVoice, heard: str) -> list[Chosen]:
     history = [*(job.history or ()), *([Line(heard)] if heard else [])]
-    request = Request("", history, job.style, recent=job.recent, subject=job.subject, listeners=job.listeners)
+    request = Request("", history, job.style, recent=job.recent, subject=job.subject)
     # "They" in a reply may be a group or a child that was named before it.
     before = " ".join([job.subject, *(line.text for line in history[-_TURNS_REFERRED_TO:])])
     return _lines(job, loaded, request, partial(_is_barred, job, before))

@@ -7,7 +7,7 @@ import wordfreq
 
 from core.engines.api import VoiceData
 from core.index.numbering import BOUNDARY
-from core.text.tokens import LOWER, STOP, WORD, tokenize, traits, words_of
+from core.text.tokens import LOWER, STOP, WORD, word_tokens, words_of
 
 _PRIOR = 4  # uses that pull a word's ratio towards 1, so that a rare word tells little
 _MOST_TELLING = 1.2  # nats
@@ -64,7 +64,7 @@ class Diction:
 
 def spelled_in(text: str) -> list[str]:
     """Return a text's words, in lower case and without its marks."""
-    return words_of([token for token in tokenize(text) if traits(token) & WORD])
+    return words_of(word_tokens(text))
 
 
 def phrases_in(texts: Iterable[str], length: int) -> set[tuple[str, ...]]:
